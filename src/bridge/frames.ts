@@ -1,0 +1,99 @@
+export const BRIDGE_PROTOCOL_VERSION = 2;
+
+/** The member that takes a whole envelope. Its arguments are `[envelope, VerifiedAgent]`. */
+export const SURFACE_TAG = 'pling-surface';
+export const SURFACE_MEMBER = 'handle';
+
+/** A hello's token that begins with this carries a pairing link's single-use code. */
+export const PAIRING_PREFIX = 'pair:';
+
+/** What the server established about an agent. It never holds a credential. */
+export interface VerifiedAgent {
+  /** Stable across gateway restarts: outcomes are kept per agent and user. */
+  readonly agentId: string;
+  readonly sessionId: string;
+  readonly userId: string;
+  /** Unix milliseconds. */
+  readonly expiresAt: number;
+  /** Absent: all that the page exposes. */
+  readonly scope?: readonly string[];
+  readonly agentName?: string;
+  readonly delegationId?: string;
+}
+
+export interface BridgeHelloMessage {
+  type: 'hello';
+  protocol: number;
+  nonce?: string;
+  sessionToken?: string;
+  sessionIdentity?: string;
+  grantVersion?: string;
+  /** Sent by a page that knows the added frames. Other peers are sent none after the bootstrap. */
+  page?: {
+    /** Kept across reloads. It replaces a verified connection with the same id and identity. */
+    id: string;
+    /** The page's clock, in which deadlines are given. */
+    now: number;
+  };
+}
+
+export interface BridgeInvokeMessage {
+  type: 'invoke';
+  callId: string;
+  opaqueActionId: string;
+  args: unknown[];
+  /** `write` reaches the dispatcher's `writes`, with `args[0]` as the value. */
+  operation?: 'write';
+  /** Unix milliseconds on the page's clock. A frame that arrives later starts nothing. */
+  deadline?: number;
+}
+
+export interface BridgeResultMessage {
+  type: 'result';
+  callId: string;
+  result: unknown;
+}
+
+export interface BridgeErrorMessage {
+  type: 'error';
+  callId: string;
+  code?: string;
+  message: string;
+}
+
+export interface BridgeSnapshotMessage {
+  type: 'snapshot';
+  callId?: string;
+  snapshot: unknown;
+}
+
+/** Page to server. */
+export type BridgeClientMessage =
+  | BridgeHelloMessage
+  | BridgeResultMessage
+  | BridgeErrorMessage
+  | BridgeSnapshotMessage
+  /** The page's script has the call. Left out when the result follows at once. */
+  | { type: 'ack'; callId: string }
+  /** The call waits, so no bridge timeout applies while the page answers pings. Implies `ack`. */
+  | { type: 'pending'; callId: string; stage: string }
+  /** Sent after `welcome` and on each change. `capabilities` are the surface protocol's. */
+  | { type: 'catalog'; app: string; title: string; capabilities: readonly unknown[] }
+  | { type: 'pong'; sent: number; now: number }
+  /** The browser is about to freeze the page, or has resumed it. */
+  | { type: 'lifecycle'; state: 'frozen' | 'active' };
+
+/** Server to page. */
+export type BridgeServerMessage =
+  | BridgeInvokeMessage
+  | { type: 'bridge-bootstrap'; nonce: string }
+  /** `token` answers a pairing code, and is what the page presents from then on. */
+  | { type: 'welcome'; heartbeatMs: number; token?: string }
+  /** Final unless `retry` is set. The server then closes the connection. */
+  | { type: 'refused'; code: string; message: string; retry?: true }
+  | { type: 'cancel'; callId: string }
+  /** Withdraws the open calls of an agent, or of one of its sessions. */
+  | { type: 'revoke'; agentId?: string; sessionId?: string }
+  /** The agents that can reach the page now, for the person to see. */
+  | { type: 'agents'; agents: readonly { id: string; name: string }[] }
+  | { type: 'ping'; sent: number };

@@ -1,0 +1,79 @@
+import type { DataRecord } from './action.js';
+import type { JsonObject } from './json.js';
+import type { Feedback, RowChange } from './source.js';
+
+/** The checks that a call passes, in order. The first three are the surface's. */
+export type Stage =
+  | 'session'
+  | 'allowlist'
+  | 'replay'
+  | 'availability'
+  | 'arguments'
+  | 'approval'
+  | 'queue'
+  | 'recheck'
+  | 'handler'
+  | 'expectation'
+  | 'settle'
+  | 'evidence';
+
+export interface Receipt {
+  readonly ok: true;
+  readonly action: { readonly id: string; readonly description: string };
+  readonly data?: unknown;
+  readonly expect?: string;
+  readonly changed?: Changed;
+  readonly warning?: string;
+}
+
+/** What differed after a call. Each list stops at five, and `omitted` counts the rest. */
+export interface Changed {
+  readonly observed: boolean;
+  readonly page?: { changed: string[]; from?: string; to?: string };
+  readonly records?: {
+    added: string[];
+    removed: string[];
+    updated: { id: string; fields: string[] }[];
+    reordered: boolean;
+    omitted: { added: number; removed: number; updated: number };
+    total?: { from: number; to: number };
+  };
+  readonly actions?: {
+    added: string[];
+    removed: string[];
+    omitted: { added: number; removed: number };
+  };
+  readonly state?: { changed: string[]; omitted: number };
+  readonly feedback?: {
+    added: Feedback[];
+    removed: Feedback[];
+    changed: Feedback[];
+    omitted: { added: number; removed: number; changed: number };
+  };
+}
+
+export interface ActionError {
+  readonly code: string;
+  readonly message: string;
+  /** The handler had started, so some of its effect may stand. */
+  readonly started?: true;
+  /** Nobody can tell whether it took effect. */
+  readonly unknown?: true;
+  /** What the page showed meanwhile, such as validation messages. */
+  readonly changed?: Changed;
+}
+
+/** The new values behind `Changed`. */
+export interface Evidence {
+  readonly rows: readonly RowChange[];
+  /** Added and updated records. */
+  readonly records: readonly DataRecord[];
+  readonly recordsOmitted: number;
+  /** All state, when any of it changed. */
+  readonly state?: JsonObject;
+}
+
+export type Execution = ({ readonly result: Receipt } | { readonly error: ActionError }) & {
+  readonly evidence?: Evidence;
+  readonly approval?: { readonly id: string; readonly method?: string };
+};

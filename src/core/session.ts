@@ -1,0 +1,19 @@
+/** Capability ids, or a predicate that must return exactly `true`. */
+export type Scope = readonly string[] | ((id: string) => boolean);
+
+/** Who is calling. It must come from a verified transport, never from the caller's own words. */
+export interface Session {
+  readonly agentId: string;
+  readonly sessionId: string;
+  readonly userId: string;
+  /** Unix milliseconds. */
+  readonly expiresAt: number;
+  readonly scope: Scope;
+  /** Shown to the person in place of `agentId`. */
+  readonly agentName?: string;
+  readonly delegationId?: string;
+  readonly revokedAt?: number;
+}
+
+/** Whether the caller may use a capability, and so see what `requires` it. */
+export type Allows = (id: string) => boolean;

@@ -1,0 +1,126 @@
+import type {
+  Availability,
+  ConfirmMode,
+  DataRecord,
+  Dispose,
+  Effect,
+  Expectation,
+  Fields,
+  RunContext,
+} from './action.js';
+import type { StandardSchema } from './input-type.js';
+import type { JsonObject, JsonSchema } from './json.js';
+import type { Allows } from './session.js';
+
+/** Where declarations come from: script or markup. No member's cost may grow with a list. */
+export interface Source {
+  /** Catches up with the page. Called before each round of reads, so it must be cheap at rest. */
+  sync(): void;
+  binding(id: string): Binding | undefined;
+  bindings(): Iterable<Binding>;
+  lists(): Iterable<RecordList>;
+  states(): Iterable<StateEntry>;
+  feedback(): readonly Feedback[];
+  page?(): PageInfo;
+  /** Starts following changes. `onActivity` says that something may have changed. */
+  watch(target: WatchTarget, onActivity: () => void): Watch;
+  /** Reports that a binding came, went, changed or changed availability. May over-report. */
+  onChange(listener: () => void): Dispose;
+}
+
+/** An action as the executor runs it. A row action is one binding for all its rows. */
+export interface Binding {
+  readonly id: string;
+  readonly description: string;
+  readonly effect: Effect;
+  readonly confirm: ConfirmMode;
+  readonly expect?: Expectation;
+  /** Read from markup: it returns no data of its own, so even a read is observed. */
+  readonly derived?: boolean;
+  /** Present on a row action. */
+  readonly rows?: { readonly total: number; has(record: string): boolean };
+  /** Validates in place of `schema()` when present. */
+  readonly standard?: StandardSchema;
+  /** Never lists `record`. Returning the same object while nothing changed saves compiling it. */
+  schema(record?: string): JsonSchema | undefined;
+  /** A row action with no `record` is available while it has rows. */
+  availability(record?: string): Availability;
+  /** Works out what would run, touching nothing. Called again after approval, to find drift. */
+  prepare(input: JsonObject, record: string | undefined, allows: Allows): Prepared;
+}
+
+export interface Prepared {
+  /** The final values, defaults and kept values included: what the person is shown. */
+  readonly args: JsonObject;
+  readonly target?: DataRecord;
+  /** Throws `CallError` to fail with a code. */
+  run(context: BindingContext): Ran | Promise<Ran>;
+}
+
+export interface BindingContext extends RunContext {
+  /**
+   * Call immediately before the first step that cannot be undone. Throws if the call was
+   * cancelled, revoked or is past its deadline. A failure before it means that nothing happened.
+   */
+  start(): void;
+}
+
+export interface Ran {
+  readonly data?: unknown;
+  /** The browser is about to load this path, so the answer must leave now, without settling. */
+  readonly navigatingTo?: string;
+}
+
+export interface RecordList {
+  readonly name: string;
+  readonly description?: string;
+  readonly requires?: string;
+  readonly total: number;
+  /** In page order. */
+  ids(offset: number, limit: number): readonly string[];
+  get(id: string, allows: Allows): DataRecord | undefined;
+}
+
+export interface StateEntry {
+  readonly key: string;
+  readonly requires?: string;
+  read(): unknown;
+}
+
+export interface Feedback {
+  /** Stable while the same element or field carries the message. */
+  readonly id: string;
+  readonly message: string;
+  readonly severity: 'error' | 'warning' | 'info' | 'success';
+  readonly field?: string;
+  readonly source?: 'aria';
+}
+
+export interface PageInfo {
+  readonly path?: string;
+  readonly title?: string;
+}
+
+export interface WatchTarget {
+  readonly action: string;
+  readonly record?: string;
+}
+
+export interface Watch {
+  /** The net change since the watch began. A row rendered again with equal fields is no change. */
+  rows(allows: Allows): readonly RowChange[];
+  reordered(): boolean;
+  /** The page says that it is still working (`aria-busy`). */
+  busy(): boolean;
+  /** The tab is hidden, where pages put off their work. */
+  hidden(): boolean;
+  stop(): void;
+}
+
+/** An added row has no `before`, and a removed row no `after`. */
+export interface RowChange {
+  readonly list: string;
+  readonly id: string;
+  readonly before?: Fields;
+  readonly after?: Fields;
+}

@@ -1,0 +1,67 @@
+import type { VerifiedAgent } from '../bridge/frames.js';
+import type { Capability, SurfaceRequest, SurfaceResponse } from '../surface/protocol.js';
+
+/** A verified agent, with what only the server needs to know about it. */
+export interface Agent extends VerifiedAgent {
+  /** Shares the per-tenant caps. Default: `userId`. */
+  readonly tenant?: string;
+  /** It reaches only pages from these origins. Absent: every page of its user. */
+  readonly origins?: readonly string[];
+}
+
+export interface PageSummary {
+  readonly id: string;
+  readonly app: string;
+  readonly title: string;
+  readonly origin: string;
+  /** Within the agent's scope. */
+  readonly capabilities: readonly Capability[];
+}
+
+/** What became of a request. Only `lost` leaves it open whether the page acted on it. */
+export type Delivery =
+  | { readonly kind: 'answered'; readonly response: SurfaceResponse }
+  | { readonly kind: 'not-sent'; readonly code: string; readonly message: string }
+  | { readonly kind: 'lost'; readonly code: string; readonly message: string };
+
+export interface CallOptions {
+  /** Cancels the call on the page. The delivery still reports what the page then says. */
+  readonly signal?: AbortSignal;
+  readonly onPending?: (stage: string) => void;
+}
+
+/** Names a user's pages and agents, or only one agent or one session of that user. */
+export interface Revocation {
+  readonly userId: string;
+  readonly agentId?: string;
+  readonly sessionId?: string;
+}
+
+/** The pages that agents can reach: in this process, in a sibling process, or on other nodes. */
+export interface PageDirectory {
+  /** Rejects with `DirectoryError` when it cannot know. */
+  list(agent: Agent): Promise<readonly PageSummary[]>;
+  /** Never rejects. A page that the agent may not reach is `NO_SURFACE`, like an absent one. */
+  call(
+    agent: Agent,
+    pageId: string,
+    request: SurfaceRequest,
+    options?: CallOptions,
+  ): Promise<Delivery>;
+  /** Shows the agent on its user's pages until the returned function is called. */
+  announce(agent: Agent): () => void;
+  /** Tells the user's pages to withdraw matching calls; with only `userId`, refuses the pages. */
+  withdraw(revocation: Revocation): Promise<void>;
+  /** Reports that a user's pages or their catalogs changed. */
+  onChange(listener: (userId: string) => void): () => void;
+}
+
+export class DirectoryError extends Error {
+  override readonly name = 'DirectoryError';
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}

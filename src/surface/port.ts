@@ -1,0 +1,35 @@
+import type { Dispose } from '../core/action.js';
+import type { Stage } from '../core/receipt.js';
+import type { Session } from '../core/session.js';
+import type { Capability, SurfaceResponse } from './protocol.js';
+
+/** What a transport knows about one request. Nothing here is read from the envelope. */
+export interface Caller {
+  /** Verified by the transport. The surface's own session, if it has one, still bounds it. */
+  readonly session?: Session;
+  /** `bridge`, `console`, `webmcp`, `parent`, `devtools`; default `script`. */
+  readonly transport?: string;
+  /** The transport's own name for the request, such as a frame's `callId`. */
+  readonly callId?: string;
+  /** Cancels the call, whether this request began it or joined it. A lost connection must not. */
+  readonly signal?: AbortSignal;
+  /** Unix milliseconds on this clock. After it the call neither starts nor opens a prompt. */
+  readonly deadline?: number;
+  /** Told when the call begins to wait for a person or for earlier writes. */
+  readonly onPending?: (stage: Stage) => void;
+}
+
+/** A surface as its transports see it. */
+export interface SurfacePort {
+  readonly app: string | undefined;
+  /** Never rejects. */
+  handle(envelope: unknown, caller?: Caller): Promise<SurfaceResponse>;
+  /** Every exposed capability, available now or not, before any caller's scope. */
+  catalog(): readonly Capability[];
+  /** Reports that `catalog()` may differ. It fires often, so compare before acting. */
+  onCatalogChange(listener: () => void): Dispose;
+  /** Withdraws the prompts, and aborts the handlers, of the calls whose caller matches. */
+  withdraw(matches: (caller: Caller) => boolean, code: WithdrawCode): void;
+}
+
+export type WithdrawCode = 'CANCELLED' | 'SESSION_REVOKED' | 'PAGE_CLOSED';

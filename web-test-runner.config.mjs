@@ -1,0 +1,39 @@
+import { esbuildPlugin } from '@web/dev-server-esbuild';
+import { chromeLauncher } from '@web/test-runner';
+import {
+  emulateMediaPlugin,
+  sendKeysPlugin,
+  sendMousePlugin,
+} from '@web/test-runner-commands/plugins';
+import { playwrightLauncher } from '@web/test-runner-playwright';
+import { findChromium, findFirefox, QUIET_ARGS } from './scripts/browsers.mjs';
+
+function launcher() {
+  if (process.env.PLING_TEST_BROWSER !== 'firefox') {
+    return playwrightLauncher({
+      launchOptions: { executablePath: findChromium(), args: QUIET_ARGS },
+    });
+  }
+  // Playwright cannot drive a stock Firefox; Puppeteer, behind this launcher, can.
+  const launchOptions = { browser: 'firefox', executablePath: findFirefox(), args: [] };
+  return Object.assign(chromeLauncher({ launchOptions }), { name: 'Firefox' });
+}
+
+export default {
+  files: 'test/browser/**/*.test.ts',
+  hostname: '127.0.0.1',
+  nodeResolve: { exportConditions: ['browser', 'production'] },
+  browsers: [launcher()],
+  // Focus and real key presses need the only tab.
+  concurrency: 1,
+  browserStartTimeout: 120_000,
+  testsStartTimeout: 120_000,
+  testsFinishTimeout: 300_000,
+  testFramework: { config: { timeout: 20_000 } },
+  plugins: [
+    esbuildPlugin({ ts: true, target: 'es2022', tsconfig: 'tsconfig.json' }),
+    emulateMediaPlugin(),
+    sendKeysPlugin(),
+    sendMousePlugin(),
+  ],
+};
