@@ -20,7 +20,9 @@ export interface PageSummary {
 
 /** What became of a request. Only `lost` leaves it open whether the page acted on it. */
 export type Delivery =
-  | { readonly kind: 'answered'; readonly response: SurfaceResponse }
+  { readonly kind: 'answered'; readonly response: SurfaceResponse } | Undelivered;
+
+export type Undelivered =
   | { readonly kind: 'not-sent'; readonly code: string; readonly message: string }
   | { readonly kind: 'lost'; readonly code: string; readonly message: string };
 
@@ -64,4 +66,16 @@ export class DirectoryError extends Error {
     super(message);
     this.code = code;
   }
+}
+
+export function reaches(agent: Agent, origin: string): boolean {
+  return agent.origins?.includes(origin) ?? true;
+}
+
+/** One of the user's pages as an agent may see it, if at all. */
+export function visibleTo(agent: Agent, page: PageSummary): PageSummary | undefined {
+  if (!reaches(agent, page.origin)) return undefined;
+  const { scope } = agent;
+  if (!scope) return page;
+  return { ...page, capabilities: page.capabilities.filter(({ id }) => scope.includes(id)) };
 }

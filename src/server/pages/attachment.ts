@@ -1,0 +1,323 @@
+import type { BridgeChannel } from '../../bridge/channel.js';
+import type {
+  BridgeClientMessage,
+  BridgeHelloMessage,
+  BridgeServerMessage,
+} from '../../bridge/frames.js';
+import type { BridgeBinding, BridgeHost } from './bridge-host.js';
+import { FrameBudget } from './frame-budget.js';
+import {
+  EXPIRED,
+  hasExpired,
+  REVOKED,
+  verifyHello,
+  type BridgeVerifiedSession,
+  type Refusal,
+} from './handshake.js';
+import { notify } from './hooks.js';
+import type { BridgeNonce } from './nonce-store.js';
+import { OpenCalls, type Wire } from './open-calls.js';
+import { PageClock } from './page-clock.js';
+import { readFrame, type Unreadable } from './page-frames.js';
+
+export type CatalogFrame = Extract<BridgeClientMessage, { type: 'catalog' }>;
+
+/** The server that a connection belongs to. */
+export interface AttachmentOwner {
+  /** Whether several tenants may call the page. */
+  readonly shared: boolean;
+  readonly verify: Parameters<typeof verifyHello>[1]['verify'];
+  /** The hello was good. The owner takes the page, or says why not. */
+  adopt(): Refusal | undefined;
+  /** The page was welcomed, and takes frames. */
+  ready?(): void;
+  catalog(frame: CatalogFrame): void;
+  snapshot?(snapshot: unknown): void;
+  ended(cause: Refusal): void;
+}
+
+export const DETACHED: Refusal = {
+  code: 'BRIDGE_DETACHED',
+  message: "The page's connection closed.",
+  retry: true,
+};
+
+export const REPLACED: Refusal = {
+  code: 'BRIDGE_REPLACED',
+  message: "The page's connection was replaced by a newer one, as after a reload.",
+};
+
+const SUSPENDED: Refusal = {
+  code: 'PAGE_SUSPENDED',
+  message: "The browser has suspended the page's tab. Ask the person to bring it to the front.",
+};
+
+const MAX_DIAGNOSTICS = 8;
+const MAX_MISSED_PINGS = 2;
+let connections = 0;
+
+/** The server's end of one connection: its handshake, its frames and its liveness. */
+export class Attachment implements Wire {
+  readonly calls: OpenCalls;
+  saidHello = false;
+  /** Set once the hello is verified. */
+  binding: BridgeBinding | undefined;
+  /** The page's own name for itself. Absent for a peer that knows only the basic frames. */
+  pageId: string | undefined;
+  ended: Refusal | undefined;
+
+  readonly #id = String(++connections);
+  readonly #host: BridgeHost;
+  readonly #channel: BridgeChannel;
+  readonly #owner: AttachmentOwner;
+  readonly #clock = new PageClock();
+  readonly #budget = new FrameBudget();
+  readonly #openedAt = Date.now();
+  #cleanUp: (() => void)[] = [];
+  #helloTimer: NodeJS.Timeout | undefined;
+  #expiresAt: number | undefined;
+  #frozenAt: number | undefined;
+  #missedPings = 0;
+  #diagnostics = 0;
+  /** Each call pays for an acknowledgement, two stages and a snapshot. */
+  #prepaidFrames = 0;
+
+  constructor(host: BridgeHost, channel: BridgeChannel, owner: AttachmentOwner) {
+    this.#host = host;
+    this.#channel = channel;
+    this.#owner = owner;
+    this.calls = new OpenCalls(host, this, owner.shared);
+  }
+
+  /** Apart from the constructor, because a channel may answer before `send` returns. */
+  open(): void {
+    const { bridgeHelloTimeoutMs } = this.#host.limits;
+    this.#host.admit(this);
+    if (this.ended) return;
+    this.#cleanUp.push(
+      this.#channel.onMessage((data) => this.#receive(data)),
+      this.#channel.onClose(() => this.end(DETACHED)),
+    );
+    this.#helloTimer = setTimeout(() => {
+      const message = `No hello came in ${bridgeHelloTimeoutMs} ms.`;
+      this.end({ code: 'BRIDGE_UNVERIFIED', message, retry: true });
+    }, bridgeHelloTimeoutMs).unref();
+    const { nonce } = this.issueNonce(Math.max(bridgeHelloTimeoutMs, 30_000));
+    this.#cleanUp.push(() => this.#host.nonces.consume(nonce, this.#id));
+    if (this.#channel.connected) this.write(JSON.stringify({ type: 'bridge-bootstrap', nonce }));
+  }
+
+  issueNonce(ttlMs?: number): BridgeNonce {
+    return this.#host.nonces.issue(ttlMs, this.#id);
+  }
+
+  obstacle(): Refusal | undefined {
+    if (!this.#channel.connected) this.end(DETACHED);
+    else if (hasExpired({ expiresAt: this.#expiresAt })) this.end(EXPIRED);
+    return this.ended ?? (this.#frozenAt === undefined ? undefined : SUSPENDED);
+  }
+
+  deadlineIn(ms: number): number | undefined {
+    this.#prepaidFrames = Math.min(this.#prepaidFrames + 4, 1024);
+    return this.pageId === undefined ? undefined : Date.now() + ms + this.#clock.offset;
+  }
+
+  /** How far the page's clock is ahead of ours, or 0 when that is within the way back. */
+  get skew(): number {
+    const { offset } = this.#clock;
+    return this.pageId !== undefined && Math.abs(offset) > 1000 ? offset : 0;
+  }
+
+  write(data: string): void {
+    try {
+      this.#channel.send(data);
+    } catch {
+      this.end(DETACHED);
+    }
+  }
+
+  /** Sends one of the added frames, if the peer knows them. */
+  tell(frame: BridgeServerMessage): void {
+    if (this.pageId !== undefined && !this.ended) this.write(JSON.stringify(frame));
+  }
+
+  beat(): void {
+    const { bridgeFrozenTimeoutMs } = this.#host.limits;
+    if (this.obstacle() === SUSPENDED) {
+      if (Date.now() - this.#frozenAt! >= bridgeFrozenTimeoutMs) {
+        this.end({ ...SUSPENDED, retry: true });
+      }
+    } else if (this.pageId !== undefined && this.#missedPings++ >= MAX_MISSED_PINGS) {
+      this.end({ ...SUSPENDED, message: 'The page stopped answering pings.', retry: true });
+    } else {
+      this.#ping();
+    }
+  }
+
+  /** Settles the calls, tells the page why, and closes the channel. */
+  end(cause: Refusal): void {
+    if (this.ended) return;
+    this.ended = cause;
+    clearTimeout(this.#helloTimer);
+    for (const undo of this.#cleanUp.splice(0)) undo();
+    this.#host.unverified.delete(this);
+    this.#host.verified.delete(this);
+    this.calls.failAll(cause, cause.code === REVOKED.code);
+    this.#owner.ended(cause);
+    // Before the hello nobody knows which frames the peer reads, and it drops those it does not.
+    const listens = this.pageId !== undefined || !this.saidHello;
+    if (cause !== DETACHED && listens && this.#channel.connected) {
+      this.write(JSON.stringify({ type: 'refused', ...cause }));
+    }
+    notify(() => this.#channel.close?.(), undefined);
+  }
+
+  report(event: string, detail?: unknown): void {
+    const count = ++this.#diagnostics;
+    if (count > MAX_DIAGNOSTICS + 1) return;
+    const suppressed = { event: 'diagnostics.suppressed' };
+    notify(this.#host.onDiagnostic, count > MAX_DIAGNOSTICS ? suppressed : { event, detail });
+  }
+
+  #receive(data: string): void {
+    if (this.ended) return;
+    // A stranger gets no megabyte parsed: a hello is a token and a few short fields.
+    const frame = readFrame(data, this.binding ? this.#host.limits.maxMessageBytes : 16_384);
+    if (this.#act(frame)) return;
+    if (this.#prepaidFrames > 0) this.#prepaidFrames--;
+    else if (!this.#budget.spend(data?.length ?? 0)) {
+      const message =
+        'The page sent over 1,024 frames or 8 MiB in a second that no call asked for.';
+      this.#refuse('frame.flood', { code: 'BRIDGE_OVERLOADED', message, retry: true });
+    }
+  }
+
+  /** True when the frame ended a call. */
+  #act(frame: BridgeClientMessage | Unreadable): boolean {
+    if (frame.type === 'unreadable') return this.#dropUnreadable(frame);
+    if (frame.type === 'hello') void this.#greet(frame);
+    else if (!this.binding) this.report('frame.unverified', { type: frame.type });
+    else {
+      this.#missedPings = 0;
+      switch (frame.type) {
+        case 'result':
+          return this.#known(this.calls.answer(frame.callId, frame.result));
+        case 'error':
+          // The next call may fare better once the page's clock is known again.
+          if (frame.code === 'DEADLINE_PASSED') this.#ping();
+          return this.#known(
+            this.calls.reject(
+              frame.callId,
+              errorOf(frame.code),
+              'notStarted' in frame && frame.notStarted ? 'not-sent' : 'lost',
+            ),
+          );
+        case 'ack':
+          this.#known(this.calls.acknowledge(frame.callId));
+          break;
+        case 'pending':
+          this.#known(this.calls.acknowledge(frame.callId, frame.stage));
+          break;
+        case 'snapshot':
+          this.#owner.snapshot?.(frame.snapshot);
+          break;
+        case 'catalog':
+          this.#owner.catalog(frame);
+          break;
+        case 'pong':
+          this.#clock.sample(frame.sent, frame.now);
+          break;
+        case 'lifecycle':
+          this.#setFrozen(frame.state === 'frozen');
+      }
+    }
+    return false;
+  }
+
+  #ping(): void {
+    this.tell({ type: 'ping', sent: Date.now() });
+  }
+
+  #known(found: boolean): boolean {
+    if (!found) this.report('frame.unknown-call');
+    return found;
+  }
+
+  #dropUnreadable({ code, callId }: Unreadable): boolean {
+    this.report('frame.dropped', { code });
+    const limit =
+      code === 'MESSAGE_TOO_LARGE'
+        ? `maxMessageBytes (${this.#host.limits.maxMessageBytes})`
+        : 'the limit on nesting';
+    const message = `The page's result is over ${limit}. Ask for less at a time.`;
+    return callId !== undefined && this.calls.reject(callId, { code, message }, 'lost');
+  }
+
+  #setFrozen(frozen: boolean): void {
+    this.#frozenAt = frozen ? (this.#frozenAt ?? Date.now()) : undefined;
+    if (frozen) this.calls.failAll(SUSPENDED, false);
+  }
+
+  async #greet(hello: BridgeHelloMessage): Promise<void> {
+    if (this.saidHello) {
+      const message = 'A connection says hello once. Open a new one.';
+      return this.#refuse('hello.repeated', { code: REVOKED.code, message });
+    }
+    this.saidHello = true;
+    clearTimeout(this.#helloTimer);
+    this.#helloTimer = undefined;
+    const { page } = hello;
+    if (typeof page?.id === 'string' && typeof page.now === 'number') {
+      this.pageId = page.id;
+      this.#clock.sample(this.#openedAt, page.now);
+    }
+    const slow = Date.now() - this.#openedAt > this.#host.limits.bridgeCallTimeoutMs / 10;
+    const verdict = await verifyHello(hello, {
+      consumeNonce: (nonce) => this.#host.nonces.consume(nonce, this.#id),
+      verify: this.#owner.verify,
+      timeoutMs: this.#host.limits.securityHookTimeoutMs,
+    });
+    if (this.ended) return;
+    const refusal =
+      'refusal' in verdict ? verdict.refusal : this.#bind(verdict.session, hello.sessionToken);
+    if (refusal) this.#refuse('hello.refused', refusal);
+    // A slow hello says little about the page's clock, and would shorten every deadline.
+    else if (slow) this.#ping();
+  }
+
+  #bind(session: BridgeVerifiedSession, sessionToken?: string): Refusal | undefined {
+    const host = this.#host;
+    const { identity, grantVersion, token, expiresAt } = session;
+    this.binding = { identity, grantVersion, sessionToken: token ?? sessionToken };
+    this.#expiresAt = expiresAt;
+    const refusal = host.objection(session) ?? this.#owner.adopt();
+    if (refusal || this.ended) return refusal;
+    host.unverified.delete(this);
+    host.verified.add(this);
+    this.#cleanUp.push(host.heartbeat.add(this));
+    const { bridgeHeartbeatMs: heartbeatMs, maxMessageBytes } = host.limits;
+    const welcome = { type: 'welcome', heartbeatMs, maxMessageBytes, token } as const;
+    this.tell(welcome);
+    if (!this.ended) this.#owner.ready?.();
+    return undefined;
+  }
+
+  #refuse(event: string, refusal: Refusal): void {
+    this.report(event, { code: refusal.code });
+    this.end(refusal);
+  }
+}
+
+/** A page's own words stay out: they could carry an exception's text. */
+const PAGE_ERRORS = new Map([
+  ['DEADLINE_PASSED', 'The call reached the page too late, and did not start. Try again.'],
+  ['BRIDGE_UNKNOWN_ACTION', 'The page does not offer that action.'],
+  ['RESULT_TOO_LARGE', "The page's result is over the message limit. Ask for less at a time."],
+  ['RESULT_NOT_JSON', "The page's result cannot be written as JSON."],
+]);
+
+function errorOf(code = ''): Refusal {
+  const message = PAGE_ERRORS.get(code);
+  if (message) return { code, message };
+  return { code: 'BRIDGE_ERROR', message: 'The page answered with an error. See its diagnostics.' };
+}

@@ -1,0 +1,232 @@
+import { randomUUID } from 'node:crypto';
+import type { BridgeServerMessage } from '../../bridge/frames.js';
+import type { CallOptions, Undelivered } from '../directory.js';
+import type { BridgeHost, BridgeBinding, Reauthorization } from './bridge-host.js';
+import { REVOKED, type Refusal } from './handshake.js';
+import { askHook, notify } from './hooks.js';
+import { exceeds, FRAME_OVERHEAD_BYTES } from './page-frames.js';
+import { Slots } from './slots.js';
+
+export interface Invocation extends CallOptions {
+  readonly opaqueActionId: string;
+  readonly args: unknown[];
+  readonly operation?: 'write';
+  readonly tenant: string;
+  /** Who asked, for revocation. */
+  readonly agent?: { readonly agentId: string; readonly sessionId: string };
+  /** After this many milliseconds the page answers `pending` by itself. */
+  readonly waitMs?: number;
+  /** Asked before the call is sent, and again before its result is released. */
+  readonly reauthorize?: (binding: BridgeBinding) => Reauthorization | Promise<Reauthorization>;
+}
+
+export type Reply =
+  /** `revoked`: the agent lost its access while the page worked. */
+  { readonly kind: 'result'; readonly result: unknown; readonly revoked?: true } | Undelivered;
+
+/** What the calls need of their connection. */
+export interface Wire {
+  readonly binding: BridgeBinding | undefined;
+  /** Why a call cannot be sent now, if it cannot. */
+  obstacle(): Refusal | undefined;
+  /** The page's time in `ms` from now, if its clock is known. */
+  deadlineIn(ms: number): number | undefined;
+  write(data: string): void;
+  tell(frame: BridgeServerMessage): void;
+}
+
+interface Call {
+  readonly id: string;
+  readonly invocation: Invocation;
+  readonly resolve: (reply: Reply) => void;
+  stage: 'unsent' | 'sent' | 'acknowledged' | 'cancelled' | 'replied';
+  revoked?: true;
+  timer?: NodeJS.Timeout;
+  onAbort?: () => void;
+}
+
+const CANCELLED = { code: 'CANCELLED', message: 'The call was cancelled before it was sent.' };
+
+/** The calls of one connection, each from its first authorisation to its last. */
+export class OpenCalls {
+  readonly #calls = new Map<string, Call>();
+  readonly #host: BridgeHost;
+  readonly #wire: Wire;
+  readonly #pending: Slots;
+
+  /** `shared`: several tenants may call this page, so one slot is kept from each. */
+  constructor(host: BridgeHost, wire: Wire, shared: boolean) {
+    const most = host.limits.maxPendingBridgeCalls;
+    this.#host = host;
+    this.#wire = wire;
+    this.#pending = new Slots(most, shared ? undefined : most);
+  }
+
+  /** Never rejects. */
+  start(invocation: Invocation): Promise<Reply> {
+    return new Promise((resolve) => {
+      const call: Call = { id: randomUUID(), invocation, resolve, stage: 'unsent' };
+      this.#calls.set(call.id, call);
+      const obstacle = invocation.signal?.aborted ? CANCELLED : this.#wire.obstacle();
+      if (obstacle) return this.#fail(call, obstacle);
+      invocation.signal?.addEventListener('abort', (call.onAbort = () => this.#cancel(call)));
+      if (invocation.reauthorize) void this.#reauthorize(call, () => this.#send(call));
+      else this.#send(call);
+    });
+  }
+
+  /** The methods that take a page's `callId` say whether it named a call that awaits the page. */
+  acknowledge(callId: string, stage?: string): boolean {
+    const call = this.#awaiting(callId);
+    if (!call) return false;
+    if (call.stage === 'sent') {
+      const { bridgeCallTimeoutMs, bridgeCallCeilingMs } = this.#host.limits;
+      const { waitMs } = call.invocation;
+      call.stage = 'acknowledged';
+      this.#expireIn(
+        call,
+        waitMs === undefined ? bridgeCallCeilingMs : waitMs + bridgeCallTimeoutMs,
+      );
+    }
+    if (stage !== undefined) notify(call.invocation.onPending, stage);
+    return true;
+  }
+
+  answer(callId: string, result: unknown): boolean {
+    const call = this.#awaiting(callId);
+    if (!call) return false;
+    this.#stopWaiting(call);
+    const release = (): void =>
+      this.#settle(call, { kind: 'result', result, revoked: call.revoked });
+    if (call.invocation.reauthorize) void this.#reauthorize(call, release);
+    else release();
+    return true;
+  }
+
+  reject(callId: string, { code, message }: Refusal, kind: Undelivered['kind']): boolean {
+    const call = this.#awaiting(callId);
+    if (call) this.#settle(call, { kind, code, message });
+    return call !== undefined;
+  }
+
+  /** A result that is already here outlives its connection, unless `withhold` is set. */
+  failAll(cause: Refusal, withhold: boolean): void {
+    for (const call of this.#calls.values()) {
+      if (withhold || call.stage !== 'replied') this.#fail(call, cause);
+    }
+  }
+
+  /** A call that the page has goes on, since only the page can say whether it had started. */
+  revoke(agentId: string | undefined, sessionId: string | undefined): void {
+    for (const call of this.#calls.values()) {
+      const { agent } = call.invocation;
+      if (agentId !== undefined && agentId !== agent?.agentId) continue;
+      if (sessionId !== undefined && sessionId !== agent?.sessionId) continue;
+      call.revoked = true;
+      if (call.stage !== 'unsent') continue;
+      this.#fail(call, { code: 'SESSION_REVOKED', message: "The agent's access was revoked." });
+    }
+  }
+
+  #awaiting(callId: string): Call | undefined {
+    const call = this.#calls.get(callId);
+    return call && call.stage !== 'unsent' && call.stage !== 'replied' ? call : undefined;
+  }
+
+  async #reauthorize(call: Call, proceed: () => void): Promise<void> {
+    const binding = this.#wire.binding!;
+    let refusal: Refusal | undefined;
+    try {
+      const session = await askHook(this.#host.limits.securityHookTimeoutMs, () =>
+        call.invocation.reauthorize!({ ...binding }),
+      );
+      const same =
+        session &&
+        session.identity === binding.identity &&
+        session.grantVersion === binding.grantVersion;
+      if (!same) refusal = REVOKED;
+    } catch {
+      refusal = {
+        code: 'BRIDGE_AUTH_UNAVAILABLE',
+        message: "The page's session could not be checked. Try again shortly.",
+      };
+    }
+    if (!this.#calls.has(call.id)) return;
+    if (refusal) this.#fail(call, refusal);
+    else proceed();
+  }
+
+  #send(call: Call): void {
+    const host = this.#host;
+    const { tenant } = call.invocation;
+    const frame = this.#wire.obstacle() ?? this.#frame(call);
+    if (typeof frame !== 'string') return this.#fail(call, frame);
+    if (!this.#pending.take(tenant)) {
+      return this.#fail(call, host.overloaded('maxPendingBridgeCalls'));
+    }
+    if (!host.pending.take(tenant)) {
+      this.#pending.release(tenant);
+      return this.#fail(call, host.overloaded('maxPendingBridgeCallsTotal'));
+    }
+    call.stage = 'sent';
+    this.#expireIn(call, host.limits.bridgeCallTimeoutMs);
+    this.#wire.write(frame);
+  }
+
+  #frame({ id, invocation: { opaqueActionId, args, operation } }: Call): string | Refusal {
+    const { bridgeCallTimeoutMs, maxMessageBytes } = this.#host.limits;
+    const deadline = this.#wire.deadlineIn(bridgeCallTimeoutMs);
+    let text: string;
+    try {
+      const frame = { type: 'invoke', callId: id, opaqueActionId, args, operation, deadline };
+      text = JSON.stringify(frame);
+    } catch {
+      return { code: 'INVALID_REQUEST', message: 'The arguments cannot be written as JSON.' };
+    }
+    if (!exceeds(text, maxMessageBytes + FRAME_OVERHEAD_BYTES)) return text;
+    return {
+      code: 'MESSAGE_TOO_LARGE',
+      message: `The call is over maxMessageBytes (${maxMessageBytes}). Send less at a time.`,
+    };
+  }
+
+  #cancel(call: Call): void {
+    if (call.stage === 'unsent') return this.#fail(call, CANCELLED);
+    if (call.stage === 'replied') return;
+    if (call.stage === 'acknowledged') this.#expireIn(call, this.#host.limits.bridgeCallTimeoutMs);
+    call.stage = 'cancelled';
+    this.#wire.tell({ type: 'cancel', callId: call.id });
+  }
+
+  #expireIn(call: Call, ms: number): void {
+    clearTimeout(call.timer);
+    const expire = (): void =>
+      this.#fail(call, {
+        code: 'BRIDGE_TIMEOUT',
+        message:
+          call.stage === 'sent'
+            ? `The page did not respond in ${ms} ms. Its tab may be busy or suspended.`
+            : `The page took the call, but gave no result in ${ms} ms.`,
+      });
+    call.timer = setTimeout(expire, Math.min(ms, 2 ** 31 - 1));
+  }
+
+  #stopWaiting(call: Call): void {
+    if (call.stage === 'unsent' || call.stage === 'replied') return;
+    call.stage = 'replied';
+    clearTimeout(call.timer);
+    this.#pending.release(call.invocation.tenant);
+    this.#host.pending.release(call.invocation.tenant);
+  }
+
+  #fail(call: Call, { code, message }: Refusal): void {
+    this.#settle(call, { kind: call.stage === 'unsent' ? 'not-sent' : 'lost', code, message });
+  }
+
+  #settle(call: Call, reply: Reply): void {
+    this.#stopWaiting(call);
+    this.#calls.delete(call.id);
+    if (call.onAbort) call.invocation.signal!.removeEventListener('abort', call.onAbort);
+    call.resolve(reply);
+  }
+}

@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import type { PageSummary } from '../directory.js';
+import type { Attachment } from './attachment.js';
+
+export interface Page {
+  readonly id: string;
+  readonly userId: string;
+  readonly origin: string;
+  attachment: Attachment;
+  /** Absent, and the page unlisted, until it has said what it offers. */
+  summary?: PageSummary;
+  /** The last `agents` frame, to send only changes. */
+  agentsShown?: string;
+}
+
+/**
+ * The same on every node and after every restart, since call handles carry it. The origin is part
+ * of it, so that a page cannot take the place of another site's.
+ */
+export function pageIdOf(userId: string, origin: string, ownId: string): string {
+  const digest = createHash('sha256')
+    .update(JSON.stringify([userId, origin, ownId]))
+    .digest();
+  return (digest.readUIntBE(0, 6) % 36 ** 8).toString(36).padStart(8, '0');
+}
+
+/** The verified pages, by user and then by id. */
+export class PageTable {
+  size = 0;
+  readonly #byUser = new Map<string, Map<string, Page>>();
+
+  get users(): number {
+    return this.#byUser.size;
+  }
+
+  get(userId: string, id: string): Page | undefined {
+    return this.#byUser.get(userId)?.get(id);
+  }
+
+  of(userId: string): Page[] {
+    return [...(this.#byUser.get(userId)?.values() ?? [])];
+  }
+
+  all(): Page[] {
+    return [...this.#byUser.values()].flatMap((pages) => [...pages.values()]);
+  }
+
+  add(page: Page): void {
+    const pages = this.#byUser.get(page.userId) ?? new Map<string, Page>();
+    this.#byUser.set(page.userId, pages.set(page.id, page));
+    this.size++;
+  }
+
+  remove({ userId, id }: Page): void {
+    const pages = this.#byUser.get(userId)!;
+    pages.delete(id);
+    if (pages.size === 0) this.#byUser.delete(userId);
+    this.size--;
+  }
+}
