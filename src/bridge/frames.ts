@@ -1,5 +1,8 @@
 export const BRIDGE_PROTOCOL_VERSION = 2;
 
+/** The largest frame, in UTF-8 bytes, unless `welcome` names another size. */
+export const MAX_FRAME_BYTES = 1024 * 1024;
+
 /** The member that takes a whole envelope. Its arguments are `[envelope, VerifiedAgent]`. */
 export const SURFACE_TAG = 'pling-surface';
 export const SURFACE_MEMBER = 'handle';
@@ -59,6 +62,8 @@ export interface BridgeErrorMessage {
   callId: string;
   code?: string;
   message: string;
+  /** Nothing ran. Any other error leaves that open. */
+  notStarted?: true;
 }
 
 export interface BridgeSnapshotMessage {
@@ -88,7 +93,7 @@ export type BridgeServerMessage =
   | BridgeInvokeMessage
   | { type: 'bridge-bootstrap'; nonce: string }
   /** `token` answers a pairing code, and is what the page presents from then on. */
-  | { type: 'welcome'; heartbeatMs: number; token?: string }
+  | { type: 'welcome'; heartbeatMs: number; token?: string; maxMessageBytes?: number }
   /** Final unless `retry` is set. The server then closes the connection. */
   | { type: 'refused'; code: string; message: string; retry?: true }
   | { type: 'cancel'; callId: string }
