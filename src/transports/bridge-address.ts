@@ -1,0 +1,52 @@
+/** Why a page is not connected, and what to do about it. */
+export interface LinkProblem {
+  readonly code: string;
+  readonly message: string;
+}
+
+/** A `bridge` attribute as a WebSocket address. It may be relative, or begin with `http`. */
+export function bridgeAddress(text: string | null | undefined): URL | undefined {
+  try {
+    const url = new URL(text?.trim() || 'about:', location.href);
+    url.protocol = url.protocol.replace('http', 'ws');
+    url.hash = '';
+    return /^wss?:$/.test(url.protocol) ? url : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function isLoopback({ hostname }: { readonly hostname: string }): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1])$/.test(hostname);
+}
+
+/** Browsers never tell a page why its socket failed, so this names the likely causes. */
+export function unreachable(url: URL): LinkProblem {
+  const mixed = location.protocol === 'https:' && url.protocol === 'ws:';
+  return {
+    code: 'GATEWAY_UNREACHABLE',
+    message:
+      `No gateway answers at ${url.host}. Check that it runs and allows ${location.origin}.` +
+      (mixed ? ' Safari needs a wss: address on https pages.' : ''),
+  };
+}
+
+/** Finds out, after a failed dial, whether the browser keeps this page from loopback addresses. */
+export async function loopbackBlock(
+  url: URL,
+  onChange: () => void,
+): Promise<LinkProblem | undefined> {
+  if (!isLoopback(url) || isLoopback(location) || !isSecureContext) return undefined;
+  // Browsers without this permission reject its name.
+  const permission = await navigator.permissions
+    .query({ name: 'loopback-network' as PermissionName })
+    .catch(() => undefined);
+  if (permission?.state !== 'denied') return undefined;
+  permission.onchange = onChange;
+  return {
+    code: 'LOOPBACK_BLOCKED',
+    message:
+      'The browser keeps this page from apps on this device. Allow that in the site settings' +
+      (top === window ? '.' : ', and give this frame allow="loopback-network".'),
+  };
+}

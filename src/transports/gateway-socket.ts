@@ -1,0 +1,134 @@
+import type { BridgeChannel } from '../bridge/channel.js';
+import { createBridgeClient, type BridgeDiagnostic } from '../bridge/client.js';
+import {
+  SURFACE_TAG,
+  type BridgeClientMessage,
+  type BridgeServerMessage,
+} from '../bridge/frames.js';
+import { fitsIn, frameLimit, parseServerFrame } from '../bridge/wire.js';
+import type { SurfacePort } from '../surface/port.js';
+import { frameEvent, type FrameEvent } from './frame-tap.js';
+import { abridgeResponse, surfaceActions } from './surface-dispatcher.js';
+
+/** Changes to the catalog within this time travel as one frame. */
+const CATALOG_DELAY_MS = 30;
+
+export interface SurfaceServing {
+  readonly port: SurfacePort;
+  /** Returns whoever listens to frames now. While nobody does, no event is built. */
+  readonly tap?: () => ((event: FrameEvent) => void) | undefined;
+  readonly onDiagnostic?: (diagnostic: BridgeDiagnostic) => void;
+}
+
+export interface GatewaySocketOptions extends SurfaceServing {
+  readonly url: URL;
+  readonly token: string;
+  readonly pageId: string;
+  readonly onFrame: (frame: BridgeServerMessage) => void;
+  readonly onClose: () => void;
+}
+
+export interface GatewaySocket {
+  send(frame: BridgeClientMessage): void;
+  /** Nothing is reported after this, not even the close. */
+  close(): void;
+}
+
+/** Serves a surface over one WebSocket. Throws if the browser forbids the address outright. */
+export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket {
+  const { port, tap, onDiagnostic } = options;
+  const socket = new WebSocket(options.url);
+  const dispatcher = { tag: SURFACE_TAG, actions: {}, reads: {}, writes: {} };
+  /** Set by `welcome`, before which the gateway is told nothing about the page. */
+  let maxBytes = 0;
+  let published = '';
+  let title = '';
+  let catalogTimer: ReturnType<typeof setTimeout> | undefined;
+  let receive = awaitBootstrap;
+
+  const channel: BridgeChannel = {
+    get connected() {
+      return socket.readyState === WebSocket.OPEN;
+    },
+    send(text) {
+      socket.send(text);
+      tap?.()?.(frameEvent('out', text));
+    },
+    onMessage(handler) {
+      receive = handler;
+      return () => {};
+    },
+    onClose: () => () => {},
+  };
+
+  function send(frame: BridgeClientMessage): void {
+    if (maxBytes && channel.connected) channel.send(JSON.stringify(frame));
+  }
+
+  function publish(): void {
+    catalogTimer = undefined;
+    title = document.title;
+    const capabilities = port.catalog();
+    const frame = { type: 'catalog', app: port.app ?? '', title: title.slice(0, 200) } as const;
+    // A row action's count moves with every row, and is no change to what the page offers.
+    const shape = JSON.stringify([frame, capabilities.map((c) => ({ ...c, record: !c.record }))]);
+    if (shape === published) return;
+    published = shape;
+    dispatcher.actions = surfaceActions(port, capabilities);
+    if (!maxBytes) return;
+    if (fitsIn(JSON.stringify({ ...frame, capabilities }), maxBytes)) {
+      return send({ ...frame, capabilities });
+    }
+    onDiagnostic?.({
+      code: 'CATALOG_TOO_LARGE',
+      message: `The capabilities take over ${maxBytes} bytes, so none gets a tool of its own.`,
+    });
+    send({ ...frame, capabilities: [] });
+  }
+
+  function onFrame(frame: BridgeServerMessage): void {
+    if (frame.type === 'welcome') {
+      maxBytes = frameLimit(frame.maxMessageBytes);
+      published = '';
+      publish();
+    } else if (frame.type === 'ping' && title !== document.title) publish();
+    options.onFrame(frame);
+  }
+
+  function awaitBootstrap(text: string): void {
+    const frame = parseServerFrame(text);
+    if (frame?.type === 'refused') options.onFrame(frame);
+    if (frame?.type !== 'bridge-bootstrap') return;
+    publish();
+    createBridgeClient({
+      dispatcher,
+      channel,
+      nonce: frame.nonce,
+      sessionToken: options.token,
+      pageId: options.pageId,
+      abridge: abridgeResponse,
+      onDiagnostic,
+      onFrame,
+    });
+  }
+
+  const stopWatching = port.onCatalogChange(() => {
+    if (published) catalogTimer ??= setTimeout(publish, CATALOG_DELAY_MS);
+  });
+  socket.onmessage = ({ data }) => {
+    if (typeof data !== 'string') return;
+    tap?.()?.(frameEvent('in', data));
+    receive(data);
+  };
+  socket.onclose = options.onClose;
+
+  return {
+    send,
+    close() {
+      stopWatching();
+      clearTimeout(catalogTimer);
+      socket.onmessage = socket.onclose = null;
+      socket.close();
+    },
+  };
+}
