@@ -4,10 +4,12 @@ export interface LinkProblem {
   readonly message: string;
 }
 
-/** A `bridge` attribute as a WebSocket address. It may be relative, or begin with `http`. */
+/** A `bridge` attribute as a WebSocket address. It may be a path, or begin with `http`. */
 export function bridgeAddress(text: string | null | undefined): URL | undefined {
   try {
-    const url = new URL(text?.trim() || 'about:', location.href);
+    const address = text?.trim() ?? '';
+    // Else a host without its scheme would pass for a relative path.
+    const url = new URL(address, /^[./]/.test(address) ? location.href : undefined);
     url.protocol = url.protocol.replace('http', 'ws');
     url.hash = '';
     return /^wss?:$/.test(url.protocol) ? url : undefined;
