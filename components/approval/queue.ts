@@ -95,7 +95,8 @@ export function createApprovalQueue(host: ApprovalHost): ApprovalQueue {
   return {
     ask: (request) =>
       new Promise((resolve) => {
-        const ms = 1000 * (host.timeout > 0 ? Math.min(host.timeout, MAX_SECONDS) : DEFAULT_SECONDS);
+        const ms =
+          1000 * (host.timeout > 0 ? Math.min(host.timeout, MAX_SECONDS) : DEFAULT_SECONDS);
         const timer = setTimeout(() => question.settle('expired'), ms);
         const withdraw = (): void => question.settle(false);
         const question: Question = {

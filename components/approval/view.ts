@@ -47,7 +47,9 @@ export function approvalView(view: ApprovalView): TemplateResult {
       <h2 id="summary" part="description">${visibleText(request.description)}</h2>
       <dl>
         <dt>${words.agent}</dt>
-        <dd part="agent">${session ? named(session.agentName, session.agentId) : words.unnamedAgent}</dd>
+        <dd part="agent">
+          ${session ? named(session.agentName, session.agentId) : words.unnamedAgent}
+        </dd>
         <dt>${words.action}</dt>
         <dd part="action"><code>${visibleText(request.id)}</code></dd>
       </dl>
@@ -71,15 +73,21 @@ export function approvalView(view: ApprovalView): TemplateResult {
     <footer part="footer" class="row ${effect}">
       <small>
         <span part="countdown" role="timer">${words.expires.replace('{time}', time)}</span>
-        <div part="queue" role="status">${waiting ? words.waiting.replace('{count}', `${waiting}`) : ''}</div>
+        <div part="queue" role="status">
+          ${waiting ? words.waiting.replace('{count}', `${waiting}`) : ''}
+        </div>
         <div part="error" role="alert">${view.unverified ? words.unverified : ''}</div>
       </small>
       <button part="button deny" value="no">${words.deny}</button>
       ${
         request.approval === 'ask'
-          ? html`<button part="button allow" value="always" ?disabled=${!armed}>${words.allow}</button>`
+          ? html`<button part="button allow" value="always" ?disabled=${!armed}>
+              ${words.allow}
+            </button>`
           : ''
       }
-      <button part="button approve" class="primary" value="yes" ?disabled=${!armed}>${words.approve}</button>
+      <button part="button approve" class="primary" value="yes" ?disabled=${!armed}>
+        ${words.approve}
+      </button>
     </footer>`;
 }

@@ -51,8 +51,8 @@ export function askToPair(host: HTMLElement, { bridge, signal }: PairingRequest)
         html`<section tabindex="0">
             <h2 id="title">Connect an agent to this page?</h2>
             <p id="summary">
-              It can then read and do what this page offers to agents, until you disconnect it. Go on
-              only if your own agent gave you this link.
+              It can then read and do what this page offers to agents, until you disconnect it. Go
+              on only if your own agent gave you this link.
             </p>
             <code class="box">${visibleText(bridge)}</code>
           </section>
@@ -109,7 +109,8 @@ export function showConnection(host: HTMLElement, state: ConnectionState | undef
   const reason = connected ? undefined : state?.reason;
   if (connected || !state) indicator.dismissed = undefined;
   const shown =
-    state && (reason ? reason.code !== indicator.dismissed : state.status !== 'idle' || state.connect);
+    state &&
+    (reason ? reason.code !== indicator.dismissed : state.status !== 'idle' || state.connect);
   const dismiss = (): void => {
     indicator.dismissed = reason?.code;
     showConnection(host, state);

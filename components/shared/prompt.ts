@@ -114,7 +114,8 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
       clearTimeout(arming);
       clearInterval(ticking);
       // Unless the page has changed it since.
-      for (const element of unhidden) if (element.ariaHidden === 'false') element.ariaHidden = 'true';
+      for (const element of unhidden)
+        if (element.ariaHidden === 'false') element.ariaHidden = 'true';
       dialog.close();
       open.abort();
       dialog.remove();
@@ -126,7 +127,7 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
 /** A page's own modal hides all else from screen readers. Ours makes the rest inert anyway. */
 function unhideAncestors(root: ShadowRoot): Element[] {
   const unhidden: Element[] = [];
-  for (let node: Node | null = root; node; ) {
+  for (let node: Node | null = root; node;) {
     if (node instanceof Element && node.ariaHidden === 'true') {
       node.ariaHidden = 'false';
       unhidden.push(node);
