@@ -1,0 +1,33 @@
+import type { ServerContext } from '@modelcontextprotocol/server';
+
+const INTERVAL_MS = 1000;
+
+export interface Progress {
+  readonly onPending: (stage: string) => void;
+  stop(): void;
+}
+
+/** Reports on a call for as long as it lasts, if the client asked for that. */
+export function startProgress({ mcpReq }: ServerContext): Progress | undefined {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  let progress = 0;
+  let message = 'Waiting for the page';
+
+  function send(): void {
+    if (mcpReq.signal.aborted) return;
+    const params = { progressToken, progress: ++progress, message };
+    // Progress is an extra: a client that has gone loses nothing by missing it.
+    mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
+  }
+
+  const timer = setInterval(send, INTERVAL_MS);
+  return {
+    onPending(stage) {
+      message =
+        stage === 'approval' ? 'Waiting for the person to approve' : 'Waiting for earlier calls';
+      send();
+    },
+    stop: () => clearInterval(timer),
+  };
+}
