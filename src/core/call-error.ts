@@ -8,3 +8,9 @@ export class CallError extends Error {
     this.code = code;
   }
 }
+
+/** By name, since a page may hold a second copy of the class. */
+export function isCallError(error: unknown): error is CallError {
+  const { name, code } = Object(error) as Partial<CallError>;
+  return name === 'CallError' && typeof code === 'string';
+}

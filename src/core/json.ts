@@ -20,3 +20,7 @@ export function canonicalJson(value: unknown): string {
 export function foldText(text: string): string {
   return text.toLowerCase().toUpperCase().normalize('NFC');
 }
+
+export function sameValue(a: unknown, b: unknown): boolean {
+  return a === b || (typeof a === 'object' && canonicalJson(a) === canonicalJson(b));
+}

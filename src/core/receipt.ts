@@ -69,6 +69,8 @@ export interface Evidence {
   /** Added and updated records. */
   readonly records: readonly DataRecord[];
   readonly recordsOmitted: number;
+  /** Actions that became available. */
+  readonly actions: readonly string[];
   /** All state, when any of it changed. */
   readonly state?: JsonObject;
 }

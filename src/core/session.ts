@@ -17,3 +17,8 @@ export interface Session {
 
 /** Whether the caller may use a capability, and so see what `requires` it. */
 export type Allows = (id: string) => boolean;
+
+/** Tells sessions apart. Callers with no session share one key. */
+export function sessionKey(session: Session | undefined): string {
+  return JSON.stringify([session?.agentId, session?.sessionId, session?.userId]);
+}

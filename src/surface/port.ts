@@ -13,7 +13,10 @@ export interface Caller {
   readonly callId?: string;
   /** Cancels the call, whether this request began it or joined it. A lost connection must not. */
   readonly signal?: AbortSignal;
-  /** Unix milliseconds on this clock. After it the call neither starts nor opens a prompt. */
+  /**
+   * Unix milliseconds on this clock. After it the call neither starts nor opens a prompt.
+   * A call that has begun to wait for a person, or told `onPending`, has that wait's limit instead.
+   */
   readonly deadline?: number;
   /** Told when the call begins to wait for a person or for earlier writes. */
   readonly onPending?: (stage: Stage) => void;
@@ -24,7 +27,7 @@ export interface SurfacePort {
   readonly app: string | undefined;
   /** Never rejects. */
   handle(envelope: unknown, caller?: Caller): Promise<SurfaceResponse>;
-  /** Every exposed capability, available now or not, before any caller's scope. */
+  /** Every exposed capability, available now or not, before any caller's scope. Rows count 0. */
   catalog(): readonly Capability[];
   /** Reports that `catalog()` may differ. It fires often, so compare before acting. */
   onCatalogChange(listener: () => void): Dispose;

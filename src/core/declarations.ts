@@ -1,0 +1,100 @@
+import type { Dispose } from './action.js';
+import type { Diagnostic } from './diagnostic.js';
+import { ledgerOf, type Registry } from './registry.js';
+import { createScriptSource, declaredTwice } from './script-source.js';
+import type { Binding, Source } from './source.js';
+
+/** All of a registry's sources, read as one. */
+export interface Declarations extends Source {
+  bindings(): Binding[];
+  /** Finds an action by its id, or a row action by `id:RECORD`. */
+  resolve(id: string): { binding: Binding; record?: string } | undefined;
+  /** Whether any change could be seen at all. */
+  watchable(): boolean;
+  diagnostics(): Diagnostic[];
+  attach(source: Source): Dispose;
+}
+
+const opened = new WeakMap<Registry, Declarations>();
+
+export function declarationsOf(registry: Registry): Declarations {
+  if (!opened.has(registry)) opened.set(registry, open(registry));
+  return opened.get(registry)!;
+}
+
+function open(registry: Registry): Declarations {
+  const ledger = ledgerOf(registry);
+  const script = createScriptSource(ledger);
+  let sources: Source[] = [script];
+  const listeners = new Set<() => void>();
+  const changed = (): void => listeners.forEach((listener) => listener());
+  script.onChange(changed);
+
+  const every = <Item>(read: (source: Source) => Iterable<Item>): Item[] =>
+    sources.flatMap((source) => [...read(source)]);
+
+  function binding(id: string): Binding | undefined {
+    const found = sources.flatMap((source) => source.binding(id) ?? []);
+    return found.length === 1 ? found[0] : undefined;
+  }
+
+  return {
+    sync: () => sources.forEach((source) => source.sync()),
+    binding,
+    bindings: () => every((source) => source.bindings()).filter(({ id }) => binding(id)),
+    lists: () => every((source) => source.lists()),
+    states: () => every((source) => source.states()),
+    feedback: () => every((source) => source.feedback()),
+    page: () => sources.at(-1)?.page?.() ?? {},
+    resolve(id) {
+      const whole = binding(id);
+      if (whole) return { binding: whole };
+      // Ids of actions and of records may both hold colons. Eight is more than any action has.
+      const parts = id.split(':', 9);
+      for (let count = 1; count < parts.length; count++) {
+        const prefix = parts.slice(0, count).join(':');
+        const row = binding(prefix);
+        if (row?.rows) return { binding: row, record: id.slice(prefix.length + 1) };
+      }
+      return undefined;
+    },
+    watchable: () => every<unknown>((source) => [...source.lists(), ...source.states()]).length > 0,
+    watch(target, onActivity) {
+      const watches = sources.map((source) => source.watch(target, onActivity));
+      return {
+        rows: (allows) => watches.flatMap((watch) => watch.rows(allows)),
+        reordered: () => watches.some((watch) => watch.reordered()),
+        busy: () => watches.some((watch) => watch.busy()),
+        hidden: () => watches.some((watch) => watch.hidden()),
+        stop: () => watches.forEach((watch) => watch.stop()),
+      };
+    },
+    diagnostics: () => [
+      ...script.diagnostics(),
+      ...[...script.bindings()].filter(({ id }) => !binding(id)).map(({ id }) => declaredTwice(id)),
+    ],
+    onChange(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    attach(source) {
+      sources = [...sources, source];
+      const stop = source.onChange(changed);
+      changed();
+      return () => {
+        stop();
+        sources = sources.filter((other) => other !== source);
+        changed();
+      };
+    },
+  };
+}
+
+/** Why a binding cannot run now, or `undefined` if it can. */
+export function whyUnavailable(binding: Binding, record?: string): string | undefined {
+  if (record !== undefined && !binding.rows?.has(record)) return 'its record is gone';
+  const answer = binding.availability(record);
+  const { available, reason } =
+    answer && typeof answer === 'object' ? answer : { available: answer, reason: undefined };
+  return available ? undefined : (reason ?? 'the page does not offer it now');
+}

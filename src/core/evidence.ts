@@ -1,0 +1,126 @@
+import { whyUnavailable, type Declarations } from './declarations.js';
+import type { JsonObject } from './json.js';
+import type { Changed, Evidence } from './receipt.js';
+import { changedKeys } from './script-list.js';
+import type { Allows } from './session.js';
+import type { Feedback, RowChange, Watch } from './source.js';
+import { clipFeedback, clipRecord, clipState, visibleLists, visibleState } from './view.js';
+
+const LISTED = 5;
+const RECORDS_AFTER = 12;
+
+/** All of the page that is small enough to compare whole. Rows come from a `Watch` instead. */
+export interface Snapshot {
+  readonly path: string | undefined;
+  readonly total: number;
+  readonly actions: readonly string[];
+  readonly state: JsonObject;
+  readonly feedback: readonly Feedback[];
+}
+
+export interface Difference {
+  readonly changed: Changed;
+  readonly evidence: Evidence;
+}
+
+export function takeSnapshot(page: Declarations, allows: Allows): Snapshot {
+  page.sync();
+  return {
+    path: page.page?.().path,
+    total: visibleLists(page, allows).reduce((sum, list) => sum + list.total, 0),
+    actions: page
+      .bindings()
+      .filter((binding) => allows(binding.id) && whyUnavailable(binding) === undefined)
+      .map(({ id }) => id),
+    state: visibleState(page, allows),
+    feedback: page.feedback().map(clipFeedback),
+  };
+}
+
+/** Cuts each list short, and counts what was cut. Gives nothing if all are empty. */
+function listed<Lists extends Record<string, unknown[]>>(
+  lists: Lists,
+  always = false,
+): (Lists & { omitted: Record<keyof Lists, number> }) | undefined {
+  const entries = Object.entries(lists);
+  if (!always && entries.every(([, list]) => !list.length)) return undefined;
+  const each = (of: (list: unknown[]) => unknown): object =>
+    Object.fromEntries(entries.map(([name, list]) => [name, of(list)]));
+  return {
+    ...(each((list) => list.slice(0, LISTED)) as Lists),
+    omitted: each((list) => Math.max(0, list.length - LISTED)) as Record<keyof Lists, number>,
+  };
+}
+
+function recordChanges(
+  rows: readonly RowChange[],
+  reordered: boolean,
+  from: number,
+  to: number,
+): Changed['records'] {
+  const lists = listed(
+    {
+      added: rows.filter((row) => !row.before).map(({ id }) => id),
+      removed: rows.filter((row) => !row.after).map(({ id }) => id),
+      updated: rows.flatMap(({ id, before, after }) =>
+        before && after ? { id, fields: changedKeys(before, after) } : [],
+      ),
+    },
+    reordered || from !== to,
+  );
+  return lists && { ...lists, reordered, ...(from === to ? {} : { total: { from, to } }) };
+}
+
+function feedbackChanges(
+  before: readonly Feedback[],
+  after: readonly Feedback[],
+): Changed['feedback'] {
+  const earlier = new Map(before.map(({ id, message }) => [id, message]));
+  return listed({
+    added: after.filter(({ id }) => !earlier.has(id)),
+    removed: before.filter(({ id }) => !after.some((other) => other.id === id)),
+    changed: after.filter(({ id, message }) => earlier.has(id) && earlier.get(id) !== message),
+  });
+}
+
+/** How the page differs now from `before`, as far as `allows` lets the caller see. */
+export function compare(
+  page: Declarations,
+  allows: Allows,
+  before: Snapshot,
+  watch: Watch,
+): Difference {
+  const after = takeSnapshot(page, allows);
+  const hidden = [...page.lists()].filter(({ requires }) => requires && !allows(requires));
+  const rows = watch.rows(allows).filter((row) => !hidden.some(({ name }) => name === row.list));
+  const keys = changedKeys(before.state, after.state);
+  const parts = {
+    page:
+      before.path === after.path
+        ? undefined
+        : { changed: ['path'], from: before.path, to: after.path },
+    records: recordChanges(rows, watch.reordered(), before.total, after.total),
+    actions: listed({
+      added: after.actions.filter((id) => !before.actions.includes(id)),
+      removed: before.actions.filter((id) => !after.actions.includes(id)),
+    }),
+    state: keys.length
+      ? { changed: keys.slice(0, LISTED), omitted: Math.max(0, keys.length - LISTED) }
+      : undefined,
+    feedback: feedbackChanges(before.feedback, after.feedback),
+  };
+  const present = Object.entries(parts).filter(([, part]) => part);
+  const standing = rows.filter((row) => row.after);
+  return {
+    changed: { observed: present.length > 0, ...Object.fromEntries(present) },
+    evidence: {
+      rows,
+      records: standing
+        .slice(0, RECORDS_AFTER)
+        .map(({ id, after: fields = {} }) => clipRecord({ id, fields })),
+      recordsOmitted: Math.max(0, standing.length - RECORDS_AFTER),
+      actions: after.actions.filter((id) => !before.actions.includes(id)),
+      state: keys.length ? clipState(after.state) : undefined,
+    },
+  };
+}

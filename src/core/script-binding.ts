@@ -1,0 +1,117 @@
+import type { Action, Availability, ConfirmMode, Effect, InputSchema } from './action.js';
+import type { Diagnostic } from './diagnostic.js';
+import type { StandardSchema } from './input-type.js';
+import { isObject, type JsonObject, type JsonSchema } from './json.js';
+import type { Binding } from './source.js';
+
+const isStandard = (input: InputSchema): input is StandardSchema => '~standard' in input;
+
+function keyword<Word extends string>(given: unknown, words: readonly Word[]): Word | undefined {
+  return words.find((word) => word === String(given).trim().toLowerCase());
+}
+
+function standardToJson(standard: StandardSchema): JsonSchema | undefined {
+  try {
+    const schema = { ...standard['~standard'].jsonSchema!.input({ target: 'draft-2020-12' }) };
+    delete schema.$schema;
+    return schema;
+  } catch {
+    return undefined;
+  }
+}
+
+function withDefaults(input: JsonObject, schema: JsonSchema | undefined): JsonObject {
+  let args = input;
+  for (const [key, property] of Object.entries(schema?.properties ?? {})) {
+    if (isObject(property) && 'default' in property && !Object.hasOwn(input, key)) {
+      // A copy, or a handler that changes its argument would change the default.
+      args = { ...args, [key]: JSON.parse(JSON.stringify(property.default ?? null)) as unknown };
+    }
+  }
+  return args;
+}
+
+/** Binds a registered action, or withholds it and reports why. */
+export function bindAction(
+  id: string,
+  action: Action,
+  report: (diagnostic: Diagnostic) => void,
+): Binding | undefined {
+  const fault = (code: string, message: string, fix: string): undefined =>
+    void report({ code, message: `${id} ${message}`, fix, capability: id });
+
+  const effect = keyword<Effect>(action.effect ?? 'write', ['read', 'write', 'destructive']);
+  const confirm = keyword<ConfirmMode>(
+    action.confirm ?? (effect === 'destructive' ? 'always' : 'never'),
+    ['never', 'ask', 'always'],
+  );
+  const expect =
+    typeof action.expect === 'string'
+      ? (keyword(action.expect, ['added', 'removed', 'updated', 'changed'] as const) ?? null)
+      : (action.expect ?? undefined);
+  if (!effect) {
+    return fault('UNKNOWN_EFFECT', 'has an unknown effect.', 'Use read, write or destructive.');
+  }
+  if (!confirm) {
+    return fault('UNKNOWN_CONFIRM', 'has an unknown confirm.', 'Use never, ask or always.');
+  }
+  if (expect === null) {
+    return fault(
+      'UNKNOWN_EXPECT',
+      'has an unknown expect.',
+      'Use added, removed, updated or changed.',
+    );
+  }
+
+  const { input } = action;
+  if (input != null && Object(input) !== input) {
+    return fault('INVALID_SCHEMA', 'has an input that is no schema.', 'Pass a schema object.');
+  }
+  const standard = input && isStandard(input) ? input : undefined;
+  const schema = standard ? standardToJson(standard) : ((input ?? undefined) as JsonSchema);
+  if (standard && !schema) {
+    fault(
+      'SCHEMA_NOT_DESCRIBED',
+      'has a schema with no JSON form, so agents cannot see its arguments.',
+      'Use a schema that converts to JSON Schema (zod, not zod/mini), or JSON Schema itself.',
+    );
+  }
+  if (!action.description) fault('MISSING_DESCRIPTION', 'has no description.', 'Describe it.');
+
+  return {
+    id,
+    description: String(action.description || id),
+    effect,
+    confirm,
+    expect,
+    standard,
+    schema: () => schema,
+    availability(): Availability {
+      const { available = true } = action;
+      try {
+        return typeof available === 'function' ? available() : available;
+      } catch {
+        return { available: false, reason: 'its availability check failed' };
+      }
+    },
+    prepare(given) {
+      const args = standard ? given : withDefaults(given, schema);
+      return {
+        args,
+        run(context) {
+          context.start();
+          const data = action.run(args, {
+            // Read late: most handlers never ask, and a signal is costly to make.
+            get signal() {
+              return context.signal;
+            },
+            session: context.session,
+          });
+          return typeof (data as PromiseLike<unknown> | undefined)?.then === 'function'
+            ? Promise.resolve(data).then((value) => ({ data: value }))
+            : { data };
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import type { DataRecord } from './action.js';
+import { clip, clipText, FIELDS_SHAPE, STATE_SHAPE, type Shape } from './clip.js';
+import type { Declarations } from './declarations.js';
+import type { JsonObject } from './json.js';
+import type { Allows } from './session.js';
+import type { Feedback, RecordList } from './source.js';
+
+// What one caller may see of the page. `describe` and evidence both read through here.
+
+const shown =
+  (allows: Allows) =>
+  ({ requires }: { readonly requires?: string }): boolean =>
+    requires === undefined || allows(requires);
+
+export function visibleLists(page: Declarations, allows: Allows): RecordList[] {
+  return [...page.lists()].filter(shown(allows));
+}
+
+/** Unclipped, so that a change past a cut is still a change. */
+export function visibleState(page: Declarations, allows: Allows): JsonObject {
+  const entries = [...page.states()].filter(shown(allows)).map((entry) => {
+    try {
+      return [entry.key, JSON.parse(JSON.stringify(entry.read() ?? null))] as [string, unknown];
+    } catch {
+      // One faulty reader must not hide the rest, nor fail a write that has run.
+      return [entry.key, null] as [string, unknown];
+    }
+  });
+  return Object.fromEntries(entries);
+}
+
+export function clipState(state: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(state).map(([key, value]) => [key, clip(value, STATE_SHAPE)]),
+  );
+}
+
+export function clipRecord(record: DataRecord, shape: Shape = FIELDS_SHAPE): DataRecord {
+  const { id, label, fields } = record;
+  return {
+    id,
+    ...(label ? { label: clipText(String(label), shape[3]) } : {}),
+    fields: clip(fields, shape) as JsonObject,
+  };
+}
+
+export function clipFeedback(feedback: Feedback): Feedback {
+  return { ...feedback, message: clipText(feedback.message, 160) };
+}

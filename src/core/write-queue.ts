@@ -1,0 +1,33 @@
+import { boundedWait } from './bounded-wait.js';
+import { CallError } from './call-error.js';
+import type { Call } from './call.js';
+import type { Limits } from './limits.js';
+
+/** Lets one write at a time touch the page, in the order of asking. */
+export class WriteQueue {
+  /** The first entry holds the turn. */
+  readonly #line = new Map<Call, () => void>();
+
+  async enter(call: Call, limits: Limits): Promise<void> {
+    const ahead = this.#line.size;
+    if (ahead > limits.queuedWrites) {
+      throw new CallError(
+        'QUEUE_FULL',
+        `${limits.queuedWrites} writes are waiting already. Call again when they have ended.`,
+      );
+    }
+    const turn = new Promise<void>((resolve) => this.#line.set(call, resolve));
+    if (!ahead) return;
+    call.enter('queue');
+    const overdue = (): CallError =>
+      new CallError(
+        'DEADLINE_EXCEEDED',
+        `Earlier writes took over ${limits.queueMs} ms, so this one never started. Call again.`,
+      );
+    await boundedWait(turn, limits.queueMs, overdue, call.signal);
+  }
+
+  leave(call: Call): void {
+    if (this.#line.delete(call)) this.#line.values().next().value?.();
+  }
+}

@@ -1,0 +1,83 @@
+import { clipText } from '../core/clip.js';
+import type { Execution } from '../core/receipt.js';
+import type { Session } from '../core/session.js';
+import type { SurfaceOptions } from './options.js';
+import { SURFACE_PROTOCOL, type SurfaceResponse } from './protocol.js';
+
+/** Who asked for what, and how it ended. It never holds arguments, data or messages. */
+export interface AuditEvent {
+  readonly protocol: typeof SURFACE_PROTOCOL;
+  /** ISO 8601. */
+  readonly at: string;
+  readonly requestId: string;
+  readonly method: 'describe' | 'invoke' | 'result' | 'unknown';
+  readonly transport?: string;
+  readonly agentId?: string;
+  readonly sessionId?: string;
+  readonly userId?: string;
+  readonly delegationId?: string;
+  readonly approvalId?: string;
+  readonly approvalMethod?: string;
+  readonly capability?: string;
+  readonly record?: string;
+  /** A call that outlasts its answer gets a second event when it ends. */
+  readonly outcome: 'completed' | 'pending' | 'business_error' | 'denied' | 'failed';
+  readonly code?: string;
+  readonly replayed?: true;
+  readonly durationMs: number;
+}
+
+/** What is known of a request so far. */
+export interface AuditFacts {
+  readonly began: number;
+  readonly transport?: string;
+  method: AuditEvent['method'];
+  session?: Session;
+  capability?: string;
+  record?: string;
+  approval?: Execution['approval'];
+}
+
+function outcomeOf(response: SurfaceResponse): Pick<AuditEvent, 'outcome' | 'code' | 'replayed'> {
+  if (!response.ok) {
+    const { code } = response.error;
+    return { outcome: code === 'INTERNAL_ERROR' ? 'failed' : 'denied', code };
+  }
+  const { result, replayed } = response;
+  if (!('error' in result)) {
+    return { outcome: 'pending' in result ? 'pending' : 'completed', replayed };
+  }
+  const { code } = result.error;
+  return { outcome: code === 'INTERNAL_ERROR' ? 'failed' : 'business_error', code, replayed };
+}
+
+export function audit(options: SurfaceOptions, facts: AuditFacts, response: SurfaceResponse): void {
+  const { onAudit, onAuditError } = options;
+  if (!onAudit) return;
+  const { session, approval } = facts;
+  const all = {
+    protocol: SURFACE_PROTOCOL,
+    at: new Date().toISOString(),
+    requestId: response.id,
+    method: facts.method,
+    transport: facts.transport,
+    agentId: session?.agentId,
+    sessionId: session?.sessionId,
+    userId: session?.userId,
+    delegationId: session?.delegationId,
+    approvalId: approval?.id,
+    approvalMethod: approval?.method,
+    capability: facts.capability,
+    record: facts.record,
+    ...outcomeOf(response),
+    durationMs: Date.now() - facts.began,
+  };
+  const event: Record<string, unknown> = {};
+  for (const [key, value] of Object.entries(all)) {
+    if (value !== undefined) event[key] = typeof value === 'string' ? clipText(value, 256) : value;
+  }
+  // A failing sink must not change the answer.
+  new Promise((resolve) => resolve(onAudit(event as unknown as AuditEvent)))
+    .catch((error: unknown) => onAuditError?.(error, event as unknown as AuditEvent))
+    .catch(() => {});
+}

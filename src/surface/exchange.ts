@@ -1,0 +1,19 @@
+import type { Stage } from '../core/receipt.js';
+import type { RowChange } from '../core/source.js';
+import type { Access } from './access.js';
+import type { AuditFacts } from './audit.js';
+import type { Caller } from './port.js';
+import type { SurfaceResponse } from './protocol.js';
+
+/** One request on its way through the surface. */
+export interface Exchange extends AuditFacts {
+  readonly id: string;
+  readonly caller: Caller;
+  /** The rows that it changed, for devtools. */
+  rows?: readonly RowChange[];
+  /** Checks the sessions as they stand now. */
+  readonly admit: () => Access;
+  readonly enter: (stage: Stage) => void;
+  /** Tells the audit sink and devtools. */
+  report(response: SurfaceResponse): void;
+}

@@ -1,0 +1,168 @@
+import type { Dispose } from '../core/action.js';
+import { CallError } from '../core/call-error.js';
+import { declarationsOf } from '../core/declarations.js';
+import { isObject } from '../core/json.js';
+import { DEFAULT_LIMITS } from '../core/limits.js';
+import type { Session } from '../core/session.js';
+import { accessFor, admit, allowlistOf } from './access.js';
+import { audit } from './audit.js';
+import type { CallEvent } from './call-event.js';
+import { Describer, toCapability } from './describe.js';
+import { failureFrom, readDescribeInput, readEnvelope } from './envelope.js';
+import type { Exchange } from './exchange.js';
+import { createRateGuard } from './guards.js';
+import { Invoker } from './invoker.js';
+import { withdrawal } from './open-call.js';
+import type { SurfaceOptions } from './options.js';
+import type { Caller, SurfacePort } from './port.js';
+import {
+  SURFACE_PROTOCOL,
+  type DescribeInput,
+  type DescribeRequest,
+  type DescribeResponse,
+  type Description,
+  type InvokeRequest,
+  type InvokeResponse,
+  type ResultRequest,
+  type SurfaceResponse,
+} from './protocol.js';
+
+/** Answers one envelope. Never rejects. */
+export interface Handle {
+  (envelope: DescribeRequest, caller?: Caller): Promise<DescribeResponse>;
+  (envelope: InvokeRequest | ResultRequest, caller?: Caller): Promise<InvokeResponse>;
+  (envelope: unknown, caller?: Caller): Promise<SurfaceResponse>;
+}
+
+export interface Surface {
+  readonly protocol: typeof SURFACE_PROTOCOL;
+  readonly handle: Handle;
+  /** What `handle` would describe, without limiting or audit. Throws a `CallError`. */
+  describe(input?: DescribeInput, session?: Session): Description;
+}
+
+/** A surface with all that its element and transports need. */
+export interface OpenSurface extends Surface, Omit<SurfacePort, 'handle'> {
+  /** Call when `expose`, `session` or `app` changed: open calls that no longer hold are withdrawn. */
+  review(): void;
+  observe(listener: (event: CallEvent) => void): Dispose;
+}
+
+export function openSurface(options: SurfaceOptions): OpenSurface {
+  const page = declarationsOf(options.registry);
+  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  const describer = new Describer(page, options, limits);
+  const invoker = new Invoker(page, options, limits, describer);
+  const limitRate = options.rateLimit && createRateGuard(options.rateLimit);
+  const observers = new Set<(event: CallEvent) => void>();
+  const catalogListeners = new Set<() => void>();
+  let calls = 0;
+
+  function emit(event: CallEvent): void {
+    for (const observer of observers) {
+      try {
+        observer(event);
+      } catch {
+        // Watching a call must not change it.
+      }
+    }
+  }
+
+  function begin(envelope: unknown, caller: Caller): Exchange {
+    const call = ++calls;
+    const { id, method } = isObject(envelope) ? envelope : ({} as Record<string, unknown>);
+    const known = method === 'describe' || method === 'invoke' || method === 'result';
+    const exchange: Exchange = {
+      id: typeof id === 'string' ? id : '',
+      method: known ? method : 'unknown',
+      caller,
+      session: caller.session,
+      transport: caller.transport,
+      began: Date.now(),
+      admit() {
+        page.sync();
+        return admit(page, options, caller.session);
+      },
+      enter: (stage) => emit({ call, type: 'stage', stage }),
+      report(response) {
+        emit({ call, type: 'response', response, rows: exchange.rows });
+        audit(options, exchange, response);
+      },
+    };
+    emit({ call, type: 'request', envelope, caller });
+    return exchange;
+  }
+
+  async function answer(given: unknown, exchange: Exchange): Promise<SurfaceResponse> {
+    const envelope = readEnvelope(given);
+    exchange.enter('session');
+    let access = exchange.admit();
+    exchange.session = access.session;
+    if (limitRate) {
+      await limitRate(access.session);
+      access = exchange.admit();
+    }
+    if (exchange.method === 'invoke') return invoker.invoke(envelope, exchange, access);
+    if (exchange.method === 'result') return invoker.lookUp(envelope, exchange, access);
+    if (exchange.method === 'unknown') {
+      throw new CallError('METHOD_NOT_SUPPORTED', 'Use method describe, invoke or result.');
+    }
+    const result = describer.describe(access, readDescribeInput(envelope.input));
+    return { protocol: SURFACE_PROTOCOL, id: exchange.id, ok: true, result };
+  }
+
+  async function handle(envelope: unknown, caller?: Caller): Promise<SurfaceResponse> {
+    const exchange = begin(envelope, caller ?? {});
+    let response: SurfaceResponse;
+    try {
+      response = { ...(await answer(envelope, exchange)), id: exchange.id };
+    } catch (error) {
+      response = failureFrom(exchange.id, error);
+    }
+    exchange.report(response);
+    return response;
+  }
+
+  return {
+    protocol: SURFACE_PROTOCOL,
+    get app() {
+      return options.app;
+    },
+    handle: handle as Handle,
+    describe(input, session) {
+      page.sync();
+      return describer.describe(admit(page, options, session), readDescribeInput(input), false);
+    },
+    catalog() {
+      page.sync();
+      const { allows } = accessFor(page, [allowlistOf(options)]);
+      return page
+        .bindings()
+        .flatMap((binding) => (allows(binding.id) ? toCapability(binding, 0) : []));
+    },
+    onCatalogChange(listener) {
+      const stop = page.onChange(listener);
+      catalogListeners.add(listener);
+      return () => {
+        stop();
+        catalogListeners.delete(listener);
+      };
+    },
+    withdraw(matches, code) {
+      for (const call of invoker.calls()) {
+        if ([...call.callers].some(matches)) call.abort(withdrawal(code));
+      }
+    },
+    review() {
+      for (const call of invoker.calls()) call.review();
+      for (const listener of catalogListeners) listener();
+    },
+    observe(listener) {
+      observers.add(listener);
+      return () => observers.delete(listener);
+    },
+  };
+}
+
+/** Offers a registry's allowlisted actions under `pling.surface/0.1`. */
+export const createSurface: (options: SurfaceOptions) => Surface = openSurface;
