@@ -1,1 +1,13 @@
-export {};
+export * from '../server/agent/index.js';
+export type { Revocation } from '../server/directory.js';
+export type { IssuedSession, SessionOptions } from '../server/gateway/credentials.js';
+export { createGateway, type Gateway } from '../server/gateway/gateway.js';
+export type { GatewayLimits } from '../server/gateway/limits.js';
+export type {
+  AgentIdentity,
+  GatewayOptions,
+  JwtOptions,
+  PageIdentity,
+  VerifyContext,
+} from '../server/gateway/options.js';
+export type { GatewayAuditEvent } from '../server/gateway/telemetry.js';

@@ -72,7 +72,7 @@ function overLimit(code: Unreadable['code'], data: string): Unreadable {
   return { type: 'unreadable', code, callId: match?.[1] };
 }
 
-function nestsBeyond(value: unknown, depth: number): boolean {
+export function nestsBeyond(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return depth === 0 || Object.values(value).some((item) => nestsBeyond(item, depth - 1));
 }

@@ -1,0 +1,78 @@
+import { LRUCache } from 'lru-cache';
+import type { PageDirectory, Revocation } from '../directory.js';
+import type { GatewayAgent } from './credentials.js';
+import type { Limits } from './limits.js';
+import { memoryRateLimit, type RateLimit } from './rate-limit.js';
+import type { Credential, Revocations } from './revocations.js';
+
+/** A page that was verified at `at`. Any older connection under its id is stale. */
+export interface PageClaim {
+  readonly userId: string;
+  readonly pageId: string;
+  readonly at: number;
+}
+
+/** A 2025 MCP client's notice of cancellation, which may reach another node than its call did. */
+export interface McpCancellation {
+  readonly agent: GatewayAgent;
+  readonly sessionId: string;
+  readonly requestId: string | number;
+}
+
+/** This node, as a back end sees it. */
+export interface LocalNode {
+  readonly directory: PageDirectory;
+  readonly revocations: Revocations;
+  /** Records a revocation and, if it is news, ends what it names here. */
+  applyRevocation(revocation: Revocation, at: number): void;
+  onPageClaim(claim: PageClaim): void;
+  onMcpCancellation(cancellation: McpCancellation): void;
+}
+
+/** What nodes share. Each promise rejects with `BACKEND_UNAVAILABLE` while `up` is false. */
+export interface Backend {
+  readonly up: boolean;
+  /** The pages of all nodes. */
+  readonly directory: PageDirectory;
+  readonly limitUser: RateLimit;
+  /** Brings this node's revocations of the credential up to date. */
+  refreshRevocations(credential: Credential): Promise<void>;
+  shareRevocation(revocation: Revocation, at: number): Promise<void>;
+  /** Ties a name to a page for the replay window, or returns the page that it is tied to. */
+  reserve(name: string, pageId: string): Promise<string | undefined>;
+  release(name: string): Promise<void>;
+  sharePageClaim(claim: PageClaim): void;
+  shareMcpCancellation(cancellation: McpCancellation): void;
+  close(): Promise<void>;
+}
+
+/** Past this the oldest go. The page's own record of outcomes does not depend on them. */
+const MAX_RESERVATIONS = 50_000;
+
+/** For one node, which has nobody to share with. */
+export function createMemoryBackend(node: LocalNode, limits: Limits): Backend {
+  // Sized by count, as `max` would allocate every slot at once.
+  const reservations = new LRUCache<string, string>({
+    maxSize: MAX_RESERVATIONS,
+    sizeCalculation: () => 1,
+    ttl: limits.replayWindowMs,
+  });
+  return {
+    up: true,
+    directory: node.directory,
+    limitUser: memoryRateLimit('userRequestsPerMinute', limits.userRequestsPerMinute),
+    async refreshRevocations() {},
+    async shareRevocation() {},
+    async reserve(name, pageId) {
+      const holder = reservations.get(name);
+      if (holder === undefined) reservations.set(name, pageId);
+      return holder;
+    },
+    async release(name) {
+      reservations.delete(name);
+    },
+    sharePageClaim() {},
+    shareMcpCancellation() {},
+    async close() {},
+  };
+}

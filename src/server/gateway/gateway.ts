@@ -1,0 +1,116 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { PageDirectory, Revocation } from '../directory.js';
+import { audited } from './calls.js';
+import type { IssuedSession, SessionOptions } from './credentials.js';
+import { createNode, type GatewayNode } from './node.js';
+import type { GatewayOptions } from './options.js';
+import { shuttingDown, within } from './refusal.js';
+import { createRouter } from './router.js';
+
+export interface Gateway {
+  /** Serves a request. With `next` it is middleware, which passes on every path but its own. */
+  readonly handle: (request: IncomingMessage, response: ServerResponse, next?: () => void) => void;
+  /** The same for a server's `upgrade` event, by which pages connect. */
+  readonly upgrade: (
+    request: IncomingMessage,
+    socket: Duplex,
+    head: Buffer,
+    next?: () => void,
+  ) => void;
+  /** Serves all the requests and upgrades of a server that has no other listener. */
+  attach(server: Server): void;
+  /** Starts a server of the gateway's own, by default at 127.0.0.1:7465. */
+  listen(address?: { port?: number; host?: string }): Promise<AddressInfo>;
+  /** Makes a bearer token with which one agent acts for one user. */
+  createSession(options: SessionOptions): Promise<IssuedSession>;
+  /** Makes the `token` of a signed-in user's `<pling-surface>`. It lasts an hour by default. */
+  createPageToken(options: { userId: string; ttlMs?: number }): Promise<string>;
+  /** Ends a session, an agent, or all the agents and pages of a user, on every node. */
+  revoke(revocation: Revocation): Promise<void>;
+  /** Refuses new calls, lets running ones finish, and tells the pages to connect elsewhere. */
+  close(): Promise<void>;
+  /** @internal For an agent in this process. No rate limit applies. */
+  readonly directory: PageDirectory;
+}
+
+/** For the last answers to leave, once the pages have gone. */
+const FLUSH_MS = 1000;
+
+export async function createGateway(options: GatewayOptions): Promise<Gateway> {
+  const node = await createNode(options);
+  const { credentials, telemetry } = node;
+  const { handle, upgrade } = createRouter(node);
+  const servers: Server[] = [];
+  let closing: Promise<void> | undefined;
+
+  function attach(server: Server): void {
+    server.on('request', handle).on('upgrade', upgrade);
+  }
+
+  return {
+    handle,
+    upgrade,
+    attach,
+    directory: audited(node.backend.directory, telemetry),
+    async listen({ port = 7465, host = '127.0.0.1' } = {}) {
+      if (closing) throw shuttingDown();
+      const server = createServer();
+      attach(server);
+      await once(server.listen(port, host), 'listening');
+      servers.push(server);
+      return server.address() as AddressInfo;
+    },
+    async createSession(session) {
+      const issued = await credentials.createSession(session);
+      const { userId, agentId } = session;
+      telemetry.audit?.({ event: 'session-created', userId, agentId, sessionId: issued.sessionId });
+      return issued;
+    },
+    createPageToken: (page) => credentials.createPageToken(page),
+    revoke: (revocation) => revoke(node, revocation),
+    close: () => (closing ??= drain(node, servers)),
+  };
+}
+
+async function revoke(node: GatewayNode, given: Revocation): Promise<void> {
+  const { userId, agentId, sessionId } = given;
+  // An id that is there but undefined is a slip, and must not widen the revocation to the user.
+  const ids = [
+    userId,
+    ...(['agentId', 'sessionId'] as const).flatMap((key) => (key in given ? [given[key]] : [])),
+  ];
+  if (!ids.every((id) => typeof id === 'string' && id !== '')) {
+    throw new TypeError('revoke() takes a userId and, if given, agentId or sessionId, as strings.');
+  }
+  const revocation = { userId, agentId, sessionId };
+  const at = Date.now();
+  node.local.revocations.checkRoom(revocation);
+  node.local.applyRevocation(revocation, at);
+  node.telemetry.audit?.({ event: 'revoked', ...revocation });
+  await node.backend.shareRevocation(revocation, at);
+  // A token that is made next must count as later than the revocation.
+  while (Date.now() === at) await delay(1);
+}
+
+async function drain(node: GatewayNode, servers: readonly Server[]): Promise<void> {
+  const { hub } = node.pages;
+  const { log } = node.telemetry;
+  const atMost = (ms: number, work: Promise<unknown>): Promise<unknown> =>
+    within(ms, work, shuttingDown).catch(() => log.warn(`Calls were still open after ${ms} ms`));
+
+  node.draining = true;
+  log.info('draining');
+  await atMost(node.settings.limits.drainMs, Promise.all([hub.drain(), node.open.answered()]));
+  hub.close();
+  // Calls that are still open end as lost: at once here, and on other nodes once Redis is left.
+  await hub.idle();
+  await node.backend.close();
+  await atMost(FLUSH_MS, node.open.answered());
+  await node.mcp.close();
+  for (const server of servers) server.close().closeAllConnections();
+  log.info('closed');
+}

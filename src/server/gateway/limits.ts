@@ -1,0 +1,59 @@
+import { CATALOG_DEFAULTS } from '../pages/catalog.js';
+import type { PageLimits } from '../pages/hub-types.js';
+import {
+  resolveLimits as resolveBridgeLimits,
+  withDefaults,
+  type BridgeLimits,
+} from '../pages/limits.js';
+
+interface OwnLimits {
+  /** Of all the agents of one user, on all nodes together. Default 60,000. */
+  readonly userRequestsPerMinute: number;
+  /** Of one client address on one node, counted before any token is read. Default 300,000. */
+  readonly addressRequestsPerMinute: number;
+  /** Requests and streams that one user's agents hold open on one node. Default 512. */
+  readonly maxOpenRequestsPerUser: number;
+  /** For the whole of a request's body. Default 30,000. */
+  readonly bodyTimeoutMs: number;
+  /** No token is good for longer after its issue, so revocations last as long. Default 30 days. */
+  readonly maxSessionTtlMs: number;
+  /** How long a request id or a key stays tied to the page that got it. Default 3,600,000. */
+  readonly replayWindowMs: number;
+  /** For Redis to answer. A node that is silent for three times this is gone. Default 2,000. */
+  readonly redisTimeoutMs: number;
+  /** How long `close()` lets running calls finish. Default 10,000. */
+  readonly drainMs: number;
+}
+
+/** The gateway keeps its own revocations, so the bridge's limits on them do not apply. */
+type SharedLimits = Omit<BridgeLimits, `bridgeRevocation${string}`>;
+
+export interface GatewayLimits extends OwnLimits, SharedLimits, PageLimits {}
+
+/** The hub fills in the limits on pages. */
+export type Limits = OwnLimits & SharedLimits & Partial<PageLimits>;
+
+export const DAY_MS = 86_400_000;
+
+const DEFAULTS: OwnLimits = {
+  userRequestsPerMinute: 60_000,
+  addressRequestsPerMinute: 300_000,
+  maxOpenRequestsPerUser: 512,
+  bodyTimeoutMs: 30_000,
+  maxSessionTtlMs: 30 * DAY_MS,
+  replayWindowMs: 3_600_000,
+  redisTimeoutMs: 2000,
+  drainMs: 10_000,
+};
+
+export function resolveLimits(given: Partial<GatewayLimits> = {}): Limits {
+  const resolved = { ...withDefaults(DEFAULTS, given), ...resolveBridgeLimits(given) };
+  const known = [
+    ...Object.keys({ ...resolved, ...CATALOG_DEFAULTS }),
+    'maxPages',
+    'maxPagesPerUser',
+  ];
+  const unknown = Object.keys(given).find((name) => !known.includes(name));
+  if (unknown) throw new TypeError(`There is no limit "${unknown}". See docs/gateway.md.`);
+  return { ...given, ...resolved };
+}

@@ -1,0 +1,106 @@
+import type { PageDirectory, Revocation } from '../directory.js';
+import { createMcpHttp, type McpHttp } from '../mcp/index.js';
+import { createMemoryBackend, type Backend, type LocalNode } from './backend.js';
+import { audited, checkingReplays, checkingSessions } from './calls.js';
+import { createCredentials, type Credentials } from './credentials.js';
+import { OpenRequests } from './open-requests.js';
+import type { GatewayOptions } from './options.js';
+import { PageSockets } from './page-sockets.js';
+import { memoryRateLimit, type RateLimit } from './rate-limit.js';
+import { revoked } from './refusal.js';
+import { names, Revocations, type Credential } from './revocations.js';
+import { resolveSettings, type Settings } from './settings.js';
+import { createTelemetry, type Telemetry } from './telemetry.js';
+
+/** The parts of one gateway, wired together. */
+export interface GatewayNode {
+  readonly options: GatewayOptions;
+  readonly settings: Settings;
+  readonly telemetry: Telemetry;
+  readonly credentials: Credentials;
+  readonly local: LocalNode;
+  readonly backend: Backend;
+  readonly pages: PageSockets;
+  /** What HTTP agents call. */
+  readonly directory: PageDirectory;
+  readonly mcp: McpHttp;
+  readonly open: OpenRequests;
+  readonly limitAddress: RateLimit;
+  /** Rejects if the credential is revoked, or if that cannot be known. */
+  checkRevocation(credential: Credential): Promise<void>;
+  draining: boolean;
+}
+
+export async function createNode(options: GatewayOptions): Promise<GatewayNode> {
+  const settings = resolveSettings(options);
+  const { limits } = settings;
+  const telemetry = await createTelemetry(options);
+  const credentials = await createCredentials(options, limits, telemetry.log);
+  const revocations = new Revocations(limits.maxSessionTtlMs);
+  const open = new OpenRequests(limits.maxOpenRequestsPerUser);
+  // Redis hands over what is revoked while it connects, before there is an MCP server to tell.
+  let mcp: McpHttp | undefined;
+
+  async function checkRevocation(credential: Credential): Promise<void> {
+    await backend.refreshRevocations(credential);
+    if (revocations.covers(credential)) throw revoked();
+  }
+
+  function applyRevocation(revocation: Revocation, at: number): void {
+    if (!revocations.add(revocation, at)) return;
+    void pages.hub.withdraw(revocation);
+    mcp?.revoke(revocation);
+    open.endStreams(revocation.userId, (agent) => names(revocation, agent));
+  }
+
+  const pages = new PageSockets(
+    async (token, context) => {
+      const page = await credentials.verifyPage(token, context);
+      await checkRevocation(page);
+      return page;
+    },
+    limits,
+    telemetry,
+  );
+  const local: LocalNode = {
+    directory: checkingSessions(pages.hub, revocations),
+    revocations,
+    applyRevocation,
+    onPageClaim: (claim) => pages.yieldTo(claim),
+    onMcpCancellation: ({ agent, sessionId, requestId }) =>
+      mcp?.cancel(agent, sessionId, requestId),
+  };
+  const redis = typeof options.redis === 'string' ? { url: options.redis } : options.redis;
+  const backend: Backend = redis
+    ? await (
+        await import('../redis/backend.js')
+      ).createRedisBackend(redis, local, limits, telemetry.log)
+    : createMemoryBackend(local, limits);
+  pages.onClaim = (claim) => backend.sharePageClaim(claim);
+
+  const directory = audited(checkingReplays(backend), telemetry);
+  mcp = createMcpHttp({
+    directory,
+    waitMs: options.waitMs,
+    noSurfaceHint: options.noSurfaceHint,
+    maxBodyBytes: limits.maxMessageBytes,
+    // Such an error may quote what a client sent.
+    onError: (error) => telemetry.log.debug({ kind: error.name }, 'MCP error'),
+  });
+
+  return {
+    options,
+    settings,
+    telemetry,
+    credentials,
+    local,
+    backend,
+    pages,
+    directory,
+    mcp,
+    open,
+    limitAddress: memoryRateLimit('addressRequestsPerMinute', limits.addressRequestsPerMinute),
+    checkRevocation,
+    draining: false,
+  };
+}

@@ -1,0 +1,141 @@
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { WebSocketServer, type WebSocket } from 'ws';
+import { REPLACED } from '../pages/attachment.js';
+import type { BridgeVerifiedSession } from '../pages/handshake.js';
+import { createPageHub, wsChannel, type PageConnection, type PageHub } from '../pages/hub.js';
+import type { PageClaim } from './backend.js';
+import type { Limits } from './limits.js';
+import type { PageIdentity, VerifyContext } from './options.js';
+import { refusalOf } from './refusal.js';
+import type { Telemetry } from './telemetry.js';
+
+/** A result up to this many times the message limit is refused with a code, on a live socket. */
+const OVERSIZE_FACTOR = 16;
+const LEAST_PAYLOAD_BYTES = 2 ** 24;
+/** No more than this is read from a socket until its hello is verified. */
+const UNVERIFIED_BYTES = 2 ** 16;
+
+interface Peer {
+  readonly origin: string;
+  readonly verify: (token: string) => Promise<BridgeVerifiedSession>;
+}
+
+/** What the audit says about a connection. */
+export interface Arrival {
+  readonly origin: string;
+  readonly address: string;
+  readonly correlationId: string;
+}
+
+interface Verified {
+  readonly connection: PageConnection;
+  readonly at: number;
+}
+
+/** The WebSockets of this node's pages, and the hub that speaks to them. */
+export class PageSockets {
+  readonly hub: PageHub<Peer>;
+  /** Told of each verified connection. */
+  onClaim: (claim: PageClaim) => void = () => {};
+  readonly #server: WebSocketServer;
+  readonly #admit: (token: string, context: VerifyContext) => Promise<PageIdentity>;
+  readonly #telemetry: Telemetry;
+  readonly #byUser = new Map<string, Set<Verified>>();
+
+  constructor(
+    admit: (token: string, context: VerifyContext) => Promise<PageIdentity>,
+    limits: Limits,
+    telemetry: Telemetry,
+  ) {
+    this.#admit = admit;
+    this.#telemetry = telemetry;
+    this.hub = createPageHub<Peer>({
+      ...limits,
+      verifyBridgeSession: (token, peer) => peer.verify(token),
+      onBridgeDiagnostic: (diagnostic) => telemetry.log.debug(diagnostic, 'bridge diagnostic'),
+    });
+    this.#server = new WebSocketServer({
+      noServer: true,
+      clientTracking: false,
+      maxPayload: Math.max(OVERSIZE_FACTOR * limits.maxMessageBytes, LEAST_PAYLOAD_BYTES),
+    });
+    this.hub.onPage(({ type, userId, page }) => {
+      if (type !== 'left') return;
+      telemetry.audit?.({ event: 'page-closed', userId, pageId: page.id, origin: page.origin });
+    });
+  }
+
+  accept(request: IncomingMessage, socket: Duplex, head: Buffer, arrival: Arrival): void {
+    this.#server.handleUpgrade(request, socket, head, (ws) => {
+      const release = holdBack(socket, ws);
+      const context = { headers: request.headers, origin: arrival.origin };
+      const connection: PageConnection = this.hub.accept(wsChannel(ws), {
+        origin: arrival.origin,
+        verify: async (token) => {
+          const session = await this.#verify(token, context, arrival);
+          // By then the hub has seated the page, or turned it away.
+          setImmediate(() => {
+            if (this.#track(ws, connection, session.identity, arrival)) release();
+          });
+          return session;
+        },
+      });
+    });
+  }
+
+  /** The page has connected to another node, so what is left of it here is stale. */
+  yieldTo({ userId, pageId, at }: PageClaim): void {
+    for (const own of this.#byUser.get(userId) ?? []) {
+      if (own.connection.id() === pageId && own.at < at) {
+        own.connection.refuse(REPLACED.code, REPLACED.message);
+      }
+    }
+  }
+
+  async #verify(
+    token: string,
+    context: VerifyContext,
+    arrival: Arrival,
+  ): Promise<BridgeVerifiedSession> {
+    try {
+      const page = await this.#admit(token, context);
+      return { identity: page.userId, expiresAt: page.expiresAt, token: page.token };
+    } catch (error) {
+      const { code } = refusalOf(error);
+      this.#telemetry.audit?.({ event: 'page-refused', ...arrival, code });
+      // The hub tells an expired page to come back with a new token. A throw would be final.
+      if (code === 'SESSION_EXPIRED') return { identity: 'expired', expiresAt: 0 };
+      throw error;
+    }
+  }
+
+  #track(ws: WebSocket, connection: PageConnection, userId: string, arrival: Arrival): boolean {
+    const pageId = connection.id();
+    if (pageId === undefined || ws.readyState !== ws.OPEN) return false;
+    const verified = { connection, at: Date.now() };
+    const own = this.#byUser.get(userId) ?? new Set();
+    this.#byUser.set(userId, own.add(verified));
+    ws.once('close', () => {
+      own.delete(verified);
+      if (own.size === 0) this.#byUser.delete(userId);
+    });
+    this.#telemetry.audit?.({ event: 'page-connected', ...arrival, userId, pageId });
+    this.onClaim({ userId, pageId, at: verified.at });
+    return true;
+  }
+}
+
+/** Keeps a stranger from filling our memory with one long message. The result lifts the limit. */
+function holdBack(socket: Duplex, ws: WebSocket): () => void {
+  let bytes = 0;
+  const count = (chunk: Buffer): void => {
+    bytes += chunk.length;
+    if (bytes > UNVERIFIED_BYTES) ws.pause();
+  };
+  socket.on('data', count);
+  return () => {
+    socket.off('data', count);
+    if (ws.isPaused) ws.resume();
+  };
+}

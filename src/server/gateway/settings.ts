@@ -1,0 +1,68 @@
+import { resolveLimits, type Limits } from './limits.js';
+import type { GatewayOptions } from './options.js';
+
+/** The options that need checking or tidying, checked and tidied. */
+export interface Settings {
+  readonly origins: () => readonly string[];
+  readonly hosts: ReadonlySet<string>;
+  readonly publicUrl: string | undefined;
+  readonly basePath: string;
+  readonly proxies: number;
+  readonly authorizationServers: readonly string[] | undefined;
+  readonly limits: Limits;
+}
+
+const MIN_SECRET_LENGTH = 32;
+
+/** Throws on a mistake, so that it shows at start-up and not as a refused user. */
+export function resolveSettings(options: GatewayOptions): Settings {
+  const { origins, verifyAgent, secret, proxies = 0 } = options;
+  if (typeof origins !== 'function' && !Array.isArray(origins)) {
+    throw new TypeError('List your pages\' origins, as in origins: ["https://app.example.com"].');
+  }
+  if (secret !== undefined && !(secret.length >= MIN_SECRET_LENGTH)) {
+    throw new RangeError(`secret must be a string of ${MIN_SECRET_LENGTH} characters or more.`);
+  }
+  for (const verifier of [options.verifyPage, verifyAgent]) {
+    if (!['undefined', 'function', 'object'].includes(typeof verifier) || verifier === null) {
+      throw new TypeError('A verifier must be a function, or { jwksUrl, issuer, audience }.');
+    }
+  }
+  if (!Number.isInteger(proxies) || proxies < 0) {
+    throw new RangeError('proxies must be the number of proxies in front of the gateway.');
+  }
+  const listed = typeof origins === 'function' ? [] : origins.map((url) => originOf(url));
+  const publicUrl = options.publicUrl === undefined ? undefined : originOf(options.publicUrl);
+  const hosts = (options.hosts ?? []).map((host) => originOf(`http://${host.trim()}`));
+  if (publicUrl) hosts.push(publicUrl);
+  return {
+    origins: typeof origins === 'function' ? origins : () => listed,
+    hosts: new Set(hosts.map((url) => new URL(url).hostname)),
+    publicUrl,
+    basePath: basePathOf(options.basePath ?? ''),
+    proxies,
+    authorizationServers:
+      options.authorizationServers ??
+      (typeof verifyAgent === 'object' ? [verifyAgent.issuer] : undefined),
+    limits: resolveLimits(options.limits),
+  };
+}
+
+/** The origin as a browser sends it. */
+function originOf(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url?.host || url.host.includes('*') || !['', '/'].includes(url.pathname)) {
+    throw new TypeError(
+      `"${text}" is not an origin. Write it like https://app.example.com, with no path or wildcard.`,
+    );
+  }
+  return `${url.protocol}//${url.host}`;
+}
+
+function basePathOf(text: string): string {
+  const segments = text.trim().split('/').filter(Boolean);
+  if (!segments.every((segment) => /^[\w~-][\w.~-]*$/.test(segment))) {
+    throw new TypeError(`basePath "${text}" must be a plain path, such as /pling.`);
+  }
+  return segments.map((segment) => `/${segment}`).join('');
+}

@@ -1,0 +1,28 @@
+/** Raise it with any change to a key's or a message's form. Nodes of two versions share nothing. */
+const FORMAT_VERSION = 1;
+
+export interface Keys {
+  /** Sorted set: revocations, by time. */
+  readonly revocations: string;
+  /** Channel: to every node. */
+  readonly everyone: string;
+  /** The rate limiter's counters begin with it. */
+  readonly rates: string;
+  /** A node's channel, and the key whose loss tells it that Redis was emptied. */
+  node(id: string): string;
+  /** Sorted set: the nodes that hold pages of a user, by when that entry lapses. */
+  presence(userId: string): string;
+  reservation(name: string): string;
+}
+
+export function keysFor(prefix = 'pling'): Keys {
+  const base = `${prefix}:${FORMAT_VERSION}`;
+  return {
+    revocations: `${base}:revocations`,
+    everyone: `${base}:nodes`,
+    rates: `${base}:rate`,
+    node: (id) => `${base}:node:${id}`,
+    presence: (userId) => `${base}:presence:${userId}`,
+    reservation: (name) => `${base}:reservation:${name}`,
+  };
+}
