@@ -1,5 +1,6 @@
 import type { VerifiedAgent } from '../bridge/frames.js';
 import type { Capability, SurfaceRequest, SurfaceResponse } from '../surface/protocol.js';
+import { scopeAllows, scopeOffersRows } from '../surface/scope.js';
 
 /** A verified agent, with what only the server needs to know about it. */
 export interface Agent extends VerifiedAgent {
@@ -77,5 +78,7 @@ export function visibleTo(agent: Agent, page: PageSummary): PageSummary | undefi
   if (!reaches(agent, page.origin)) return undefined;
   const { scope } = agent;
   if (!scope) return page;
-  return { ...page, capabilities: page.capabilities.filter(({ id }) => scope.includes(id)) };
+  const allows = ({ id, record }: Capability): boolean =>
+    (record ? scopeOffersRows : scopeAllows)(scope, id);
+  return { ...page, capabilities: page.capabilities.filter(allows) };
 }

@@ -31,7 +31,7 @@ export interface AttachmentOwner {
   adopt(): Refusal | undefined;
   /** The page was welcomed, and takes frames. */
   ready?(): void;
-  catalog(frame: CatalogFrame): void;
+  catalog?(frame: CatalogFrame): void;
   snapshot?(snapshot: unknown): void;
   ended(cause: Refusal): void;
 }
@@ -209,7 +209,7 @@ export class Attachment implements Wire {
             this.calls.reject(
               frame.callId,
               errorOf(frame.code),
-              'notStarted' in frame && frame.notStarted ? 'not-sent' : 'lost',
+              frame.notStarted ? 'not-sent' : 'lost',
             ),
           );
         case 'ack':
@@ -222,7 +222,7 @@ export class Attachment implements Wire {
           this.#owner.snapshot?.(frame.snapshot);
           break;
         case 'catalog':
-          this.#owner.catalog(frame);
+          this.#owner.catalog?.(frame);
           break;
         case 'pong':
           this.#clock.sample(frame.sent, frame.now);
@@ -296,8 +296,7 @@ export class Attachment implements Wire {
     host.verified.add(this);
     this.#cleanUp.push(host.heartbeat.add(this));
     const { bridgeHeartbeatMs: heartbeatMs, maxMessageBytes } = host.limits;
-    const welcome = { type: 'welcome', heartbeatMs, maxMessageBytes, token } as const;
-    this.tell(welcome);
+    this.tell({ type: 'welcome', heartbeatMs, maxMessageBytes, token });
     if (!this.ended) this.#owner.ready?.();
     return undefined;
   }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { BridgeServerMessage } from '../../bridge/frames.js';
+import { fitsIn } from '../../bridge/wire.js';
 import type { CallOptions, Undelivered } from '../directory.js';
 import type { BridgeHost, BridgeBinding, Reauthorization } from './bridge-host.js';
 import { REVOKED, type Refusal } from './handshake.js';
 import { askHook, notify } from './hooks.js';
-import { exceeds, FRAME_OVERHEAD_BYTES } from './page-frames.js';
+import { FRAME_OVERHEAD_BYTES } from './page-frames.js';
 import { Slots } from './slots.js';
 
 export interface Invocation extends CallOptions {
@@ -183,7 +184,7 @@ export class OpenCalls {
     } catch {
       return { code: 'INVALID_REQUEST', message: 'The arguments cannot be written as JSON.' };
     }
-    if (!exceeds(text, maxMessageBytes + FRAME_OVERHEAD_BYTES)) return text;
+    if (fitsIn(text, maxMessageBytes + FRAME_OVERHEAD_BYTES)) return text;
     return {
       code: 'MESSAGE_TOO_LARGE',
       message: `The call is over maxMessageBytes (${maxMessageBytes}). Send less at a time.`,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { BridgeClientMessage } from '../../bridge/frames.js';
+import { fitsIn } from '../../bridge/wire.js';
 
 /** What a frame may add to the message that it carries. */
 export const FRAME_OVERHEAD_BYTES = 4096;
@@ -50,7 +51,7 @@ export interface Unreadable {
 
 export function readFrame(data: string, maxBytes: number): BridgeClientMessage | Unreadable {
   if (typeof data !== 'string') return { type: 'unreadable', code: 'FRAME_INVALID' };
-  if (exceeds(data, maxBytes + FRAME_OVERHEAD_BYTES)) return overLimit('MESSAGE_TOO_LARGE', data);
+  if (!fitsIn(data, maxBytes + FRAME_OVERHEAD_BYTES)) return overLimit('MESSAGE_TOO_LARGE', data);
   try {
     const value: unknown = JSON.parse(data);
     if (data.length > 2 * MAX_FRAME_DEPTH && nestsBeyond(value, MAX_FRAME_DEPTH)) {
@@ -60,11 +61,6 @@ export function readFrame(data: string, maxBytes: number): BridgeClientMessage |
   } catch {
     return { type: 'unreadable', code: 'FRAME_INVALID' };
   }
-}
-
-/** Counts bytes only when the length leaves it open. */
-export function exceeds(text: string, maxBytes: number): boolean {
-  return text.length * 3 > maxBytes && Buffer.byteLength(text) > maxBytes;
 }
 
 function overLimit(code: Unreadable['code'], data: string): Unreadable {

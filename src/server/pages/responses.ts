@@ -8,7 +8,9 @@ function response(result: z.ZodType): z.ZodType {
   return z.discriminatedUnion('ok', [z.object({ ok: z.literal(true), result }), failure]);
 }
 
-const described = response(z.object({ capabilities: z.array(z.unknown()), context: z.object({}) }));
+const objects = z.array(z.object({}));
+const context = z.object({ records: objects, unavailable: objects, feedback: objects });
+const described = response(z.object({ capabilities: objects, context }));
 const invoked = response(
   z.union([
     z.object({ result: z.object({ ok: z.literal(true) }) }),
