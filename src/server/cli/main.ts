@@ -1,2 +1,16 @@
 #!/usr/bin/env node
-export {};
+import { CommanderError } from 'commander';
+import { describeError, SetupError } from '../local/setup-error.js';
+import { createProgram } from './program.js';
+import { note } from './terminal.js';
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  // Commander has printed its own help, version or complaint.
+  if (!(error instanceof CommanderError)) note(describeError(error));
+  const usage = error instanceof SetupError && error.code.startsWith('INVALID_');
+  process.exitCode = error instanceof CommanderError ? error.exitCode && 2 : usage ? 2 : 1;
+}
+// A config module may have left timers or sockets of its own.
+process.stdout.write('', () => process.stderr.write('', () => process.exit()));
