@@ -1,3 +1,4 @@
+import { isBlank } from '../../surface/tool-describe.js';
 import { isObject, type JsonObject } from '../../surface/vocabulary.js';
 
 const MAX_TEXT = 2048;
@@ -5,11 +6,6 @@ const MAX_TEXT = 2048;
 /** An argument that the gateway itself reads is unusable. The page checks all the others. */
 export class ArgumentError extends Error {
   override readonly name = 'ArgumentError';
-}
-
-/** Models fill an argument that they mean to leave out with null or an empty string. */
-export function isBlank(value: unknown): boolean {
-  return value == null || (typeof value === 'string' && !value.trim());
 }
 
 export function optionalText(value: unknown, name: string): string | undefined {

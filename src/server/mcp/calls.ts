@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { toAgentDescription, toAgentResult } from './agent-form.js';
+import { toAgentResult } from '../../surface/agent-result.js';
 import {
   SURFACE_PROTOCOL,
   type DescribeInput,
   type DescribeResponse,
   type InvokeResponse,
 } from '../../surface/protocol.js';
+import { describeAnswer } from '../../surface/tool-describe.js';
 import type { JsonObject } from '../../surface/vocabulary.js';
 import type { Agent, CallOptions, PageSummary } from '../directory.js';
 import { formatHandle, type CallHandle } from './handle.js';
@@ -30,12 +31,14 @@ export interface Invocation {
   readonly input?: JsonObject;
   readonly surface?: string;
   readonly key?: string;
+  /** A page has offered the capability to this client, so an earlier try may have found it. */
+  readonly wasListed?: boolean;
 }
 
-const EARLIER_TRY = 'This try did not run, but an earlier one under this key may have.';
+const EARLIER_TRY = 'This try did not run; an earlier one under this key, if any, may have.';
 
 /** Refusals that every try under the key must have met, or that already speak of the key. */
-const SAME_FOR_EVERY_TRY = /^(INVALID_|KEY_CONFLICT$|CAPABILITY_NOT_EXPOSED$)|TOO_(LARGE|DEEP)$/;
+const SAME_FOR_EVERY_TRY = /^(INVALID_|KEY_CONFLICT$|MESSAGE_TOO_)/;
 
 // The page keeps outcomes by request id, so ids must differ between processes and restarts.
 const requestPrefix = randomBytes(6).toString('base64url');
@@ -59,18 +62,18 @@ export async function describe(
   );
   if (delivery.kind !== 'answered') return failed(delivery);
   const response = delivery.response as DescribeResponse;
-  if (!response.ok) return toAgentResult(response);
-  return { ...toAgentDescription(response.result) };
+  return response.ok ? describeAnswer(response.result, input) : failed(response.error);
 }
 
 export async function invoke(
   context: CallContext,
-  { capability, input, surface, key }: Invocation,
+  invocation: Invocation,
   callOptions: CallOptions,
 ): Promise<Answer> {
+  const { capability, input, surface, key } = invocation;
   const { options, agent, pages } = context;
   const page = context.outage ?? chooseTarget(pages, surface, capability);
-  if ('code' in page) return notSent(context, page, key);
+  if ('code' in page) return notSent(context, page, invocation);
 
   const id = nextRequestId();
   const wait = options.waitMs ?? DEFAULT_WAIT_MS;
@@ -81,16 +84,17 @@ export async function invoke(
     callOptions,
   );
   const handle = { page: page.id, app: page.app, lookUp: key ? { key } : { request: id } };
-  if (delivery.kind === 'not-sent') return notSent(context, delivery, key, handle);
+  if (delivery.kind === 'not-sent') return notSent(context, delivery, invocation, handle);
   if (delivery.kind === 'lost') {
     if (offered(page, capability)?.effect === 'read') return failed(delivery);
     return unknown(handle, delivery, 'It may have run: call pling_result before any retry.');
   }
   const response = delivery.response as InvokeResponse;
-  if (!response.ok && key && !SAME_FOR_EVERY_TRY.test(response.error.code)) {
-    return notSent(context, response.error, key, handle);
-  }
-  return fromPage(response, handle);
+  const answer = fromPage(response, handle);
+  // A protocol failure stops a request short of the outcome record.
+  return !response.ok && key && answer.status === 'failed'
+    ? notSent(context, response.error, invocation, handle)
+    : answer;
 }
 
 /** Never answers `failed` on its own account: that word would be read as the call's. */
@@ -149,23 +153,27 @@ function possibleHolders(pages: readonly PageSummary[], handle: CallHandle): Pag
 export async function notSent(
   context: CallContext,
   refusal: Refusal,
-  key: string | undefined,
+  { key, wasListed }: Pick<Invocation, 'key' | 'wasListed'>,
   handle?: CallHandle,
 ): Promise<Answer> {
   const hinted = await withHint(context, refusal);
   if (!key || SAME_FOR_EVERY_TRY.test(refusal.code)) return failed(hinted);
-  if (refusal.code === 'AMBIGUOUS_SURFACE') {
-    return failed({ ...hinted, message: `${hinted.message} Keep the key. ${EARLIER_TRY}` });
+  // Here the agent must change its request, which `unknown` would not make it do.
+  if (
+    refusal.code === 'AMBIGUOUS_SURFACE' ||
+    (refusal.code === 'CAPABILITY_NOT_EXPOSED' && !wasListed)
+  ) {
+    return failed({ ...hinted, message: `${hinted.message} ${EARLIER_TRY}` });
   }
   return unknown(
     handle ?? { page: '', app: '', lookUp: { key } },
     hinted,
-    `${EARLIER_TRY} Retry with the same key.`,
+    `${EARLIER_TRY} Keep the key for any retry.`,
   );
 }
 
-export function failed({ code, message, surfaces }: Refusal): Answer & Refusal {
-  return { status: 'failed', code, message, ...(surfaces && { surfaces }) };
+export function failed({ code, message, surfaces, retryAfterMs }: Refusal): Answer & Refusal {
+  return { status: 'failed', code, message, surfaces, retryAfterMs };
 }
 
 function unknown(handle: CallHandle, refusal: Refusal, advice: string): Answer {

@@ -5,11 +5,11 @@ import {
   type CallToolResult,
   type ServerContext,
 } from '@modelcontextprotocol/server';
+import { toDescribeInput } from '../../surface/tool-describe.js';
 import type { JsonObject } from '../../surface/vocabulary.js';
 import { DirectoryError, type Agent, type CallOptions } from '../directory.js';
 import {
   ArgumentError,
-  isBlank,
   optionalObject,
   optionalText,
   refuseOthers,
@@ -112,8 +112,12 @@ export function createToolServer(options: McpOptions, connection: Connection): S
   ): Promise<Answer> {
     if (name === 'pling_describe') {
       const { surface, ...rest } = args;
-      const input = Object.fromEntries(Object.entries(rest).filter(([, value]) => !isBlank(value)));
-      return describe(context, optionalText(surface, 'surface'), input, callOptions);
+      return describe(
+        context,
+        optionalText(surface, 'surface'),
+        toDescribeInput(rest),
+        callOptions,
+      );
     }
     if (name === 'pling_result') {
       const handle = parseHandle(requiredText(args.call, 'call'));
@@ -132,11 +136,13 @@ export function createToolServer(options: McpOptions, connection: Connection): S
     if (name === 'pling_invoke') {
       const { capability, input, surface, key, ...others } = args;
       refuseOthers(others, "Put the capability's own arguments in `input`.");
-      invocation = toInvocation(requiredText(capability, 'capability'), { input, surface, key });
+      const id = requiredText(capability, 'capability');
+      const wasListed = [...(listed?.values() ?? [])].some((tool) => tool.capability.id === id);
+      invocation = toInvocation(id, { input, surface, key }, wasListed);
     } else {
       const tool = listed?.get(name) ?? toolTable(context.pages).get(name);
       if (!tool) return unknownTool(context, name, args);
-      invocation = toInvocation(tool.capability.id, tool.toCall(args));
+      invocation = toInvocation(tool.capability.id, tool.toCall(args), true);
     }
     if (!invocation.key) return invoke(context, invocation, callOptions);
     // A keyed call outlives its connection, because a retry can join it. No other call can be
@@ -151,9 +157,11 @@ export function createToolServer(options: McpOptions, connection: Connection): S
 function toInvocation(
   capability: string,
   { input, surface, key }: { input: unknown; surface?: unknown; key?: unknown },
+  wasListed: boolean,
 ): Invocation {
   return {
     capability,
+    wasListed,
     input: optionalObject(input, 'input'),
     surface: optionalText(surface, 'surface'),
     key: optionalText(key, 'key'),
@@ -164,10 +172,10 @@ function toInvocation(
 function unknownTool(context: CallContext, name: string, args: JsonObject): Promise<Answer> {
   const key = optionalText(args.key, 'key');
   if (!context.pages.length) {
-    return notSent(context, context.outage ?? (chooseTarget([], undefined) as Refusal), key);
+    return notSent(context, context.outage ?? (chooseTarget([], undefined) as Refusal), { key });
   }
   const message = `No connected page offers the tool ${name.slice(0, 128)}. Call pling_describe.`;
-  if (key) return notSent(context, { code: 'NO_SURFACE', message }, key);
+  if (key) return notSent(context, { code: 'NO_SURFACE', message }, { key });
   throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
 }
 
@@ -184,7 +192,9 @@ async function survey(options: McpOptions, agent: Agent): Promise<CallContext> {
 
 function abortIf(source: AbortSignal, test: (reason: unknown) => boolean): AbortSignal {
   const controller = new AbortController();
-  const follow = (): void => void (test(source.reason) && controller.abort());
+  const follow = (): void => {
+    if (test(source.reason)) controller.abort();
+  };
   if (source.aborted) follow();
   else source.addEventListener('abort', follow);
   return controller.signal;

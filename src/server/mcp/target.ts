@@ -6,6 +6,7 @@ const MAX_TITLE = 80;
 export interface Refusal {
   readonly code: string;
   readonly message: string;
+  readonly retryAfterMs?: number;
   readonly surfaces?: readonly { id: string; app: string; title: string }[];
 }
 

@@ -1,0 +1,144 @@
+import { toAgentResult } from '../surface/agent-result.js';
+import type { SurfacePort } from '../surface/port.js';
+import {
+  SURFACE_PROTOCOL,
+  type Description,
+  type InvokeResponse,
+  type SurfaceResponse,
+} from '../surface/protocol.js';
+import {
+  DESCRIBE_TOOL,
+  describeAnswer,
+  isBlank,
+  toDescribeInput,
+} from '../surface/tool-describe.js';
+import { toTools, type ToolDefinition } from '../surface/tools.js';
+import type { Dispose, JsonObject } from '../surface/vocabulary.js';
+
+const TRANSPORT = 'webmcp';
+
+interface ModelContext {
+  registerTool(tool: object, options: { signal: AbortSignal }): unknown;
+  /** The older form, on `navigator`, takes no signal. */
+  unregisterTool?(name: string): void;
+}
+
+type Execute = (args: JsonObject, signal?: AbortSignal) => Promise<object>;
+
+/** A document's tools share one namespace, so each mirror after the first numbers its describe. */
+const mirrors = new Set<number>();
+
+/** Registers the surface's capabilities with the browser's own agent, where there is one. */
+export function mirrorToWebMcp(
+  surface: SurfacePort,
+  onError: (error: unknown) => void = reportError,
+): Dispose {
+  type Host = { modelContext?: ModelContext };
+  const context = (document as Host).modelContext ?? (navigator as Host).modelContext;
+  if (!context) return () => {};
+
+  const registered = new Map<string, { signature: string; controller: AbortController }>();
+  let number = 1;
+  while (mirrors.has(number)) number++;
+  mirrors.add(number);
+  let due = false;
+  let ended = false;
+
+  // The caller is anonymous: the browser tells us nothing about it.
+  const send = (request: object, signal?: AbortSignal): Promise<SurfaceResponse> =>
+    surface.handle(
+      { protocol: SURFACE_PROTOCOL, id: crypto.randomUUID(), ...request },
+      { transport: TRANSPORT, signal },
+    );
+
+  const describe: Execute = async (args) => {
+    const input = toDescribeInput(args);
+    const response = await send({ method: 'describe', input });
+    return response.ok
+      ? describeAnswer(response.result as Description, input)
+      : toAgentResult(response);
+  };
+
+  async function register(
+    tool: ToolDefinition,
+    execute: Execute,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { readOnlyHint, destructiveHint: consequentialHint } = tool.annotations;
+    const outcome = context!.registerTool(
+      {
+        ...tool,
+        annotations: { readOnlyHint, consequentialHint, untrustedContentHint: true },
+        // Failures are values, because the browser drops a thrown error's message.
+        execute: (args?: JsonObject, call?: { signal?: AbortSignal }) =>
+          execute(args ?? {}, call?.signal),
+      },
+      { signal },
+    );
+    const unregister = (): void => context!.unregisterTool?.(tool.name);
+    signal.addEventListener('abort', unregister);
+    try {
+      await outcome;
+    } catch (error) {
+      // The name is someone else's.
+      signal.removeEventListener('abort', unregister);
+      throw error;
+    }
+  }
+
+  function sync(): void {
+    due = false;
+    const wanted = new Map<string, [signature: string, ToolDefinition, Execute]>();
+    const want = (id: string, tool: ToolDefinition, execute: Execute): unknown =>
+      wanted.set(tool.name, [JSON.stringify([id, tool]), tool, execute]);
+
+    for (const tool of toTools(ended ? [] : surface.catalog(), ['key'])) {
+      const capability = tool.capability.id;
+      want(capability, tool.definition, async (args, signal) => {
+        const { input, key } = tool.toCall(args);
+        const request = {
+          method: 'invoke',
+          capability,
+          input,
+          key: isBlank(key) ? undefined : key,
+        };
+        return toAgentResult((await send(request, signal)) as InvokeResponse);
+      });
+    }
+    if (wanted.size) {
+      const name = DESCRIBE_TOOL.name + (number > 1 ? `_${number}` : '');
+      want('', { ...DESCRIBE_TOOL, name }, describe);
+    }
+
+    for (const [name, { signature, controller }] of registered) {
+      if (wanted.get(name)?.[0] === signature) continue;
+      controller.abort();
+      registered.delete(name);
+    }
+    for (const [name, [signature, tool, execute]] of wanted) {
+      if (registered.has(name)) continue;
+      const controller = new AbortController();
+      registered.set(name, { signature, controller });
+      // A refused entry stays, so that it is reported once and not at each change of the page.
+      register(tool, execute, controller.signal).catch((error) => {
+        if (!controller.signal.aborted) onError(error);
+      });
+    }
+  }
+
+  const stopFollowing = surface.onCatalogChange(() => {
+    if (!due) queueMicrotask(sync);
+    due = true;
+  });
+  sync();
+
+  return () => {
+    if (ended) return;
+    ended = true;
+    stopFollowing();
+    sync();
+    mirrors.delete(number);
+    // The browser lets the calls of an unregistered tool go on.
+    surface.withdraw(({ transport }) => transport === TRANSPORT, 'CANCELLED');
+  };
+}
