@@ -34,5 +34,5 @@ export function toDescribeInput(args: JsonObject): DescribeInput {
 /** An agent that searches or turns a page has read the rest already, so it gets only records. */
 export function describeAnswer(description: Description, input: DescribeInput): JsonObject {
   const recordsOnly = Boolean(input.query ?? input.record ?? input.offset);
-  return { untrusted: true, ...toAgentDescription(description, recordsOnly) };
+  return { status: 'done', untrusted: true, ...toAgentDescription(description, recordsOnly) };
 }

@@ -7,7 +7,8 @@ import { toTools } from '../../src/surface/tools.js';
 const capability = (id, more = {}) => ({ id, description: 'Do it', effect: 'write', ...more });
 const namesOf = (...ids) =>
   toTools(ids.map((id) => capability(id))).map((tool) => tool.definition.name);
-const toolFor = (inputSchema, more = {}) => toTools([capability('a.b', { inputSchema, ...more })])[0];
+const toolFor = (inputSchema, more = {}) =>
+  toTools([capability('a.b', { inputSchema, ...more })])[0];
 const object = (properties, more = {}) => ({ type: 'object', properties, ...more });
 const text = { type: 'string' };
 const PORTABLE_NAME = /^[a-z][\w-]{0,39}$/i;
@@ -104,7 +105,9 @@ describe('arguments', () => {
   test("the page's own `key` and `surface` stay the page's", () => {
     const tool = toolFor(object({ key: { type: 'integer' }, surface: text }));
     expect(tool.definition.inputSchema.properties.key).toEqual({ type: 'integer' });
-    expect(tool.toCall({ key: 1, surface: 'clay' })).toEqual({ input: { key: 1, surface: 'clay' } });
+    expect(tool.toCall({ key: 1, surface: 'clay' })).toEqual({
+      input: { key: 1, surface: 'clay' },
+    });
   });
 
   test('a row action requires `record`', () => {
@@ -119,7 +122,9 @@ describe('schemas', () => {
     toolFor(object({ value: schema }, more)).definition.inputSchema.properties.value;
 
   test('D4: a union at the root is wrapped, and unwrapped for the page', () => {
-    const union = z.toJSONSchema(z.union([z.object({ id: z.number() }), z.object({ key: z.string() })]));
+    const union = z.toJSONSchema(
+      z.union([z.object({ id: z.number() }), z.object({ key: z.string() })]),
+    );
     const tool = toolFor(union, { record: { param: 'record', total: 1 } });
     const { inputSchema } = tool.definition;
     expect(Object.keys(inputSchema)).toEqual(['type', 'properties', 'required']);
@@ -135,7 +140,11 @@ describe('schemas', () => {
     ['const', { const: 'a' }, { type: 'string', enum: ['a'] }],
     ['a type list', { type: ['string', 'null'] }, { anyOf: [text, { type: 'null' }] }],
     ['oneOf', { oneOf: [text] }, { anyOf: [text] }],
-    ['a tuple', { type: 'array', prefixItems: [text] }, { type: 'array', items: { anyOf: [text] } }],
+    [
+      'a tuple',
+      { type: 'array', prefixItems: [text] },
+      { type: 'array', items: { anyOf: [text] } },
+    ],
     ['unknown keywords', { ...text, 'x-mcp-header': 'A b', minLength: '1' }, text],
   ])('rewrites %s', (_name, given, expected) => {
     expect(property(given)).toEqual(expected);
@@ -148,9 +157,9 @@ describe('schemas', () => {
 
   test('inlines references and cuts recursion', () => {
     const node = object({ name: text, next: { $ref: '#/$defs/a~1b' } });
-    expect(property({ $ref: '#/$defs/a~1b', description: 'Head' }, { $defs: { 'a/b': node } })).toEqual(
-      object({ name: text, next: { type: 'object' } }, { description: 'Head' }),
-    );
+    expect(
+      property({ $ref: '#/$defs/a~1b', description: 'Head' }, { $defs: { 'a/b': node } }),
+    ).toEqual(object({ name: text, next: { type: 'object' } }, { description: 'Head' }));
   });
 
   test('D4: a schema that would explode costs only its own detail', () => {
@@ -171,7 +180,9 @@ describe('schemas', () => {
 
   test('D4: any JSON in place of a schema gives an object schema with no reference', () => {
     const keyword = fc.constantFrom(
-      ...'type properties items required anyOf allOf oneOf $ref enum const additionalProperties a'.split(' '),
+      ...'type properties items required anyOf allOf oneOf $ref enum const additionalProperties a'.split(
+        ' ',
+      ),
     );
     const { node } = fc.letrec((tie) => ({
       node: fc.oneof(
