@@ -1,1 +1,25 @@
-export {};
+import type { FrameClient, FrameOptions } from '../src/transports/parent-client.js';
+import { PlingSurface } from './surface/surface.js';
+
+export { CallError } from '../src/core/call-error.js';
+export type { InspectEvent, SurfaceStatus } from './surface/events.js';
+export type { Inspector } from './surface/inspector.js';
+export { PlingSurface };
+export type { FrameClient, FrameOptions };
+
+/** Connects a parent page to the surface in one of its frames. */
+export async function connectToFrame(
+  frame: HTMLIFrameElement,
+  options: FrameOptions,
+): Promise<FrameClient> {
+  const client = await import('../src/transports/parent-client.js');
+  return client.connectToFrame(frame, options);
+}
+
+// The surface comes first, so that its children find it as they are upgraded.
+const elements = { 'pling-surface': PlingSurface };
+
+for (const [name, element] of Object.entries(elements)) {
+  // A server defines nothing, and a page may load both the module and the classic script.
+  if (typeof window === 'object' && !customElements.get(name)) customElements.define(name, element);
+}

@@ -1,0 +1,155 @@
+import type { Dispose } from '../../src/core/action.js';
+import type { Confirm } from '../../src/core/approval.js';
+import { declarationsOf, type Declarations } from '../../src/core/declarations.js';
+import type { Diagnostic } from '../../src/core/diagnostic.js';
+import { noApprover } from '../../src/core/policy.js';
+import type { Scope } from '../../src/core/session.js';
+import { assembleSurface } from '../../src/surface/assemble.js';
+import type { OutcomeStore } from '../../src/surface/outcome-store.js';
+import type { Caller } from '../../src/surface/port.js';
+import type { SurfaceResponse } from '../../src/surface/protocol.js';
+import { isScope } from '../../src/surface/scope.js';
+import type { OpenSurface } from '../../src/surface/surface.js';
+import { exactOrigin } from '../../src/transports/parent-messages.js';
+import { createStoredOutcomes } from '../../src/transports/stored-outcomes.js';
+import { approverOf } from '../shared/approvers.js';
+import { diagnoseExposure } from './diagnose.js';
+import { fire } from './events.js';
+import { splitList, type SurfaceHost } from './host.js';
+import { MarkupRoot } from './markup-root.js';
+
+/** A mistake must last this long to be reported unasked, so that a render in progress is quiet. */
+const DIAGNOSE_AFTER_MS = 300;
+
+/** All of a surface that loads at first use. */
+export interface Runtime {
+  readonly surface: OpenSurface;
+  readonly page: Declarations;
+  allowlist(): Scope;
+  elementOf(capability: string): Element | undefined;
+  /** The mistakes that stand now. */
+  diagnostics(): Diagnostic[];
+  handle(envelope: unknown, caller?: Caller): Promise<SurfaceResponse>;
+  /** Catches up with the element's properties, its place in the document and its inspectors. */
+  refresh(): void;
+}
+
+let outcomes: OutcomeStore | undefined;
+
+export function createRuntime(host: SurfaceHost): Runtime {
+  const { element } = host;
+  const page = declarationsOf(element.registry);
+  const markup = new MarkupRoot(host, page);
+  const approver = (): Confirm | undefined => element.confirm ?? approverOf(element);
+  let split: [text: string, ids: string[]] = ['', []];
+  let reported = new Set<string>();
+  let diagnosing: ReturnType<typeof setTimeout> | undefined;
+  let stopTracing: Dispose | undefined;
+
+  function allowlist(): Scope {
+    const { expose, isConnected } = element;
+    if (typeof expose !== 'string') return isConnected && isScope(expose) ? expose : [];
+    if (split[0] !== expose) split = [expose, splitList(expose.normalize())];
+    return isConnected ? split[1] : [];
+  }
+
+  function recordLimit(): number | undefined {
+    const limit = Number(element.recordLimit ?? NaN);
+    return Number.isInteger(limit) && limit >= 0 ? limit : undefined;
+  }
+
+  const surface = assembleSurface({
+    registry: element.registry,
+    limits: element.limits,
+    // Without IndexedDB (jsdom) there are no reloads to outlive either.
+    outcomes: 'indexedDB' in window ? (outcomes ??= createStoredOutcomes()) : undefined,
+    get app() {
+      return element.app?.trim() || undefined;
+    },
+    get expose() {
+      return allowlist();
+    },
+    get session() {
+      return element.session;
+    },
+    get recordLimit() {
+      return recordLimit();
+    },
+    get maxRecordLimit() {
+      return Math.max(100, recordLimit() ?? 0);
+    },
+    confirm(request) {
+      const confirm = approver();
+      if (!confirm) throw noApprover();
+      return confirm(request);
+    },
+    onAudit: (event) => fire(element, 'pling-audit', event),
+    onError: (error, capability) =>
+      host.report({
+        code: 'HANDLER_THREW',
+        message: `${capability} threw ${String(error)}`,
+        fix: 'The agent was not told why. Throw a CallError for what it should read.',
+        capability,
+      }),
+  });
+
+  function diagnostics(): Diagnostic[] {
+    page.sync();
+    const own = [...page.diagnostics(), ...(markup.source?.diagnostics() ?? [])];
+    const invalid = (message: string, fix: string): unknown =>
+      own.push({ code: 'INVALID_ATTRIBUTE', message, fix });
+    if (!markup.source) invalid(`root="${element.root}" matches nothing.`, 'Mend the selector.');
+    if (element.recordLimit != null && recordLimit() === undefined) {
+      invalid('record-limit is not a whole number, so 8 applies.', 'Give a number, such as 20.');
+    }
+    for (const origin of splitList(element.parentOrigins ?? '')) {
+      if (!exactOrigin(origin))
+        invalid(`${origin} is no origin.`, 'Write https://HOST, with no *.');
+    }
+    // A withheld action has its own diagnostic, which says more than "not declared" would.
+    const exposure = diagnoseExposure(page, allowlist(), !!approver()).filter(
+      ({ capability = '' }) =>
+        page.binding(capability) ?? !own.some((one) => one.capability === capability),
+    );
+    return [...own, ...exposure].map((one) => ({
+      ...one,
+      element: one.element ?? markup.source?.elementOf(one.capability ?? '') ?? element,
+    }));
+  }
+
+  function diagnose(): void {
+    const standing = element.isConnected ? diagnostics() : [];
+    clearTimeout(diagnosing);
+    diagnosing = undefined;
+    const known = reported;
+    reported = new Set(standing.map(({ code, message }) => code + message));
+    for (const one of standing) if (!known.has(one.code + one.message)) host.report(one);
+  }
+
+  function refresh(): void {
+    markup.refresh();
+    stopTracing?.();
+    const tap = host.tap();
+    stopTracing = tap && surface.observe(tap);
+    surface.review();
+  }
+
+  surface.onCatalogChange(() => {
+    if (element.isConnected) diagnosing ??= setTimeout(diagnose, DIAGNOSE_AFTER_MS);
+  });
+  refresh();
+
+  return {
+    surface,
+    page,
+    allowlist,
+    elementOf: (capability) => markup.source?.elementOf(capability),
+    diagnostics,
+    handle(envelope, caller) {
+      page.sync();
+      if (diagnosing) diagnose();
+      return surface.handle(envelope, caller);
+    },
+    refresh,
+  };
+}
