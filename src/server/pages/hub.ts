@@ -20,6 +20,7 @@ import { notify } from './hooks.js';
 import type * as types from './hub-types.js';
 import { withDefaults } from './limits.js';
 import { pageIdOf, PageTable, type Page } from './page-table.js';
+import { RefusalPace } from './refusal-pace.js';
 import { HANDLE_ID, toDelivery, verifiedFacts, waitOf } from './surface-call.js';
 
 export type * from './hub-types.js';
@@ -42,6 +43,7 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
   const { verifyBridgeSession, reauthorizeBridgeInvoke } = options;
   const table = new PageTable();
   const announcements = new Announcements();
+  const refusalPace = new RefusalPace();
   const listeners = new Set<(event: types.PageEvent) => void>();
   const awaitingIdle: (() => void)[] = [];
   let draining = false;
@@ -194,6 +196,7 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
     const { inFlight } = host;
     if (!inFlight.take(tenant)) {
       const limit = inFlight.full ? 'maxInFlightBridgeCalls' : 'maxInFlightBridgeCallsPerTenant';
+      await refusalPace.wait(tenant);
       return notSent(host.overloaded(limit));
     }
     try {

@@ -343,7 +343,8 @@ describe('caps', () => {
   test('the last pending slot is kept for another tenant', async () => {
     const { join, act } = startServer({ maxPendingBridgeCalls: 3 });
     const page = await join();
-    void [act('ada'), act('ada')];
+    void act('ada');
+    void act('ada');
     expect(await verdicts(act('ada'))).toEqual(['503 BRIDGE_OVERLOADED']);
     const call = act('bob');
     await page.answer(1);

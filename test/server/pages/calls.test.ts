@@ -308,7 +308,8 @@ describe('caps', () => {
   test('the pending total is shared by all pages, with its last slot kept for another', async () => {
     const { join } = startHub({ maxPendingBridgeCallsTotal: 3 });
     const [ada, bob, cy] = [await join(), await join({ user: 'bob' }), await join({ user: 'cy' })];
-    void [ada.call(), ada.call()];
+    void ada.call();
+    void ada.call();
     expect((await ada.call()).message).toContain('maxPendingBridgeCallsTotal');
     void bob.call();
     expect((await cy.call()).code).toBe('BRIDGE_OVERLOADED');
@@ -316,6 +317,15 @@ describe('caps', () => {
     void cy.call();
     await flush();
     expect(cy.all('invoke')).toHaveLength(1);
+  });
+
+  test('a tenant that loops on refusals is slowed after 1,000, until it eases off', async () => {
+    const page = await startHub({ maxInFlightBridgeCallsPerTenant: 1 }).join();
+    void page.call();
+    for (let count = 0; count < 1000; count++) await page.call();
+    expect(await settlesAt(page.call(), 1000)).toMatchObject({ code: 'BRIDGE_OVERLOADED' });
+    for (let count = 0; count < 100; count++) await page.call();
+    expect(await settlesAt(page.call(), 1000)).toMatchObject({ code: 'BRIDGE_OVERLOADED' });
   });
 
   test('users of one tenant share its cap', async () => {
