@@ -7,7 +7,7 @@ import { invokeOnce } from './replay-guard.js';
 import type { Revocations } from './revocations.js';
 import type { CallOutcome, Telemetry } from './telemetry.js';
 
-function withCall(directory: PageDirectory, call: PageDirectory['call']): PageDirectory {
+export function withCall(directory: PageDirectory, call: PageDirectory['call']): PageDirectory {
   return {
     call,
     list: (agent) => directory.list(agent),
@@ -25,10 +25,13 @@ export function checkingSessions(hub: PageDirectory, revocations: Revocations): 
   });
 }
 
-export function checkingReplays(backend: Backend): PageDirectory {
+/** Request ids are reserved only where the agent chooses them, as nobody else repeats one. */
+export function checkingReplays(backend: Backend, reserve: 'keys' | 'keys and ids'): PageDirectory {
   return withCall(backend.directory, (agent, pageId, request, options) => {
     const send = (): Promise<Delivery> => backend.directory.call(agent, pageId, request, options);
-    return request.method === 'invoke' ? invokeOnce(backend, agent, pageId, request, send) : send();
+    if (request.method !== 'invoke') return send();
+    if (request.key === undefined && reserve === 'keys') return send();
+    return invokeOnce(backend, agent, pageId, request, send);
   });
 }
 

@@ -39,6 +39,8 @@ export interface Gateway {
 
 /** For the last answers to leave, once the pages have gone. */
 const FLUSH_MS = 1000;
+/** Longer than proxies keep an idle connection, or they would reuse one that we are closing. */
+const KEEP_ALIVE_MS = 75_000;
 
 export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   const node = await createNode(options);
@@ -58,7 +60,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
     directory: audited(node.backend.directory, telemetry),
     async listen({ port = 7465, host = '127.0.0.1' } = {}) {
       if (closing) throw shuttingDown();
-      const server = createServer();
+      const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
       attach(server);
       await once(server.listen(port, host), 'listening');
       servers.push(server);
@@ -104,6 +106,8 @@ async function drain(node: GatewayNode, servers: readonly Server[]): Promise<voi
 
   node.draining = true;
   log.info('draining');
+  // Other nodes can serve them now, and one slow call must not keep them all waiting.
+  if (node.options.redis) node.pages.sendIdleAway();
   await atMost(node.settings.limits.drainMs, Promise.all([hub.drain(), node.open.answered()]));
   hub.close();
   // Calls that are still open end as lost: at once here, and on other nodes once Redis is left.

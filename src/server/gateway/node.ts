@@ -21,7 +21,7 @@ export interface GatewayNode {
   readonly local: LocalNode;
   readonly backend: Backend;
   readonly pages: PageSockets;
-  /** What HTTP agents call. */
+  /** What `POST /surface` calls. */
   readonly directory: PageDirectory;
   readonly mcp: McpHttp;
   readonly open: OpenRequests;
@@ -63,7 +63,7 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
     telemetry,
   );
   const local: LocalNode = {
-    directory: checkingSessions(pages.hub, revocations),
+    directory: checkingSessions(options.redis ? pages.countingCalls() : pages.hub, revocations),
     revocations,
     applyRevocation,
     onPageClaim: (claim) => pages.yieldTo(claim),
@@ -78,9 +78,8 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
     : createMemoryBackend(local, limits);
   pages.onClaim = (claim) => backend.sharePageClaim(claim);
 
-  const directory = audited(checkingReplays(backend), telemetry);
   mcp = createMcpHttp({
-    directory,
+    directory: audited(checkingReplays(backend, 'keys'), telemetry),
     waitMs: options.waitMs,
     noSurfaceHint: options.noSurfaceHint,
     maxBodyBytes: limits.maxMessageBytes,
@@ -96,7 +95,7 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
     local,
     backend,
     pages,
-    directory,
+    directory: audited(checkingReplays(backend, 'keys and ids'), telemetry),
     mcp,
     open,
     limitAddress: memoryRateLimit('addressRequestsPerMinute', limits.addressRequestsPerMinute),

@@ -1,13 +1,15 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer, type WebSocket } from 'ws';
+import type { PageDirectory } from '../directory.js';
 import { REPLACED } from '../pages/attachment.js';
 import type { BridgeVerifiedSession } from '../pages/handshake.js';
 import { createPageHub, wsChannel, type PageConnection, type PageHub } from '../pages/hub.js';
 import type { PageClaim } from './backend.js';
+import { withCall } from './calls.js';
 import type { Limits } from './limits.js';
 import type { PageIdentity, VerifyContext } from './options.js';
-import { refusalOf } from './refusal.js';
+import { refusalOf, shuttingDown } from './refusal.js';
 import type { Telemetry } from './telemetry.js';
 
 /** A result up to this many times the message limit is refused with a code, on a live socket. */
@@ -31,6 +33,8 @@ export interface Arrival {
 interface Verified {
   readonly connection: PageConnection;
   readonly at: number;
+  /** Open calls, if `countingCalls` is in use. */
+  calls: number;
 }
 
 /** The WebSockets of this node's pages, and the hub that speaks to them. */
@@ -42,6 +46,7 @@ export class PageSockets {
   readonly #admit: (token: string, context: VerifyContext) => Promise<PageIdentity>;
   readonly #telemetry: Telemetry;
   readonly #byUser = new Map<string, Set<Verified>>();
+  #leaving = false;
 
   constructor(
     admit: (token: string, context: VerifyContext) => Promise<PageIdentity>,
@@ -84,6 +89,26 @@ export class PageSockets {
     });
   }
 
+  /** The hub as a directory that knows which pages are busy, for `sendIdleAway`. */
+  countingCalls(): PageDirectory {
+    return withCall(this.hub, async (agent, pageId, request, options) => {
+      const own = [...(this.#byUser.get(agent.userId) ?? [])];
+      const page = own.findLast(({ connection }) => connection.id() === pageId);
+      if (page) page.calls++;
+      const delivery = await this.hub.call(agent, pageId, request, options);
+      if (page && --page.calls === 0 && this.#leaving) sendAway(page);
+      return delivery;
+    });
+  }
+
+  /** Tells each page to connect again, as soon as it has no open call. */
+  sendIdleAway(): void {
+    this.#leaving = true;
+    for (const own of this.#byUser.values()) {
+      for (const page of own) if (page.calls === 0) sendAway(page);
+    }
+  }
+
   /** The page has connected to another node, so what is left of it here is stale. */
   yieldTo({ userId, pageId, at }: PageClaim): void {
     for (const own of this.#byUser.get(userId) ?? []) {
@@ -113,7 +138,7 @@ export class PageSockets {
   #track(ws: WebSocket, connection: PageConnection, userId: string, arrival: Arrival): boolean {
     const pageId = connection.id();
     if (pageId === undefined || ws.readyState !== ws.OPEN) return false;
-    const verified = { connection, at: Date.now() };
+    const verified = { connection, at: Date.now(), calls: 0 };
     const own = this.#byUser.get(userId) ?? new Set();
     this.#byUser.set(userId, own.add(verified));
     ws.once('close', () => {
@@ -124,6 +149,11 @@ export class PageSockets {
     this.onClaim({ userId, pageId, at: verified.at });
     return true;
   }
+}
+
+function sendAway({ connection }: Verified): void {
+  const { code, message } = shuttingDown();
+  connection.refuse(code, message, true);
 }
 
 /** Keeps a stranger from filling our memory with one long message. The result lifts the limit. */

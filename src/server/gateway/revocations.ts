@@ -64,6 +64,7 @@ export class Revocations {
 
   /** Returns whether this is news. */
   add(revocation: Revocation, at: number): boolean {
+    if (at < Date.now() - this.#keepMs) return false;
     const own = this.#users.get(revocation.userId) ?? new Map<string, number>();
     const key = revocationKey(revocation);
     const known = own.get(key);

@@ -6,7 +6,7 @@ import { readJson } from './body.js';
 import type { GatewayAgent } from './credentials.js';
 import type { GatewayNode } from './node.js';
 import { METADATA_PATH, resourceMetadata } from './oauth.js';
-import { shuttingDown } from './refusal.js';
+import { revoked, shuttingDown } from './refusal.js';
 import { bearerToken } from './request-guard.js';
 import { send, sendJson } from './responses.js';
 import { serveEnvelope } from './surface-route.js';
@@ -70,6 +70,8 @@ async function serveMcp(exchange: Exchange, node: GatewayNode): Promise<void> {
   const markAsStream = node.open.add(agent, response);
   const body =
     request.method === 'POST' ? await readJson(request, node.settings.limits) : undefined;
+  // A revocation may have come while the body was read.
+  if (node.local.revocations.covers(agent)) throw revoked();
   const { method, params } = isObject(body) ? body : { method: undefined, params: undefined };
   if (request.method === 'GET' || method === 'subscriptions/listen') markAsStream();
 

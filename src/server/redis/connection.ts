@@ -108,7 +108,7 @@ export class Connection {
       try {
         await this.#inTime(client.connect(), broken);
         await hooks.join();
-        if (!first) await delay(SETTLE_MS, undefined, { signal });
+        if (!first) await delay(Math.min(SETTLE_MS, this.#timeoutMs), undefined, { signal });
         this.up = true;
         this.#log.info('Redis connected');
         hooks.onUp();

@@ -50,7 +50,7 @@ function contract(startNodes) {
     const token = await front.token('north');
     const { status, json } = await front.post(token, add('x'));
     expect([status, json.error.code]).toEqual([409, 'AMBIGUOUS_SURFACE']);
-    expect(json.error.surfaces.map(({ id }) => id).sort()).toEqual([one.id, two.id].sort());
+    expect(new Set(json.error.surfaces.map(({ id }) => id))).toEqual(new Set([one.id, two.id]));
     await front.post(token, add('x'), { surface: two.id });
     const other = await back.page('north', { surface: createNotes('diary') });
     await front.post(token, add('y'), { surface: 'diary' });

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import {
   add,
@@ -72,13 +72,16 @@ test('a body that never ends is given up', async () => {
   expect((await once(slow, 'response'))[0].statusCode).toBe(408);
 });
 
-test('a revocation stops a request whose body was still on its way', async () => {
+test.each(['/surface', '/mcp'])('a revocation stops a body on its way to %s', async (path) => {
   let admitted;
   const verified = new Promise((resolve) => (admitted = resolve));
-  const verifyAgent = () => (setImmediate(admitted), { userId: 'north', agentId: 'helper' });
+  const verifyAgent = () => (
+    setImmediate(() => admitted()),
+    { userId: 'north', agentId: 'helper' }
+  );
   const node = await startGateway({ verifyAgent });
   const page = await node.page('north');
-  const slow = request(`${node.base}/surface`, {
+  const slow = request(node.base + path, {
     method: 'POST',
     headers: { authorization: 'Bearer t' },
   });
@@ -91,9 +94,9 @@ test('a revocation stops a request whose body was still on its way', async () =>
 });
 
 test('an address is limited before any token is verified, but never for health', async () => {
-  let verified = 0;
+  const verifyAgent = vi.fn();
   const node = await startGateway({
-    verifyAgent: () => void verified++,
+    verifyAgent,
     limits: { addressRequestsPerMinute: 2 },
   });
   const codes = [];
@@ -101,7 +104,7 @@ test('an address is limited before any token is verified, but never for health',
     codes.push((await node.post('t', DESCRIBE, { headers: { 'x-forwarded-for': claimed } })).code);
   }
   expect(codes).toEqual(['AUTH_INVALID', 'AUTH_INVALID', 'RATE_LIMITED']);
-  expect(verified).toBe(2);
+  expect(verifyAgent).toHaveBeenCalledTimes(2);
   expect((await once(dial(node.base, 't').socket, 'error'))[0].message).toContain('429');
   expect(await node.health()).toBe('ok');
 });

@@ -276,6 +276,26 @@ describe.skipIf(skipRedis)('several nodes', () => {
     await eventually(() => page.notes).toEqual(['in time']);
   });
 
+  test('a draining node lets idle pages move on while a busy one finishes', async () => {
+    const node = await startNode(await redisForTest(), { limits: { drainMs: 30_000 } });
+    const [busy, idle] = [await node.page('north'), await node.page('south')];
+    const call = node.post(await node.token('north'), CLEAR);
+    const prompt = await busy.prompt();
+    const closed = node.gateway.close();
+    expect(await idle.frame('refused')).toMatchObject({ code: 'SHUTTING_DOWN', retry: true });
+    prompt.answer(true);
+    expect((await call).json.result.result.ok).toBe(true);
+    await closed;
+  });
+
+  test('a revocation that has lapsed but is still in Redis ends nothing', async () => {
+    const redis = await redisForTest();
+    const node = await startNode(redis);
+    await node.page('north');
+    await redis.command('ZADD', 'pling:1:revocations', '1000', '["north",null,null]');
+    expect((await node.post(await node.token('north'), DESCRIBE)).status).toBe(200);
+  });
+
   test('tokens are not issued without a shared secret', async () => {
     const node = await startNode(await redisForTest(), { secret: undefined });
     await expect(node.token('north')).rejects.toThrow(/same secret/);
