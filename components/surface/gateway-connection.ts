@@ -1,6 +1,165 @@
+import { PAIRING_PREFIX } from '../../src/bridge/frames.js';
+import {
+  bridgeAddress,
+  isLoopback,
+  type LinkProblem,
+} from '../../src/transports/bridge-address.js';
+import { openGatewayLink, type LinkState } from '../../src/transports/gateway-link.js';
+import {
+  onPairingChange,
+  rememberedToken,
+  rememberToken,
+  servedPairing,
+  takePairingCode,
+} from '../../src/transports/pairing.js';
+import { readStored, writeStored } from '../../src/transports/web-storage.js';
+import { askToPair, showConnection } from '../connection/view.js';
 import type { SurfaceHost } from './host.js';
 
+const IDLE: LinkState = { status: 'idle', agents: [] };
+
+function report(host: SurfaceHost, problem: LinkProblem): void {
+  host.report({ fix: 'See docs/bridge.md.', ...problem });
+}
+
 /** Connects the element to its gateway. Returns a function that ends the connection. */
-export function connectGateway(_host: SurfaceHost): () => void {
-  return () => {};
+export function connectGateway(host: SurfaceHost): () => void {
+  const { element } = host;
+  const named = bridgeAddress(element.bridge);
+  const served = servedPairing(named);
+  const url = served?.url ?? named;
+  const ended = new AbortController();
+
+  if (url) keepConnected(host, url, served?.token, ended.signal);
+  else if (element.bridge?.trim()) {
+    const reason = { code: 'BRIDGE_INVALID', message: `"${element.bridge}" is no address.` };
+    report(host, { ...reason, fix: 'Begin it with ws://, wss:// or /.' });
+    host.setStatus({ status: 'refused', reason });
+    ended.signal.onabort = () => host.setStatus({ status: 'idle' });
+  }
+  return () => ended.abort();
+}
+
+/** Chooses the credential, and lets the person pair, see, disconnect and try again. */
+function keepConnected(
+  host: SurfaceHost,
+  url: URL,
+  servedToken: string | undefined,
+  signal: AbortSignal,
+): void {
+  const { element } = host;
+  const disconnectedKey = `pling.disconnected:${url.href}`;
+  /** The page has a credential that no person gave it. */
+  const hasOwnToken = !!(element.token || servedToken);
+  let paired = rememberedToken(url);
+  let code: string | undefined;
+  let closeLink: (() => void) | undefined;
+  let shown = IDLE;
+
+  async function token(): Promise<string | undefined> {
+    if (code) return PAIRING_PREFIX + code;
+    const own = typeof element.token === 'function' ? await element.token() : element.token;
+    return own?.trim() || servedToken || paired;
+  }
+
+  function show(state: LinkState, mayConnect = state.status === 'refused'): void {
+    const { status, agents, reason: problem } = state;
+    const reason = problem && {
+      code: problem.code,
+      message: [problem.message, problem.fix].join(' ').trim(),
+    };
+    const isNewProblem = problem?.code !== shown.reason?.code;
+    const isNews = isNewProblem || status !== shown.status;
+    shown = state;
+    showConnection(
+      element,
+      status === 'idle' && !mayConnect
+        ? undefined
+        : { status, reason, agents, disconnect, connect: mayConnect ? connect : undefined },
+    );
+    if (problem && isNewProblem) report(host, problem);
+    if (isNews) host.setStatus({ status, reason });
+  }
+
+  function onState(state: LinkState): void {
+    if (state.status !== 'refused' || !code) return show(state);
+    code = undefined;
+    // A used link must not cost the page a pairing that it already has.
+    if (paired || hasOwnToken) start();
+    else show(state, false);
+  }
+
+  function onToken(given: string): void {
+    code = undefined;
+    rememberToken(url, (paired = given));
+  }
+
+  function start(): void {
+    closeLink?.();
+    if (!code && !paired && !hasOwnToken) return show(IDLE);
+    let wanted = true;
+    closeLink = () => (wanted = false);
+    host.port().then(
+      (port) => {
+        if (!wanted) return;
+        closeLink = openGatewayLink({
+          port,
+          url,
+          token,
+          onToken,
+          onState,
+          onDiagnostic: (problem) => report(host, problem),
+          tap() {
+            const tap = host.tap();
+            return tap && ((event) => tap({ type: 'frame', ...event }));
+          },
+        });
+      },
+      () => {
+        const reason = { code: 'LOAD_FAILED', message: 'The surface could not load.' };
+        if (wanted) show({ ...IDLE, status: 'refused', reason });
+      },
+    );
+  }
+
+  function connect(): void {
+    writeStored('sessionStorage', disconnectedKey, undefined);
+    start();
+  }
+
+  function disconnect(): void {
+    closeLink?.();
+    rememberToken(url, (code = paired = undefined));
+    // Else the next page load would undo the person's choice.
+    if (hasOwnToken) writeStored('sessionStorage', disconnectedKey, 'yes');
+    show(IDLE, hasOwnToken);
+  }
+
+  async function offerPairing(): Promise<void> {
+    const offered = takePairingCode();
+    if (!offered) return;
+    if (!isLoopback(url)) {
+      const message = `A pairing link cannot connect to ${url.host}, which is not loopback.`;
+      report(host, { code: 'PAIRING_NOT_LOCAL', message, fix: 'Give the surface a token.' });
+    } else if (await askToPair(element, { bridge: url.href, signal })) {
+      code = offered;
+      connect();
+    }
+  }
+
+  addEventListener('hashchange', () => void offerPairing(), { signal });
+  onPairingChange(() => {
+    const remembered = rememberedToken(url);
+    if (remembered === paired) return;
+    paired = remembered;
+    if (!hasOwnToken) start();
+  }, signal);
+  signal.onabort = () => {
+    closeLink?.();
+    show(IDLE);
+  };
+
+  if (hasOwnToken && readStored('sessionStorage', disconnectedKey)) show(IDLE, true);
+  else start();
+  void offerPairing();
 }

@@ -2,6 +2,8 @@
 export interface LinkProblem {
   readonly code: string;
   readonly message: string;
+  /** Absent when the message says it, as a gateway's refusal does. */
+  readonly fix?: string;
 }
 
 /** A `bridge` attribute as a WebSocket address. It may be a path, or begin with `http`. */
@@ -27,8 +29,9 @@ export function unreachable(url: URL): LinkProblem {
   const mixed = location.protocol === 'https:' && url.protocol === 'ws:';
   return {
     code: 'GATEWAY_UNREACHABLE',
-    message:
-      `No gateway answers at ${url.host}. Check that it runs and allows ${location.origin}.` +
+    message: `No gateway answers at ${url.host}.`,
+    fix:
+      `Check that it runs and allows ${location.origin}.` +
       (mixed ? ' Safari needs a wss: address on https pages.' : ''),
   };
 }
@@ -47,8 +50,9 @@ export async function loopbackBlock(
   permission.onchange = onChange;
   return {
     code: 'LOOPBACK_BLOCKED',
-    message:
-      'The browser keeps this page from apps on this device. Allow that in the site settings' +
+    message: 'The browser keeps this page from apps on this device.',
+    fix:
+      'Allow that in the site settings' +
       (top === window ? '.' : ', and give this frame allow="loopback-network".'),
   };
 }

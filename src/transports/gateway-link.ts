@@ -137,8 +137,8 @@ export function openGatewayLink(options: GatewayLinkOptions): () => void {
     try {
       socket = openGatewaySocket({ ...options, token, pageId: page.id, onFrame, onClose });
     } catch {
-      const message = `The browser forbids ${url.origin} on this page. Use a wss: gateway.`;
-      finish('refused', { code: 'BRIDGE_BLOCKED', message });
+      const message = `The browser forbids ${url.origin} on this page.`;
+      finish('refused', { code: 'BRIDGE_BLOCKED', message, fix: 'Use a wss: gateway.' });
     }
   }
 
@@ -191,6 +191,7 @@ export function openGatewayLink(options: GatewayLinkOptions): () => void {
     show('connecting');
   }
 
-  start();
+  // Not before the caller has `end`: whoever hears the first state may call it.
+  queueMicrotask(() => listening.signal.aborted || start());
   return end;
 }

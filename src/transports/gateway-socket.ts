@@ -69,21 +69,18 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
     catalogTimer = undefined;
     title = document.title;
     const capabilities = port.catalog();
-    const frame = { type: 'catalog', app: port.app ?? '', title: title.slice(0, 200) } as const;
-    // A row action's count moves with every row, and is no change to what the page offers.
-    const shape = JSON.stringify([frame, capabilities.map((c) => ({ ...c, record: !c.record }))]);
-    if (shape === published) return;
-    published = shape;
+    const frame = { type: 'catalog', app: port.app ?? '', title, capabilities } as const;
+    const text = JSON.stringify(frame);
+    if (text === published) return;
+    published = text;
     dispatcher.actions = surfaceActions(port, capabilities);
     if (!maxBytes) return;
-    if (fitsIn(JSON.stringify({ ...frame, capabilities }), maxBytes)) {
-      return send({ ...frame, capabilities });
-    }
+    if (fitsIn(text, maxBytes)) return send(frame);
     onDiagnostic?.({
       code: 'CATALOG_TOO_LARGE',
       message: `The capabilities take over ${maxBytes} bytes, so none gets a tool of its own.`,
     });
-    send({ ...frame, capabilities: [] });
+    send({ ...frame, title: '', capabilities: [] });
   }
 
   function onFrame(frame: BridgeServerMessage): void {
