@@ -1,10 +1,14 @@
 import type { FrameClient, FrameOptions } from '../src/transports/parent-client.js';
+import { PlingAction } from './action/action.js';
+import { PlingApproval } from './approval/approval.js';
+import { PlingConsole } from './console/console.js';
 import { PlingSurface } from './surface/surface.js';
 
 export { CallError } from '../src/core/call-error.js';
+export type { ApprovalWords } from './approval/words.js';
 export type { InspectEvent, SurfaceStatus } from './surface/events.js';
 export type { Inspector } from './surface/inspector.js';
-export { PlingSurface };
+export { PlingAction, PlingApproval, PlingConsole, PlingSurface };
 export type { FrameClient, FrameOptions };
 
 /** Connects a parent page to the surface in one of its frames. */
@@ -17,7 +21,12 @@ export async function connectToFrame(
 }
 
 // The surface comes first, so that its children find it as they are upgraded.
-const elements = { 'pling-surface': PlingSurface };
+const elements = {
+  'pling-surface': PlingSurface,
+  'pling-action': PlingAction,
+  'pling-approval': PlingApproval,
+  'pling-console': PlingConsole,
+};
 
 for (const [name, element] of Object.entries(elements)) {
   // A server defines nothing, and a page may load both the module and the classic script.

@@ -47,7 +47,8 @@ export const controls = css`
   .box {
     background: #8881;
   }
-  button:disabled {
+  button:disabled,
+  [aria-disabled='true'] {
     opacity: 0.5;
     cursor: default;
   }

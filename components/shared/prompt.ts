@@ -1,4 +1,5 @@
 import { adoptStyles, render, type CSSResult } from 'lit';
+import { boxless } from './boxless.js';
 import { controls } from './controls.js';
 import { promptStyles } from './prompt-styles.js';
 import { theme } from './theme.js';
@@ -25,9 +26,8 @@ export interface Prompt {
 /** A styled shadow root inside `parent`, which keeps the theme's variables from the page. */
 export function appendRoot(parent: ParentNode, styles?: CSSResult): ShadowRoot {
   const host = parent.appendChild(document.createElement('div'));
-  host.style.display = 'contents';
   const root = host.attachShadow({ mode: 'open' });
-  if (styles) adoptStyles(root, [theme, controls, styles]);
+  if (styles) adoptStyles(root, [boxless, theme, controls, styles]);
   return root;
 }
 
@@ -43,7 +43,7 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
   let arming: ReturnType<typeof setTimeout> | undefined;
 
   function show(parent: ShadowRoot): void {
-    adoptStyles(parent, [theme, controls, promptStyles]);
+    adoptStyles(parent, [boxless, theme, controls, promptStyles]);
     showing = true;
     parent.append(dialog);
     dialog.showModal();

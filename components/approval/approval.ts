@@ -1,0 +1,84 @@
+import { ReactiveElement, type PropertyDeclarations } from 'lit';
+import type { ApprovalRequest, Decision } from '../../src/core/approval.js';
+import { addApprover } from '../shared/approvers.js';
+import { boxless } from '../shared/boxless.js';
+import { SurfaceConsumer } from '../shared/surface-consumer.js';
+import type { ApprovalQueue } from './queue.js';
+import type { ApprovalWords } from './words.js';
+
+/**
+ * Asks the person, in a modal dialog, before an action that needs approval runs.
+ *
+ * @tag pling-approval
+ * @attr {string} for - The id of its surface. Default: the nearest one above it.
+ * @attr {number} timeout - Seconds until an unanswered request expires. Default: 120.
+ * @attr {string} words - JSON that replaces some of its words.
+ * @csspart dialog - The dialog.
+ * @csspart body - All above the buttons. It scrolls.
+ * @csspart title - "Approval needed".
+ * @csspart effect - The mark of a destructive action.
+ * @csspart description - What the action does.
+ * @csspart agent - Who asks.
+ * @csspart action - The capability's id.
+ * @csspart record - The target record.
+ * @csspart arguments - The arguments.
+ * @csspart footer - The countdown and the buttons.
+ * @csspart countdown - The time left.
+ * @csspart queue - How many more requests wait.
+ * @csspart error - Says that `verify` failed.
+ * @csspart button - Each button.
+ * @csspart approve - The Approve button.
+ * @csspart allow - The button that allows an action for the session.
+ * @csspart deny - The Deny button.
+ * @cssprop --pling-accent - The Approve button and focus rings.
+ * @cssprop --pling-on-accent - Text on the Approve button.
+ * @cssprop --pling-danger - Replaces the accent for a destructive action.
+ * @cssprop --pling-background - The dialog's background.
+ * @cssprop --pling-backdrop - What covers the page.
+ * @cssprop --pling-text - Text.
+ * @cssprop --pling-muted - Secondary text.
+ * @cssprop --pling-border - Lines.
+ * @cssprop --pling-radius - Corners.
+ * @cssprop --pling-font - The `font` shorthand.
+ */
+export class PlingApproval extends ReactiveElement {
+  static override properties: PropertyDeclarations = {
+    for: {},
+    timeout: { type: Number },
+    words: { type: Object },
+    verify: { attribute: false },
+  };
+
+  static override styles = boxless;
+
+  declare for?: string;
+  declare timeout: number;
+  declare words?: Partial<ApprovalWords>;
+  /** Stronger proof, such as a passkey. It runs after Approve, and must give `true`. */
+  declare verify?: (request: ApprovalRequest) => boolean | Promise<boolean>;
+
+  #queue?: ApprovalQueue;
+
+  constructor() {
+    super();
+    this.timeout = 120;
+    new SurfaceConsumer(this, (surface) => addApprover(surface, this.confirm));
+  }
+
+  /** Asks the person. Its surface calls this; so may an executor of your own. */
+  readonly confirm = async (request: ApprovalRequest): Promise<Decision> => {
+    const { createApprovalQueue } = await import('./queue.js');
+    return this.isConnected && (this.#queue ??= createApprovalQueue(this)).ask(request);
+  };
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#queue?.denyAll();
+  }
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'pling-approval': PlingApproval;
+  }
+}

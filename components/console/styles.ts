@@ -1,0 +1,86 @@
+import { css } from 'lit';
+
+export const consoleStyles = css`
+  :host {
+    display: block;
+    overflow: hidden;
+    border: 1px solid var(--border);
+    border-radius: var(--radius);
+  }
+  section,
+  form {
+    display: grid;
+    grid-template-columns: 100%;
+    gap: 0.6em;
+    padding: 1em 1.25em;
+  }
+  section ~ * {
+    border-top: 1px solid var(--border);
+  }
+  h3 {
+    margin: 0;
+    font-size: 1em;
+  }
+  [aria-pressed] {
+    justify-content: start;
+    row-gap: 0 !important;
+    font-weight: 400;
+    text-align: start;
+  }
+  [aria-pressed='true'] {
+    border-color: var(--accent);
+    box-shadow: inset 3px 0 var(--accent);
+  }
+  [aria-pressed] small,
+  .field p,
+  .stack *,
+  textarea {
+    width: 100%;
+  }
+  input,
+  select,
+  textarea {
+    min-width: 0;
+    padding: 0.45em 0.7em;
+    border: 1px solid var(--border);
+    border-radius: var(--radius);
+    background: var(--background);
+    color: inherit;
+    font: inherit;
+    accent-color: var(--accent);
+  }
+  ::placeholder {
+    color: var(--muted);
+  }
+  .field,
+  .stack {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.3em;
+  }
+  .field p + * {
+    flex: 1;
+  }
+  input:not(:placeholder-shown) + select,
+  [hidden] {
+    display: none;
+  }
+  pre {
+    max-height: 16em;
+    overflow: auto;
+  }
+  summary {
+    margin-bottom: 0.3em;
+    cursor: pointer;
+  }
+  p.box {
+    border-inline-start: 4px solid var(--accent);
+  }
+  p.protocol-failure {
+    border-inline-start: 4px dotted var(--danger);
+  }
+  p.action-failure,
+  p.unsent {
+    border-color: var(--danger);
+  }
+`;

@@ -1,0 +1,8 @@
+import { css } from 'lit';
+
+/** For an element that must take no cell or gap in its parent's layout. */
+export const boxless = css`
+  :host {
+    display: contents;
+  }
+`;
