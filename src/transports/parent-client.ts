@@ -79,13 +79,12 @@ export function connectToFrame(frame: HTMLIFrameElement, options: FrameOptions):
 
       function tick(): void {
         if (silentTicks++ * TICK_MS < timeout) return chosen ? post('ping') : offer();
-        if (!chosen) {
-          const fix = `The framed page needs parent-origins="${location.origin}".`;
-          return refuse('NO_SURFACE', `No surface at ${origin} answered. ${fix}`);
-        }
+        const absent = `No surface at ${origin} answered. It needs parent-origins="${location.origin}".`;
+        // Under a key, an earlier try may have run, so the outcome is unknown either way.
+        if (!chosen && !('key' in request && request.key)) return refuse('NO_SURFACE', absent);
         post('cancel');
         end();
-        reject(new Error('The frame stopped answering'));
+        reject(new Error(chosen ? 'The frame stopped answering.' : absent));
       }
 
       function offer(): void {

@@ -13,9 +13,10 @@ import {
   toDescribeInput,
 } from '../surface/tool-describe.js';
 import { toTools, type ToolDefinition } from '../surface/tools.js';
-import type { Dispose, JsonObject } from '../surface/vocabulary.js';
+import { isObject, type Dispose, type JsonObject } from '../surface/vocabulary.js';
 
 const TRANSPORT = 'webmcp';
+const NOT_AN_OBJECT = { status: 'failed', code: 'INVALID_REQUEST', message: 'Send an object.' };
 
 interface ModelContext {
   registerTool(tool: object, options: { signal: AbortSignal }): unknown;
@@ -70,8 +71,8 @@ export function mirrorToWebMcp(
         ...tool,
         annotations: { readOnlyHint, consequentialHint, untrustedContentHint: true },
         // Failures are values, because the browser drops a thrown error's message.
-        execute: (args?: JsonObject, call?: { signal?: AbortSignal }) =>
-          execute(args ?? {}, call?.signal),
+        execute: async (args: unknown = {}, call?: { signal?: AbortSignal }) =>
+          isObject(args) ? execute(args, call?.signal) : NOT_AN_OBJECT,
       },
       { signal },
     );
