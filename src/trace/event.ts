@@ -1,0 +1,71 @@
+import * as z from 'zod/mini';
+
+/** How a call ended. `refused` never reached its handler; `protocol` never reached an action. */
+export const OUTCOMES = ['done', 'pending', 'unknown', 'failed', 'refused', 'protocol'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+const text = z.string();
+const optionalText = z.optional(text);
+
+/** Unix milliseconds, with a fraction, within the range of a `Date`. */
+const at = z.number().check(z.gte(0), z.lte(8e15));
+const onSurface = { at, surface: text };
+/** `call` numbers the requests of one surface in one page load. */
+const onCall = { ...onSurface, call: z.number() };
+
+const payload = {
+  /** JSON text, with secrets masked. Text is compact, quick to search and cannot change later. */
+  body: text,
+  /** The size of the original, in UTF-8. */
+  bytes: z.number(),
+  clipped: z.optional(z.literal(true)),
+};
+
+export const traceEvent = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('load'), at, url: text }),
+  z.object({
+    type: z.literal('request'),
+    ...onCall,
+    ...payload,
+    method: text,
+    capability: optionalText,
+    transport: text,
+    /** The name under which the recorder knows the caller's session. */
+    caller: optionalText,
+    callId: optionalText,
+  }),
+  z.object({ type: z.literal('stage'), ...onCall, stage: text }),
+  z.object({
+    type: z.literal('response'),
+    ...onCall,
+    ...payload,
+    outcome: z.enum(OUTCOMES),
+    code: optionalText,
+    /** JSON text: the records that changed, before and after. */
+    rows: optionalText,
+  }),
+  z.object({
+    type: z.literal('frame'),
+    ...onSurface,
+    ...payload,
+    /** `in` is towards the page. */
+    direction: z.enum(['in', 'out']),
+    kind: text,
+    callId: optionalText,
+    opaqueId: optionalText,
+    /** What `opaqueId` stands for. */
+    name: optionalText,
+  }),
+  z.object({
+    type: z.literal('status'),
+    ...onSurface,
+    status: text,
+    code: optionalText,
+    message: optionalText,
+    fix: optionalText,
+  }),
+]);
+
+export type TraceEvent = z.infer<typeof traceEvent>;
+export type EventOf<Type extends TraceEvent['type']> = Extract<TraceEvent, { type: Type }>;
+export type Payload = Pick<EventOf<'frame'>, 'body' | 'bytes' | 'clipped'>;
