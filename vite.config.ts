@@ -1,4 +1,5 @@
-import { defineConfig, type UserConfig } from 'vite';
+import { build, defineConfig, type Plugin, type UserConfig } from 'vite';
+import pkg from './package.json' with { type: 'json' };
 
 /** The package's modules. Dependencies stay imports, so a page shares its own Lit with us. */
 const modules: UserConfig = {
@@ -37,14 +38,53 @@ function script(entry: string, fileName: string): UserConfig {
   };
 }
 
+/** It asks for no permission: the panel reaches the page through `inspectedWindow.eval`. */
+const manifest = {
+  manifest_version: 3,
+  name: 'Pling Elements devtools',
+  description: 'See every envelope and bridge frame of a page, and why a call went as it did.',
+  version: pkg.version.replace(/-.*/, ''),
+  minimum_chrome_version: '123',
+  devtools_page: 'tab.html',
+};
+
+const extensionPages: UserConfig = {
+  publicDir: 'devtools/extension/public',
+  build: {
+    target: 'es2022',
+    outDir: 'dist/extension',
+    rolldownOptions: {
+      input: ['devtools/extension/tab.ts', 'devtools/extension/panel.ts'],
+      output: { entryFileNames: '[name].js' },
+    },
+  },
+  plugins: [
+    {
+      name: 'manifest',
+      generateBundle() {
+        const source = JSON.stringify(manifest, null, 2);
+        this.emitFile({ type: 'asset', fileName: 'manifest.json', source });
+      },
+    },
+  ],
+};
+
+const shared: UserConfig = { logLevel: 'warn', publicDir: false };
+
+const extension: Plugin = {
+  name: 'extension',
+  async closeBundle() {
+    const recorder = script('devtools/extension/recorder.ts', 'extension/recorder.js');
+    for (const config of [extensionPages, recorder]) {
+      await build({ configFile: false, ...shared, ...config });
+    }
+  },
+};
+
 const builds: Record<string, UserConfig> = {
   production: modules,
   script: script('components/index.ts', 'pling.js'),
-  devtools: script('devtools/index.ts', 'pling-devtools.js'),
+  devtools: { ...script('devtools/index.ts', 'pling-devtools.js'), plugins: [extension] },
 };
 
-export default defineConfig(({ mode }) => ({
-  logLevel: 'warn',
-  publicDir: false,
-  ...builds[mode],
-}));
+export default defineConfig(({ mode }) => ({ ...shared, ...builds[mode] }));

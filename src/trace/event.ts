@@ -43,7 +43,10 @@ export const traceEvent = z.discriminatedUnion('type', [
     code: optionalText,
     /** JSON text: the records that changed, before and after. */
     rows: optionalText,
+    rowsOmitted: z.optional(z.number()),
   }),
+  /** What a handler threw, which its caller is not told. */
+  z.object({ type: z.literal('exception'), ...onSurface, ...payload, capability: text }),
   z.object({
     type: z.literal('frame'),
     ...onSurface,
@@ -62,7 +65,6 @@ export const traceEvent = z.discriminatedUnion('type', [
     status: text,
     code: optionalText,
     message: optionalText,
-    fix: optionalText,
   }),
 ]);
 

@@ -1,0 +1,4 @@
+// Evaluated in the inspected page.
+import { installRecorder } from '../recorder/install.js';
+
+installRecorder();

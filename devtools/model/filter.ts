@@ -1,0 +1,50 @@
+import { stateOf, type Call, type Frame, type Row } from './log.js';
+
+function patternOf(word: string): RegExp {
+  // Bodies are JSON text, in which quotes and backslashes are escaped.
+  const forms = [word.normalize('NFC'), word.normalize('NFD'), JSON.stringify(word).slice(1, -1)];
+  const escaped = [...new Set(forms)].map((form) => form.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
+  return new RegExp(escaped.join('|'), 'i');
+}
+
+/** Words that must all appear, in any letter case. A word that begins with `-` must not. */
+export class Filter {
+  readonly text: string;
+  readonly #terms: { pattern: RegExp; wanted: boolean }[];
+
+  constructor(text = '') {
+    this.text = text;
+    this.#terms = (text.match(/\S+/g) ?? []).map((word) => {
+      const wanted = word.length === 1 || !word.startsWith('-');
+      return { pattern: patternOf(wanted ? word : word.slice(1)), wanted };
+    });
+  }
+
+  passes(...texts: (string | undefined)[]): boolean {
+    return this.#terms.every(
+      ({ pattern, wanted }) => texts.some((text) => text && pattern.test(text)) === wanted,
+    );
+  }
+
+  passesCall(call: Call): boolean {
+    return this.#remember(call, () => {
+      const { request, response } = call;
+      const { capability, caller, transport, callId, body } = request;
+      return [stateOf(call), capability, caller, transport, callId, body, response?.body];
+    });
+  }
+
+  passesFrame(frame: Frame): boolean {
+    return this.#remember(frame, () => {
+      const { event } = frame;
+      if (event.type === 'frame') return [event.kind, event.name, event.body];
+      return event.type === 'load' ? [event.url] : [event.status, event.code, event.message];
+    });
+  }
+
+  #remember(row: Row, texts: () => (string | undefined)[]): boolean {
+    if (!this.#terms.length) return true;
+    if (row.match?.filter !== this) row.match = { filter: this, passes: this.passes(...texts()) };
+    return row.match.passes;
+  }
+}

@@ -1,0 +1,153 @@
+import type { EventOf, Outcome, TraceEvent } from '../../src/trace/event.js';
+
+export interface Row {
+  /** The number of the event that began the row. */
+  readonly number: number;
+  /** The last filter's verdict, kept so that live updates search only new rows. */
+  match?: { readonly filter: object; readonly passes: boolean };
+}
+
+/** The frames that share a call id, and the call that they carried. */
+export interface Exchange {
+  readonly frames: Frame[];
+  call?: Call;
+}
+
+export interface Call extends Row {
+  readonly request: EventOf<'request'>;
+  readonly stages: EventOf<'stage'>[];
+  readonly exchange?: Exchange;
+  /** The latest. A call that was answered `pending` gets a second. */
+  response?: EventOf<'response'>;
+  exception?: EventOf<'exception'>;
+  /** When the caller was told `pending`. */
+  pendingAt?: number;
+  /** The page unloaded before the call ended. */
+  interrupted?: true;
+}
+
+/** A line of the wire's story: a frame, a change of status or a page load. */
+export interface Frame extends Row {
+  readonly event: EventOf<'frame' | 'status' | 'load'>;
+  readonly exchange?: Exchange;
+}
+
+export type CallState = Outcome | 'running';
+
+export function stateOf(call: Call): CallState {
+  return call.interrupted ? 'unknown' : (call.response?.outcome ?? 'running');
+}
+
+export function isOpen(call: Call): boolean {
+  return stateOf(call) === 'running' || stateOf(call) === 'pending';
+}
+
+export function hasGoneWrong(call: Call): boolean {
+  return !isOpen(call) && stateOf(call) !== 'done';
+}
+
+/** When the call ended, or `now` while it goes on. */
+export function endOf(call: Call, now: number): number {
+  const last = Math.max((call.stages.at(-1) ?? call.request).at, call.response?.at ?? 0);
+  return isOpen(call) ? Math.max(now, last) : last;
+}
+
+function dropBefore<Item extends Row>(rows: Item[], first: number): Item[] {
+  const kept = rows.findIndex((row) => row.number >= first);
+  return rows.splice(0, kept < 0 ? rows.length : kept);
+}
+
+const callKey = (event: { surface: string; call: number }): string =>
+  `${event.call} ${event.surface}`;
+const exchangeKey = (event: { surface: string; callId?: string }): string =>
+  JSON.stringify([event.surface, event.callId]);
+
+/** A trace's events, gathered into calls and frames. */
+export class Log {
+  readonly events: TraceEvent[] = [];
+  readonly calls: Call[] = [];
+  readonly frames: Frame[] = [];
+  readonly surfaces = new Set<string>();
+  /** The number that the next event will get. */
+  end = 0;
+  readonly #open = new Map<string, Call>();
+  readonly #exchanges = new Map<string, Exchange>();
+
+  add(event: TraceEvent): void {
+    const number = this.end++;
+    this.events.push(event);
+    if (event.type !== 'load') this.surfaces.add(event.surface);
+    switch (event.type) {
+      case 'request':
+        return this.#begin(number, event);
+      case 'stage':
+        return void this.#open.get(callKey(event))?.stages.push(event);
+      case 'response':
+        return this.#answer(event);
+      case 'exception':
+        return this.#blame(event);
+      case 'frame':
+        return this.#addFrame(number, event);
+      case 'load':
+        for (const call of this.#open.values()) {
+          Object.assign(call, { interrupted: true, match: undefined });
+        }
+        this.#open.clear();
+        this.#exchanges.clear();
+    }
+    this.frames.push({ number, event });
+  }
+
+  /** Forgets all that began before event number `first`. */
+  trim(first: number): void {
+    this.events.splice(0, first - (this.end - this.events.length));
+    this.end = Math.max(this.end, first);
+    for (const call of dropBefore(this.calls, first)) {
+      const key = callKey(call.request);
+      if (this.#open.get(key) === call) this.#open.delete(key);
+    }
+    for (const { event, exchange } of dropBefore(this.frames, first)) {
+      if (!exchange || event.type !== 'frame') continue;
+      const key = exchangeKey(event);
+      if (this.#exchanges.get(key) === exchange) this.#exchanges.delete(key);
+    }
+  }
+
+  #begin(number: number, request: EventOf<'request'>): void {
+    const exchange = this.#exchanges.get(exchangeKey(request));
+    const call: Call = { number, request, stages: [], exchange };
+    if (exchange) exchange.call = call;
+    this.calls.push(call);
+    this.#open.set(callKey(request), call);
+  }
+
+  #answer(response: EventOf<'response'>): void {
+    const call = this.#open.get(callKey(response));
+    if (!call) return;
+    call.response = response;
+    call.match = undefined;
+    if (response.outcome === 'pending') call.pendingAt = response.at;
+    else this.#open.delete(callKey(response));
+  }
+
+  /** An exception names no call, so it goes to the oldest running one of its capability. */
+  #blame(exception: EventOf<'exception'>): void {
+    const call = [...this.#open.values()].find(
+      ({ request, stages, exception: known }) =>
+        !known &&
+        request.surface === exception.surface &&
+        request.capability?.split(':', 1)[0] === exception.capability.split(':', 1)[0] &&
+        stages.some(({ stage }) => stage === 'handler'),
+    );
+    if (call) call.exception = exception;
+  }
+
+  #addFrame(number: number, event: EventOf<'frame'>): void {
+    const key = exchangeKey(event);
+    // A restarted gateway may use a call id again, so each invoke begins an exchange.
+    if (event.kind === 'invoke' && event.callId) this.#exchanges.set(key, { frames: [] });
+    const frame = { number, event, exchange: this.#exchanges.get(key) };
+    frame.exchange?.frames.push(frame);
+    this.frames.push(frame);
+  }
+}

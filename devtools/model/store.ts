@@ -1,0 +1,192 @@
+import type { TraceEvent } from '../../src/trace/event.js';
+import type {
+  CapabilityReport,
+  ContextQuery,
+  ContextReport,
+  PageLink,
+  Poll,
+  Problem,
+  Viewpoint,
+} from '../recorder/contract.js';
+import { lastFaults } from '../recorder/faults.js';
+import { Filter } from './filter.js';
+import { Log, type Call, type Frame } from './log.js';
+
+export type View = 'calls' | 'frames' | 'capabilities' | 'context' | 'problems';
+export type CallTab = 'overview' | 'request' | 'response' | 'changes' | 'frames' | 'resend';
+
+const POLL_MS = 100;
+const REPORT_MS = 1000;
+
+/** What the person has chosen to see, and what the page last reported. */
+export class State {
+  view: View = 'calls';
+  callTab: CallTab = 'overview';
+  filters: Partial<Record<View, Filter>> = {};
+  outcome = '';
+  sequence = false;
+  heartbeats = false;
+  forAgent = false;
+  exporting = false;
+  contextQuery: ContextQuery = {};
+  surface?: string;
+  caller?: string;
+  call?: Call;
+  frame?: Frame;
+  capability?: string;
+  notice?: { readonly text: string; readonly isError?: boolean };
+  imported?: { readonly name: string; readonly log: Log; readonly problems: readonly Problem[] };
+
+  page?: Omit<Poll, 'events' | 'first' | 'from' | 'end'>;
+  unreachable = false;
+  capabilities?: readonly CapabilityReport[];
+  context?: ContextReport;
+  problems: readonly Problem[] = [];
+}
+
+const NO_FILTER = new Filter();
+
+/** Mirrors the page's recorder by polling it, and tells the views when anything differs. */
+export class Store extends EventTarget {
+  readonly state = new State();
+  readonly link: PageLink;
+  #live = new Log();
+  #timer?: ReturnType<typeof setTimeout>;
+  /** Identifies the current polling loop, so that a superseded one ends. */
+  #loop?: object;
+  #reportedAt = -Infinity;
+  #awaitsResend = false;
+
+  constructor(link: PageLink) {
+    super();
+    this.link = link;
+  }
+
+  get log(): Log {
+    return this.state.imported?.log ?? this.#live;
+  }
+
+  get filter(): Filter {
+    return this.state.filters[this.state.view] ?? NO_FILTER;
+  }
+
+  /** The views that show one surface take the first unless the person chose another. */
+  get viewpoint(): Viewpoint | undefined {
+    const { surface = this.state.page?.surfaces[0]?.name, caller } = this.state;
+    return surface === undefined ? undefined : { surface, caller };
+  }
+
+  /** The end of the time line, for calls that have not ended. */
+  get now(): number {
+    return this.state.imported ? (this.log.events.at(-1)?.at ?? 0) : Date.now();
+  }
+
+  set(changes: Partial<State>): void {
+    Object.assign(this.state, changes);
+    if (['view', 'surface', 'caller', 'contextQuery'].some((key) => key in changes)) {
+      this.#reportedAt = -Infinity;
+    }
+    this.dispatchEvent(new Event('change'));
+  }
+
+  /** Polls until `stop()`. A panel that is out of sight needs only enough for its badge. */
+  start(visible = true): void {
+    this.stop();
+    const loop = (this.#loop = {});
+    const step = async (): Promise<void> => {
+      let wait = visible ? POLL_MS : REPORT_MS;
+      try {
+        const poll = await this.link.ask('poll', this.state.page?.epoch ?? '', this.#live.end);
+        if (loop !== this.#loop) return;
+        this.#absorb(poll);
+        if (this.#live.end < poll.end) wait = 0;
+        else if (performance.now() - this.#reportedAt >= REPORT_MS) await this.#report(visible);
+      } catch {
+        if (!this.state.unreachable) this.set({ unreachable: true });
+      }
+      if (loop === this.#loop) this.#timer = setTimeout(() => void step(), wait);
+    };
+    void step();
+  }
+
+  stop(): void {
+    this.#loop = undefined;
+    clearTimeout(this.#timer);
+  }
+
+  /** Sends a command whose effect the next poll shows. A page that is away shows as unreachable. */
+  readonly tell = (...[method, ...args]: Parameters<PageLink['ask']>): void => {
+    this.link.ask(method, ...args).catch(() => this.set({ unreachable: true }));
+  };
+
+  async resend({ request }: Call, envelope: string): Promise<string | undefined> {
+    const { surface, caller } = request;
+    this.#awaitsResend = true;
+    const refusal = await this.link
+      .ask('resend', { surface, caller }, envelope)
+      .catch(() => 'The page cannot be reached.');
+    if (refusal) this.#awaitsResend = false;
+    return refusal;
+  }
+
+  /** Shows a file's events in place of the page's, or the page's again. Recording goes on. */
+  show(file?: { name: string; events: readonly TraceEvent[] }): void {
+    const log = new Log();
+    for (const event of file?.events ?? []) log.add(event);
+    const unselected = { call: undefined, frame: undefined, surface: undefined, notice: undefined };
+    this.set({
+      ...unselected,
+      view: 'calls',
+      imported: file && { name: file.name, log, problems: lastFaults(file.events) },
+    });
+  }
+
+  #absorb({ events, first, from, end: _end, ...page }: Poll): void {
+    const { state } = this;
+    const reloaded = page.epoch !== state.page?.epoch;
+    if (reloaded) this.#live = new Log();
+    const log = this.#live;
+    const held = log.events.length;
+    log.trim(from > log.end ? from : first);
+    const isSame = !events.length && held === log.events.length && same(page, state.page);
+    if (isSame && !state.unreachable) return;
+
+    const known = log.calls.length;
+    for (const event of events) log.add(event);
+    if (state.caller && !page.callers.includes(state.caller)) state.caller = undefined;
+    if (!state.imported) {
+      const isGone = (row?: Call | Frame): boolean => reloaded || (row?.number ?? 0) < first;
+      if (isGone(state.call)) state.call = undefined;
+      if (isGone(state.frame)) state.frame = undefined;
+      if (reloaded) state.surface = undefined;
+      this.#selectResent(log.calls.slice(known));
+    }
+    this.set({ page, unreachable: false });
+  }
+
+  #selectResent(calls: readonly Call[]): void {
+    const call =
+      this.#awaitsResend && calls.find(({ request }) => request.transport === 'devtools');
+    if (!call) return;
+    this.#awaitsResend = false;
+    this.set({ call, callTab: 'overview' });
+  }
+
+  /** Asks for what is not an event. It also redraws, which moves the times of open calls. */
+  async #report(visible: boolean): Promise<void> {
+    this.#reportedAt = performance.now();
+    const { link, state } = this;
+    const viewpoint = visible ? this.viewpoint : undefined;
+    const report: Partial<State> = { problems: await link.ask('problems') };
+    if (viewpoint && state.view === 'capabilities') {
+      report.capabilities = await link.ask('capabilities', viewpoint);
+    } else if (viewpoint && state.view === 'context') {
+      report.context = await link.ask('context', viewpoint, state.contextQuery);
+    }
+    this.set(report);
+  }
+}
+
+function same(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}

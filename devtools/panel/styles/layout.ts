@@ -1,0 +1,184 @@
+import { css } from 'lit';
+
+/** The bars, tabs and panes. */
+export const layout = css`
+  :host {
+    display: block;
+    height: 100%;
+    container: panel / inline-size;
+  }
+  .panel {
+    height: 100%;
+    background: var(--background);
+    color: var(--text);
+    font:
+      12px/1.45 system-ui,
+      sans-serif;
+  }
+  .panel,
+  .column,
+  .main,
+  .detail {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+  .scroll {
+    position: relative;
+    flex: 1;
+    min-height: 0;
+    overflow: auto;
+    overscroll-behavior: contain;
+  }
+  .bar {
+    display: flex;
+    flex: none;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 4px 6px;
+    padding: 4px 8px;
+    border-bottom: 1px solid var(--border);
+  }
+  .bar.flush {
+    flex-wrap: nowrap;
+    gap: 2px;
+    height: 28px;
+    padding: 0 4px;
+    background: var(--raised);
+  }
+  .bar.top {
+    height: 32px;
+  }
+  .bar.tinted {
+    background: color-mix(in srgb, var(--accent) 8%, var(--background));
+  }
+  .bar.error {
+    background: color-mix(in srgb, var(--red) 9%, var(--background));
+    color: var(--red);
+  }
+  .bar .message,
+  .bar h2 {
+    flex: 1;
+    min-width: 0;
+    overflow-wrap: anywhere;
+  }
+  .bar h2 {
+    display: flex;
+    padding: 0 8px;
+    overflow: hidden;
+    white-space: nowrap;
+  }
+  .group,
+  .brand {
+    display: flex;
+    align-items: center;
+    gap: 4px;
+  }
+  .brand {
+    padding: 0 10px 0 6px;
+    font-weight: 650;
+  }
+  .brand .icon {
+    color: var(--accent);
+    stroke-width: 1.8;
+  }
+  .rule {
+    height: 16px;
+    border-left: 1px solid var(--border);
+  }
+  .tabs {
+    display: flex;
+    flex: 1;
+    align-self: stretch;
+    min-width: 0;
+    overflow-x: auto;
+    scrollbar-width: none;
+  }
+  .tabs button {
+    display: flex;
+    align-items: center;
+    gap: 5px;
+    padding: 0 10px;
+    color: var(--muted);
+    white-space: nowrap;
+  }
+  .tabs button:hover {
+    background: var(--hover);
+  }
+  .tabs [aria-selected='true'] {
+    box-shadow: inset 0 -2px var(--accent);
+    color: var(--accent);
+  }
+  .split {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+  .main {
+    container: main / inline-size;
+  }
+  .detail {
+    border-left: 1px solid var(--border);
+  }
+  .empty {
+    display: grid;
+    place-content: center;
+    gap: 6px;
+    height: 100%;
+    padding: 16px;
+    text-align: center;
+  }
+  .empty strong {
+    font-size: 14px;
+  }
+  .empty p {
+    max-width: 340px;
+    color: var(--muted);
+  }
+  .footer {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 14px;
+    height: 24px;
+    padding: 0 10px;
+    overflow: hidden;
+    border-top: 1px solid var(--border);
+    background: var(--raised);
+    color: var(--muted);
+    font-size: 11px;
+    white-space: nowrap;
+  }
+  .link-state::before {
+    content: '';
+    display: inline-block;
+    width: 7px;
+    height: 7px;
+    margin-right: 5px;
+    border-radius: 50%;
+    background: var(--tone, var(--muted));
+  }
+  @container panel (width < 760px) {
+    .split {
+      flex-direction: column;
+    }
+    .detail {
+      flex: 1.6;
+      border-top: 1px solid var(--border);
+      border-left: 0;
+    }
+  }
+  @container panel (width < 560px) {
+    .brand {
+      display: none;
+    }
+    .tabs button {
+      padding: 0 6px;
+    }
+    .footer {
+      gap: 8px;
+    }
+  }
+`;

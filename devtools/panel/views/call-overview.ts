@@ -1,0 +1,96 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { guard } from 'lit/directives/guard.js';
+import { errorOf } from '../../../src/trace/outcome.js';
+import { pick, pickText } from '../../../src/trace/value.js';
+import { stateOf, type Call, type CallState } from '../../model/log.js';
+import type { Store } from '../../model/store.js';
+import { formatBytes, formatClock, formatDuration } from '../format.js';
+import { facts } from '../widgets/controls.js';
+import { icon } from '../widgets/icons.js';
+import { stateBadge } from './parts.js';
+import { callSpan, stageBar, stageSpans } from './waterfall.js';
+
+/** What the outcome means for the page's data. */
+const CONSEQUENCES: Partial<Record<CallState, string>> = {
+  protocol: 'The request never reached an action.',
+  refused: 'The handler never ran.',
+  failed: 'The handler had started, so some of its effect may stand.',
+  unknown: 'It may have taken effect.',
+  pending: 'The caller was told to ask again. The call goes on.',
+};
+
+/** Refusals that the Capabilities view explains. */
+const CAPABILITY_CODES = ['CAPABILITY_NOT_EXPOSED', 'ACTION_UNAVAILABLE', 'INVALID_PARAMS'];
+
+function explanation({ response, interrupted }: Call): string | undefined {
+  if (interrupted) return 'The page unloaded before the call ended.';
+  const answer: unknown = response && JSON.parse(response.body);
+  const message =
+    pickText(errorOf(answer), 'message') ?? pickText(answer, 'result', 'result', 'warning');
+  const replayed = 'This is the stored outcome of an earlier call: nothing ran again.';
+  return pick(answer, 'replayed') ? `${replayed} ${message ?? ''}` : message;
+}
+
+function verdict(store: Store, call: Call): TemplateResult {
+  const { request, response, interrupted, exception } = call;
+  const state = stateOf(call);
+  const stage = call.stages.at(-1)?.stage;
+  const { surface, caller, capability } = request;
+  const explain = (): void => {
+    const known = store.state.page?.callers.find((name) => name === caller);
+    store.set({ view: 'capabilities', surface, caller: known, capability });
+  };
+  const isExplained = CAPABILITY_CODES.includes(response?.code ?? '') && !store.state.imported;
+  return html`<div class="verdict ${state}">
+    <div class="headline">
+      ${stateBadge(state)}
+      ${stage && state !== 'done' ? html`<span>at <strong>${stage}</strong></span>` : nothing}
+      <code>${response?.code}</code>
+    </div>
+    <p>${guard([response, interrupted], () => explanation(call))}</p>
+    ${exception ? html`<p class="mono thrown">${String(JSON.parse(exception.body))}</p>` : nothing}
+    <p class="muted">
+      ${CONSEQUENCES[state]}
+      ${isExplained ? html`<button class="link" @click=${explain}>Show the capability</button>` : nothing}
+    </p>
+  </div>`;
+}
+
+function stageTable(call: Call, now: number): TemplateResult {
+  const spans = stageSpans(call, now);
+  const scale = callSpan(call, now);
+  return html`<table class="stages" aria-label="Stages">
+    ${spans.map((span, index) => {
+      const state = index === spans.length - 1 ? stateOf(call) : 'done';
+      return html`<tr class=${state === 'done' ? '' : 'last'}>
+        <th scope="row">
+          <span class="state ${state}">${icon(state)}</span>${span.stage}
+          <span class="unseen">${state === 'done' ? 'passed' : state}</span>
+        </th>
+        <td class="waterfall">${stageBar(span, scale)}</td>
+        <td class="number">${formatDuration(span.to - span.from)}</td>
+      </tr>`;
+    })}
+  </table>`;
+}
+
+export function callOverview(store: Store, call: Call): TemplateResult {
+  const { request, response, pendingAt } = call;
+  const { from, to } = callSpan(call, store.now);
+  return html`${verdict(store, call)}
+    <div class="columns">
+      ${call.stages.length ? stageTable(call, store.now) : nothing}
+      ${facts({
+        Method: request.method,
+        Capability: request.capability && html`<code>${request.capability}</code>`,
+        Surface: request.surface,
+        Caller: request.caller ?? 'page',
+        Transport: request.transport,
+        Started: formatClock(from),
+        'Pending after': pendingAt && formatDuration(pendingAt - from),
+        Time: formatDuration(to - from),
+        Request: formatBytes(request.bytes),
+        Response: response && formatBytes(response.bytes),
+      })}
+    </div>`;
+}

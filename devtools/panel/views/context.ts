@@ -1,0 +1,54 @@
+import { html, nothing } from 'lit';
+import { prettyJson } from '../../model/snippets.js';
+import type { Store } from '../../model/store.js';
+import type { RecordWindow } from '../../recorder/contract.js';
+import { formatBytes } from '../format.js';
+import { copyButton } from '../transfer.js';
+import { emptyState, searchBox, toggle } from '../widgets/controls.js';
+import { icon } from '../widgets/icons.js';
+import { jsonTree } from '../widgets/json-tree.js';
+import { viewpointControls, type ViewParts } from './parts.js';
+
+function pager(store: Store, { offset, limit, returned, total, next }: RecordWindow): unknown {
+  const button = (direction: 'previous' | 'next', label: string, to?: number): unknown => {
+    const contextQuery = { ...store.state.contextQuery, offset: to };
+    return html`<button
+      class="tool"
+      aria-label=${label}
+      title=${label}
+      aria-disabled=${to === undefined}
+      @click=${() => to !== undefined && store.set({ contextQuery })}
+    >
+      ${icon(direction)}
+    </button>`;
+  };
+  return html`<span class="group">
+    ${button('previous', 'Previous records', offset ? Math.max(offset - limit, 0) : undefined)}
+    <span>${returned ? `${offset + 1}–${offset + returned}` : 'None'} of ${total}</span>
+    ${button('next', 'Next records', next)}
+  </span>`;
+}
+
+export function contextView(store: Store): ViewParts {
+  const { context, contextQuery, forAgent } = store.state;
+  const controls = html`${searchBox('Query records', contextQuery.query ?? '', (query) =>
+    store.set({ contextQuery: { query } }),
+  )}
+  ${viewpointControls(store)}
+  ${toggle(['Protocol', 'MCP'], forAgent, (on) => store.set({ forAgent: on }))}`;
+  if (!context || 'error' in context) {
+    const main = context ? emptyState('This session gets nothing', context.error) : nothing;
+    return { toolbar: [controls], main };
+  }
+  const { body, bytes, clipped } = forAgent ? context.forAgent : context.description;
+  return {
+    toolbar: [
+      controls,
+      context.window ? pager(store, context.window) : nothing,
+      html`<span class="spacer"></span>`,
+      copyButton(store, 'Copy', () => prettyJson(body)),
+    ],
+    main: html`<div class="scroll padded">${jsonTree('Description', body)}</div>`,
+    summary: `${formatBytes(bytes)} from ${forAgent ? 'pling_describe' : 'describe'}${clipped ? ', clipped' : ''}`,
+  };
+}

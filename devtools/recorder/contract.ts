@@ -1,0 +1,103 @@
+import type { TraceSlice } from '../../src/trace/buffer.js';
+import type { Payload } from '../../src/trace/event.js';
+
+/** Where a page keeps its one recorder: `window[Symbol.for(RECORDER_KEY)]`. */
+export const RECORDER_KEY = 'pling.devtools/1';
+
+export interface SurfaceSummary {
+  readonly name: string;
+  readonly status: string;
+  /** The HTTP origin of its `bridge`. */
+  readonly gateway?: string;
+}
+
+export interface Poll extends TraceSlice {
+  /** Differs for each page load. Event numbers hold within one epoch. */
+  readonly epoch: string;
+  readonly paused: boolean;
+  readonly keep: boolean;
+  readonly surfaces: readonly SurfaceSummary[];
+  /** The sessions that have called since the page loaded. */
+  readonly callers: readonly string[];
+  /** A call waits for the page's own `confirm`, whose prompt the panel might cover. */
+  readonly prompting: boolean;
+}
+
+/** Whose eyes to look through. Without `caller`, those of the page's own script. */
+export interface Viewpoint {
+  readonly surface: string;
+  readonly caller?: string;
+}
+
+export interface CapabilityReport {
+  readonly id: string;
+  readonly declared: boolean;
+  readonly exposed: boolean;
+  readonly inScope: boolean;
+  readonly available: boolean;
+  /** Why the caller cannot use it now. */
+  readonly reason?: string;
+  readonly description?: string;
+  readonly effect?: string;
+  readonly confirm?: string;
+  /** JSON text. */
+  readonly schema?: string;
+  /** JSON text. */
+  readonly tool?: string;
+}
+
+export interface ContextQuery {
+  readonly query?: string;
+  readonly offset?: number;
+}
+
+export interface RecordWindow {
+  readonly offset: number;
+  readonly limit: number;
+  readonly returned: number;
+  readonly total: number;
+  readonly next?: number;
+}
+
+export type ContextReport =
+  | { readonly description: Payload; readonly forAgent: Payload; readonly window?: RecordWindow }
+  | { readonly error: string };
+
+export interface Problem {
+  readonly surface: string;
+  readonly code: string;
+  readonly message: string;
+  readonly fix: string;
+  /** The opening tag of the element at fault. */
+  readonly element?: string;
+  /** For `highlight`: the position among the surface's diagnostics. */
+  readonly index?: number;
+}
+
+export type HighlightTarget = {
+  readonly surface: string;
+  /** Also scrolls to it. */
+  readonly reveal?: boolean;
+} & ({ readonly capability: string } | { readonly problem: number });
+
+/** Synchronous and JSON throughout, because the extension calls it by evaluating an expression. */
+export interface RecorderApi {
+  poll(epoch: string, cursor: number): Poll;
+  setPaused(paused: boolean): void;
+  setKeep(keep: boolean): void;
+  clear(): void;
+  capabilities(viewpoint: Viewpoint): CapabilityReport[];
+  context(viewpoint: Viewpoint, query: ContextQuery): ContextReport;
+  problems(): Problem[];
+  /** Returns why nothing was sent, if so. */
+  resend(viewpoint: Viewpoint, envelope: string): string | undefined;
+  highlight(target: HighlightTarget | null): void;
+}
+
+/** The panel's way to the recorder: a direct call in the page, `eval` from the extension. */
+export interface PageLink {
+  ask<Method extends keyof RecorderApi>(
+    method: Method,
+    ...args: Parameters<RecorderApi[Method]>
+  ): Promise<ReturnType<RecorderApi[Method]>>;
+}

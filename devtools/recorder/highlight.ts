@@ -1,0 +1,31 @@
+const MARK =
+  'position:fixed;z-index:2147482999;pointer-events:none;box-sizing:border-box;' +
+  'border:2px solid #6366f1;border-radius:4px;background:#6366f12e;';
+
+let mark: HTMLElement | undefined;
+
+/** Draws a box over `element` in place of the last one. The element itself is untouched. */
+export function highlight(element?: Element): void {
+  mark?.remove();
+  if (!element) return;
+  let box = element.getBoundingClientRect();
+  // An element with `display: contents`, such as a surface, has no box of its own.
+  if (!box.width) {
+    const range = new Range();
+    range.selectNodeContents(element);
+    box = range.getBoundingClientRect();
+  }
+  if (!box.width) return;
+  mark = document.createElement('pling-devtools-highlight');
+  mark.toggleAttribute('data-pling-ignore');
+  mark.style.cssText = `${MARK}left:${box.left - 3}px;top:${box.top - 3}px;width:${box.width + 6}px;height:${box.height + 6}px`;
+  document.documentElement.append(mark);
+}
+
+/** Enough of an element's opening tag to find it in the source. */
+export function openingTag(element: Element): string {
+  const attributes = [...element.attributes]
+    .filter(({ name }) => /^(id|name|type|data-pling-.*)$/.test(name))
+    .map(({ name, value }) => ` ${name}="${value.slice(0, 60)}"`);
+  return `<${element.localName}${attributes.join('')}>`;
+}

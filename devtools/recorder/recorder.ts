@@ -1,0 +1,151 @@
+import type { Inspector, PlingSurface } from '../../components/index.js';
+import { TraceBuffer } from '../../src/trace/buffer.js';
+import { Callers, type Session } from './callers.js';
+import type {
+  CapabilityReport,
+  ContextQuery,
+  ContextReport,
+  HighlightTarget,
+  Poll,
+  Problem,
+  RecorderApi,
+  Viewpoint,
+} from './contract.js';
+import { watchSurfaces } from './discover.js';
+import { faultOf } from './faults.js';
+import { highlight } from './highlight.js';
+import { keepTrace, loadKeptTrace } from './kept-trace.js';
+import { capabilityReports, contextReport, diagnosticReports } from './reports.js';
+import { Tap, type TapHost } from './tap.js';
+import { preciseNow } from './to-trace.js';
+
+// One poll's worth, so that catching up never makes a long task.
+const BATCH_EVENTS = 2000;
+const BATCH_CHARACTERS = 1024 * 1024;
+
+/** Holds the page's history, and answers the panel. It has no way to approve anything. */
+export class Recorder implements RecorderApi {
+  readonly #epoch = Math.random().toString(36);
+  readonly #buffer = new TraceBuffer();
+  readonly #callers = new Callers();
+  readonly #mounted = new Set<Tap>();
+  #paused = false;
+  #keep: boolean;
+
+  constructor() {
+    const kept = loadKeptTrace();
+    this.#keep = !!kept;
+    for (const event of kept ?? []) this.#buffer.push(event);
+    // The query and the fragment may hold a token or a pairing code.
+    this.#buffer.push({ type: 'load', at: preciseNow(), url: location.origin + location.pathname });
+    addEventListener('pagehide', () => this.setKeep(this.#keep));
+
+    const host: TapHost = {
+      callers: this.#callers,
+      isPaused: () => this.#paused,
+      nameFor: (surface) => this.#freeName(surface),
+      record: (event) => this.#buffer.push(event),
+    };
+    const taps = new WeakMap<PlingSurface, Tap>();
+    watchSurfaces((surface, mounted) => {
+      const tap = taps.get(surface) ?? new Tap(surface, host);
+      taps.set(surface, tap);
+      this.#mounted.delete(tap);
+      if (!mounted) return;
+      if (this.#isTaken(tap.givenName)) tap.givenName = undefined;
+      this.#mounted.add(tap);
+    });
+  }
+
+  poll(epoch: string, cursor: number): Poll {
+    const taps = [...this.#mounted];
+    return {
+      ...this.#buffer.read(epoch === this.#epoch ? cursor : 0, BATCH_EVENTS, BATCH_CHARACTERS),
+      epoch: this.#epoch,
+      paused: this.#paused,
+      keep: this.#keep,
+      surfaces: taps.map((tap) => tap.summary),
+      callers: this.#callers.names,
+      prompting: taps.some((tap) => tap.prompting),
+    };
+  }
+
+  setPaused(paused: boolean): void {
+    this.#paused = paused;
+  }
+
+  setKeep(keep: boolean): void {
+    this.#keep = keepTrace(keep ? this.#buffer : undefined);
+  }
+
+  clear(): void {
+    this.#buffer.clear();
+    for (const { incidents } of this.#mounted) incidents.clear();
+    this.setKeep(this.#keep);
+  }
+
+  capabilities(viewpoint: Viewpoint): CapabilityReport[] {
+    const view = this.#resolve(viewpoint);
+    return 'error' in view ? [] : capabilityReports(view.surface, view.inspector, view.session);
+  }
+
+  context(viewpoint: Viewpoint, query: ContextQuery): ContextReport {
+    const view = this.#resolve(viewpoint);
+    return 'error' in view ? view : contextReport(view.inspector, view.session, query);
+  }
+
+  problems(): Problem[] {
+    return [...this.#mounted].flatMap(({ name, inspector, lastStatus, incidents }) => [
+      ...(lastStatus ? faultOf(lastStatus) : []),
+      ...incidents.values(),
+      ...(inspector ? diagnosticReports(name, inspector) : []),
+    ]);
+  }
+
+  resend(viewpoint: Viewpoint, envelope: string): string | undefined {
+    if (this.#paused) return 'Recording is paused. Resume it first, to see how the call goes.';
+    const view = this.#resolve(viewpoint);
+    if ('error' in view) return view.error;
+    void view.inspector.resend(JSON.parse(envelope), view.session);
+    return undefined;
+  }
+
+  highlight(target: HighlightTarget | null): void {
+    const view = target && this.#resolve(target);
+    if (!view || 'error' in view) return highlight();
+    const element =
+      'capability' in target
+        ? view.inspector.elementOf(target.capability)
+        : view.inspector.diagnostics()[target.problem]?.element;
+    if (!(element instanceof Element)) return highlight();
+    if (target.reveal) element.scrollIntoView({ block: 'start', behavior: 'instant' });
+    highlight(element);
+  }
+
+  #resolve({ surface, caller }: Viewpoint): Resolved | { error: string } {
+    const tap = [...this.#mounted].find(({ name }) => name === surface);
+    if (!tap?.inspector) return { error: `The surface "${surface}" is not on the page now.` };
+    const session = caller === undefined ? undefined : this.#callers.standInFor(caller);
+    if (caller !== undefined && !session) {
+      return { error: `The scope of ${caller} is not known until it calls again.` };
+    }
+    return { surface: tap.surface, inspector: tap.inspector, session };
+  }
+
+  #isTaken(name: string | undefined): boolean {
+    return [...this.#mounted].some(({ givenName }) => givenName === name);
+  }
+
+  #freeName(surface: PlingSurface): string {
+    const base = surface.app || surface.id || 'surface';
+    let name = base;
+    for (let count = 2; this.#isTaken(name); count++) name = `${base} (${count})`;
+    return name;
+  }
+}
+
+interface Resolved {
+  readonly surface: PlingSurface;
+  readonly inspector: Inspector;
+  readonly session: Session | undefined;
+}

@@ -1,0 +1,98 @@
+import type { Inspector, InspectEvent, PlingSurface } from '../../components/index.js';
+import type { EventOf, TraceEvent } from '../../src/trace/event.js';
+import type { Callers } from './callers.js';
+import type { Problem, SurfaceSummary } from './contract.js';
+import { toTraceEvent } from './to-trace.js';
+
+const MAX_INCIDENTS = 50;
+
+export interface TapHost {
+  readonly callers: Callers;
+  isPaused(): boolean;
+  /** A name that no other surface on the page has. */
+  nameFor(surface: PlingSurface): string;
+  record(event: TraceEvent): void;
+}
+
+function gatewayOrigin({ bridge }: PlingSurface): string | undefined {
+  try {
+    return bridge ? new URL(bridge, location.href).origin.replace(/^ws/, 'http') : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Listens to one surface for as long as it exists. Only the surface holds on to its tap. */
+export class Tap {
+  readonly surface: PlingSurface;
+  inspector?: Inspector;
+  /** Chosen on first use, by when a framework has set the attributes. */
+  givenName?: string;
+  lastStatus?: EventOf<'status'>;
+  /** Diagnostics that report something that happened, such as a handler that threw. */
+  readonly incidents = new Map<string, Problem>();
+  readonly #host: TapHost;
+  readonly #atApproval = new Set<number>();
+  #lastRecordedCall = -1;
+
+  constructor(surface: PlingSurface, host: TapHost) {
+    this.surface = surface;
+    this.#host = host;
+    void surface
+      .inspect((event) => this.#hear(event))
+      .then((inspector) => (this.inspector = inspector));
+  }
+
+  get name(): string {
+    return (this.givenName ??= this.#host.nameFor(this.surface));
+  }
+
+  get summary(): SurfaceSummary {
+    return { name: this.name, status: this.surface.status, gateway: gatewayOrigin(this.surface) };
+  }
+
+  /** Our own prompt is in the top layer. One that the page draws itself may be anywhere. */
+  get prompting(): boolean {
+    return this.#atApproval.size > 0 && !!this.surface.confirm;
+  }
+
+  #hear(event: InspectEvent): void {
+    const host = this.#host;
+    if (event.type === 'stage' && event.stage === 'approval') this.#atApproval.add(event.call);
+    else if (event.type === 'stage') this.#atApproval.delete(event.call);
+
+    // The diagnostics that stand, which the inspector lists, always name an element.
+    if (event.type === 'diagnostic' && !event.diagnostic.element) this.#note(event.diagnostic);
+
+    const session = event.type === 'request' ? event.caller.session : undefined;
+    const traced = toTraceEvent(event, {
+      surface: this.name,
+      caller: session && host.callers.nameOf(session),
+      nameOf: (opaqueId) => this.inspector?.nameOf(opaqueId),
+    });
+    if (traced?.type === 'response' && traced.outcome !== 'pending') {
+      this.#atApproval.delete(traced.call);
+    }
+    if (traced && this.#admits(traced)) host.record(traced);
+  }
+
+  #note({ code, message, fix, capability }: ReturnType<Inspector['diagnostics']>[number]): void {
+    const { incidents } = this;
+    const problem = { surface: this.name, code, message: message.slice(0, 1000), fix };
+    incidents.set(`${code} ${capability}`, problem);
+    if (incidents.size > MAX_INCIDENTS) incidents.delete(incidents.keys().next().value!);
+  }
+
+  #admits(event: TraceEvent): boolean {
+    const isPaused = this.#host.isPaused();
+    if (event.type === 'status') {
+      // Each failed redial reports the same status again.
+      const last = this.lastStatus;
+      this.lastStatus = event;
+      return !isPaused && (event.status !== last?.status || event.code !== last.code);
+    }
+    if (event.type === 'request' && !isPaused) this.#lastRecordedCall = event.call;
+    // A call that began before the pause is followed to its end.
+    return !isPaused || ('call' in event && event.call <= this.#lastRecordedCall);
+  }
+}
