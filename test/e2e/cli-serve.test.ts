@@ -1,7 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import {
+  afterAll,
+  afterEach,
+  beforeAll,
+  beforeEach,
+  describe,
+  expect,
+  it,
+  onTestFinished,
+} from 'vitest';
 import { createSandbox, hello, ROOT, send } from '../support/pling.js';
+import { skipRedis, startRedis } from '../support/redis.js';
+import { connectSocketPage } from '../support/socket-page.js';
 
 const ORIGIN = 'https://app.example.test';
 const FILES = { 'index.html': '<!doctype html><title>Site</title>', 'style.css': 'p {}' };
@@ -125,6 +136,21 @@ describe('pling serve, set up otherwise', () => {
     expect((await send(server.port, '/mcp', { headers: bearer('agent') })).status).toBe(401);
     expect((await send(server.port, '/')).body).toBe(FILES['index.html']);
     expect(await server.stop()).toBe(0);
+  });
+
+  it.skipIf(skipRedis)("reaches another node's page through --redis", async () => {
+    const redis = await startRedis();
+    onTestFinished(redis.stop);
+    const args = ['--origin', ORIGIN, '--redis', redis.url];
+    const [one, other] = await Promise.all([box.serve(args), box.serve(args)]);
+    const token = box.tokens().pageToken;
+    const page = await connectSocketPage({ url: one.bridge, origin: ORIGIN, token });
+    onTestFinished(() => page.close());
+
+    const agent = await box.http(other);
+    await agent.connected();
+    expect((await agent.call('todo_add', { text: 'Far away' })).status).toBe('done');
+    expect(JSON.stringify(page.todos)).toContain('Far away');
   });
 
   it('tunes the one-user gateway with JSON, as an editor may save it', async () => {

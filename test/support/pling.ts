@@ -107,7 +107,7 @@ export const parseCall = (result) => JSON.parse(result.content[0].text);
  */
 export async function createSandbox() {
   const home = await mkdtemp(join(tmpdir(), 'pling-test-'));
-  const cleanups = [() => rm(home, { recursive: true, force: true })];
+  const cleanups = [() => rm(home, { recursive: true, force: true, maxRetries: 10 })];
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('PLING_'));
   const env = { ...Object.fromEntries(inherited), XDG_CONFIG_HOME: join(home, 'config') };
   const tokens = () => JSON.parse(readFileSync(join(home, 'config/pling/tokens.json'), 'utf8'));

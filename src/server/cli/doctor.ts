@@ -40,7 +40,7 @@ async function examine({ port, origin = [] }: DoctorFlags): Promise<Finding[]> {
   }
   const peer = new PeerClient(owner);
   try {
-    return diagnose(await peer.ask('report', []), port, origin);
+    return await diagnose(await peer.ask('report', []), port, origin);
   } finally {
     await peer.close();
   }

@@ -1,5 +1,6 @@
 import { bridgeAddress, isLoopback } from './origins.js';
 import type { Participant, PortReport, Refusal } from './seat.js';
+import { checkSite } from './site-check.js';
 
 export interface Finding {
   readonly ok: boolean;
@@ -14,12 +15,13 @@ const NAMES: Record<Participant['kind'], string> = {
 };
 
 /** Text from a page may hold a terminal's control codes. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.slice(0, 200).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, '\ufffd');
 }
 
-export function explainRefusal({ origin, cause }: Refusal, port: number): Finding {
-  const page = `A page on ${printable(origin)} was refused`;
+export function explainRefusal({ origin, cause, at }: Refusal, port: number): Finding {
+  const minutes = Math.floor((Date.now() - at) / 60_000);
+  const page = `A page on ${printable(origin)} was refused${minutes > 0 ? ` ${minutes} min ago` : ''}`;
   const fail = (topic: Finding['topic'], text: string) => ({ ok: false, topic, text });
   switch (cause) {
     case 'origin':
@@ -39,7 +41,11 @@ export function explainRefusal({ origin, cause }: Refusal, port: number): Findin
 }
 
 /** Reads the owner's report for the origins asked about, or else for all that it knows. */
-export function diagnose(report: PortReport, port: number, asked: readonly string[]): Finding[] {
+export async function diagnose(
+  report: PortReport,
+  port: number,
+  asked: readonly string[],
+): Promise<Finding[]> {
   const { participants, pages, refusals } = report;
   const [owner, ...members] = participants.map(({ kind, pid }) => `${NAMES[kind]} (pid ${pid})`);
   const shared = members.length > 0 ? `, and shared with ${members.join(', ')}` : '';
@@ -51,7 +57,7 @@ export function diagnose(report: PortReport, port: number, asked: readonly strin
     (origin, index) => ![...inUse, ...listed.slice(0, index)].some((to) => sameSite(origin, to)),
   );
 
-  function check(origin: string): Finding[] {
+  async function check(origin: string): Promise<Finding[]> {
     const connected = pages.filter((page) => page.origin === origin);
     if (connected.length > 0) return [...connected.map(describePage), ...checkAgents(origin)];
     const isListed = listed.includes(origin);
@@ -81,7 +87,7 @@ export function diagnose(report: PortReport, port: number, asked: readonly strin
   const origins = asked.length > 0 ? asked : [...new Set([...inUse, ...idle])];
   return [
     { ok: true, topic: 'port', text: `Port ${port} is held by ${owner}${shared}.` },
-    ...origins.flatMap(check),
+    ...(await Promise.all(origins.map(check))).flat(),
   ];
 }
 
@@ -97,8 +103,10 @@ function describePage({ origin, app, title, capabilities }: PortReport['pages'][
       };
 }
 
-/** The gateway cannot see why a page never dialled it, so these are the causes, likeliest first. */
-function silentPage(origin: string, port: number): Finding[] {
+/** The gateway cannot see why a page never dialled. Unless the site shows it, these are the causes. */
+async function silentPage(origin: string, port: number): Promise<Finding[]> {
+  const fault = await checkSite(origin, port);
+  if (fault) return [{ ok: false, ...fault }];
   const { hostname, protocol } = new URL(origin);
   const browser = [
     `A Content-Security-Policy must allow ${new URL(bridgeAddress(port)).origin} in connect-src.`,

@@ -2,6 +2,7 @@ import type { WebSocket } from 'ws';
 import { DirectoryError, type CallOptions, type PageSummary } from '../directory.js';
 import type { MemberMessage, OwnerMessage, PeerMethod, PeerMethods } from './peer-protocol.js';
 import { LOCAL_USER, type Participant, type Seat } from './seat.js';
+import { errorMessage } from './setup-error.js';
 
 /** A call has the page's own limits. All else is answered at once by a working owner. */
 const ANSWER_MS = 5000;
@@ -91,8 +92,10 @@ export class PeerClient {
             const message = 'The call was not sent, and nothing ran. Try again.';
             return Promise.resolve({ kind: 'not-sent', code, message });
           }
-          return this.ask('call', [agent, pageId, request], options).catch(
-            ({ code, message }: DirectoryError) => ({ kind: 'lost', code, message }),
+          return this.ask('call', [agent, pageId, request], options).catch((error: unknown) =>
+            error instanceof DirectoryError
+              ? { kind: 'lost', code: error.code, message: error.message }
+              : { kind: 'not-sent', code: 'INVALID_REQUEST', message: errorMessage(error) },
           );
         },
         announce: (agent) => {

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { PAIRING_PREFIX } from '../../bridge/frames.js';
 import { DirectoryError, type PageDirectory } from '../directory.js';
+import type { PageIdentity } from '../gateway/options.js';
 import { originToken, sameSecret } from './credentials.js';
 import { createPairingCodes } from './pairing.js';
 import { LOCAL_USER, type Participant, type PortReport, type Refusal, type Seat } from './seat.js';
@@ -34,26 +35,13 @@ export class Roster {
     return [...this.#seated.keys()].flatMap(({ origins }) => origins);
   }
 
-  verifyPage(token: string, origin: string): { userId: string; token?: string } {
-    const pageTokens = this.#listing(origin).map(({ pageToken }) => pageToken);
-    if (token.startsWith(PAIRING_PREFIX)) {
-      const [pageToken] = pageTokens;
-      if (pageToken && this.#codes.redeem(origin, token.slice(PAIRING_PREFIX.length))) {
-        return { userId: LOCAL_USER, token: originToken(pageToken, origin) };
-      }
-      this.refused(origin, 'pairing');
-      throw new DirectoryError(
-        'PAIRING_EXPIRED',
-        'This pairing link was used already, or has expired. Ask the agent for a new one.',
-      );
+  verifyPage(token: string, origin: string): PageIdentity {
+    const identity = this.#identify(token, origin);
+    // Whatever was wrong with this origin has been mended.
+    for (const [key, refusal] of Array.from(this.#refusals)) {
+      if (refusal.origin === origin) this.#refusals.delete(key);
     }
-    const accepted = pageTokens.flatMap((pageToken) => [pageToken, originToken(pageToken, origin)]);
-    if (accepted.some((expected) => sameSecret(token, expected))) return { userId: LOCAL_USER };
-    this.refused(origin, 'token');
-    throw new DirectoryError(
-      'TOKEN_INVALID',
-      "The gateway does not know this page's token. Ask the agent for a pairing link, or check PLING_PAGE_TOKEN.",
-    );
+    return identity;
   }
 
   refused(origin: string, cause: Refusal['cause']): void {
@@ -84,6 +72,28 @@ export class Roster {
       })),
       refusals: [...this.#refusals.values()],
     };
+  }
+
+  #identify(token: string, origin: string): PageIdentity {
+    const pageTokens = this.#listing(origin).map(({ pageToken }) => pageToken);
+    if (token.startsWith(PAIRING_PREFIX)) {
+      const [pageToken] = pageTokens;
+      if (pageToken && this.#codes.redeem(origin, token.slice(PAIRING_PREFIX.length))) {
+        return { userId: LOCAL_USER, token: originToken(pageToken, origin) };
+      }
+      this.refused(origin, 'pairing');
+      throw new DirectoryError(
+        'PAIRING_EXPIRED',
+        'This pairing link was used already, or has expired. Ask the agent for a new one.',
+      );
+    }
+    const accepted = pageTokens.flatMap((pageToken) => [pageToken, originToken(pageToken, origin)]);
+    if (accepted.some((expected) => sameSecret(token, expected))) return { userId: LOCAL_USER };
+    this.refused(origin, 'token');
+    throw new DirectoryError(
+      'TOKEN_INVALID',
+      "The gateway does not know this page's token. Ask the agent for a pairing link, or check PLING_PAGE_TOKEN.",
+    );
   }
 
   #listing(origin: string): Participant[] {

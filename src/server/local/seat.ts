@@ -28,7 +28,6 @@ export interface Seat {
 }
 
 export interface Refusal {
-  /** Empty when the connection named none. */
   readonly origin: string;
   readonly cause: 'origin' | 'path' | 'token' | 'pairing';
   /** Unix milliseconds. */

@@ -4,6 +4,7 @@ import { access, readFile, realpath, stat } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
+import type { Readable } from 'node:stream';
 import sirv from 'sirv';
 import { SetupError } from './setup-error.js';
 
@@ -63,8 +64,9 @@ export function sendText(response: ServerResponse, status: number, text: string)
   response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(`${text}\n`);
 }
 
-/** Works on bytes, so that a page in a legacy encoding stays as it is. */
-export function withMeta(page: Buffer, meta: Record<string, string>): Buffer {
+/** Works on bytes, so that a page in a legacy encoding stays as it is. UTF-16 becomes UTF-8. */
+export function withMeta(file: Buffer, meta: Record<string, string>): Buffer {
+  const page = file[0] === 0xff && file[1] === 0xfe ? Buffer.from(file.toString('utf16le')) : file;
   const attributes = Object.entries(meta).map(([name, value]) => ` ${name}="${value}"`);
   const at = DOCUMENT_START.exec(page.toString('latin1'))?.[0].length ?? 0;
   const tag = Buffer.from(`<meta${attributes.join('')}>`);
@@ -90,6 +92,11 @@ function sendFile(
   const range = /^bytes=(\d+)-(\d*)$/.exec(request.headers.range ?? '');
   if (!range || (range[2] && Number(range[2]) < Math.max(1, Number(range[1]))))
     delete request.headers.range;
+  // Nor does it mind a file that vanishes, or close one whose reader has gone.
+  response.once('pipe', (file: Readable) => {
+    file.once('error', () => response.destroy());
+    response.once('close', () => file.destroy());
+  });
   serve(request, response);
 }
 

@@ -63,6 +63,14 @@ describe('the roster', () => {
     expect(join(new Roster(), { agentId: second.agentId }).agentId).toBe(second.agentId);
   });
 
+  it('forgets the refusals of an origin once one of its pages gets in', async () => {
+    const roster = new Roster();
+    join(roster);
+    for (const origin of [A, B]) roster.refused(origin, 'token');
+    roster.verifyPage('page', A);
+    expect((await roster.report(noPages)).refusals).toMatchObject([{ origin: B }]);
+  });
+
   it('remembers the latest refusals, and reports a repeated one once', async () => {
     const heard = [];
     const roster = new Roster((each) => heard.push(each));

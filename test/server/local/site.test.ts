@@ -27,6 +27,13 @@ describe('the pairing tag', () => {
     ]);
   });
 
+  it('goes into a page saved as UTF-16', () => {
+    const page = Buffer.from('\ufeff<!doctype html>é', 'utf16le');
+    expect(withMeta(page, META).toString()).toBe(
+      '\ufeff<!doctype html><meta name="pling-pairing" content="T">é',
+    );
+  });
+
   it('leaves the bytes of a legacy encoding alone', () => {
     const page = Buffer.from('<header>caf\xe9</header>', 'latin1');
     expect(withMeta(page, META).toString('latin1')).toBe(
