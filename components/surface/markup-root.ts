@@ -41,8 +41,7 @@ export class MarkupRoot {
     this.#detach?.();
     this.source?.dispose();
     this.#root = root;
-    // Diagnostics are collected by asking, so that one which mends itself is never reported.
-    this.source = root && createMarkupSource({ root, host: element, report() {} });
+    this.source = root && createMarkupSource({ root, host: element });
     this.#detach = this.source && this.#page.attach(this.source);
   }
 }

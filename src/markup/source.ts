@@ -1,20 +1,131 @@
 import type { Diagnostic } from '../core/diagnostic.js';
-import { createRegistry, ledgerOf } from '../core/registry.js';
-import { createScriptSource } from '../core/script-source.js';
-import type { Source } from '../core/source.js';
+import type { Binding, RecordList, Source, StateEntry } from '../core/source.js';
+import { createBinding } from './binding.js';
+import { joinCells, readCell } from './cells.js';
+import { isPrivate, kindOf } from './controls.js';
+import { checkAction, checkContext, fault } from './diagnostics.js';
+import { own, viewOf } from './dom.js';
+import { sampleOf, type Family } from './family.js';
+import { readFeedback } from './feedback.js';
+import { PageIndex } from './page-index.js';
+import { toRecord, type List } from './records.js';
+import { nameOf } from './text.js';
+import { watchPage } from './watch.js';
 
-export function createMarkupSource(_options: {
-  root: Element;
-  host: Element;
-  report(diagnostic: Diagnostic): void;
-}): Source & {
-  dispose(): void;
+export interface MarkupOptions {
+  /** The subtree to read. */
+  readonly root: Element;
+  /** The surface element. Any other one is a boundary. */
+  readonly host: Element;
+}
+
+export interface MarkupSource extends Source {
   elementOf(id: string): Element | undefined;
+  /** The mistakes that the markup has now. */
   diagnostics(): Diagnostic[];
-} {
+  dispose(): void;
+}
+
+/** Reads actions, records and state from `data-pling-*` attributes. It indexes at first use. */
+export function createMarkupSource({ root, host }: MarkupOptions): MarkupSource {
+  const listeners = new Set<() => void>();
+  const bindings = new Map<string, Binding>();
+  const tidies = new Map<string, (failed?: boolean) => void>();
+  const watched = new Set<string>();
+  const page: PageIndex = new PageIndex(root, host, (families) => {
+    for (const { id } of families) rebind(id);
+    for (const listener of listeners) listener();
+  });
+
+  function rebind(id: string): void {
+    const family = page.families.get(id);
+    if (!family || fault(family)) return void bindings.delete(id);
+    const inRows = !family.places.has('');
+    if (bindings.has(id) && !!bindings.get(id)!.rows === inRows) return;
+    // Looked up at each use, so that a call outlives a render that replaces its form.
+    const live = (): Family | undefined => (bindings.has(id) ? page.families.get(id) : undefined);
+    bindings.set(id, undefined!);
+    bindings.set(
+      id,
+      createBinding(id, page, live, (tidy) => (watched.has(id) ? tidies.set(id, tidy) : tidy())),
+    );
+  }
+
+  function toList(list: List): RecordList {
+    const [container] = list.containers;
+    return {
+      name: list.name,
+      get description() {
+        return (container && nameOf(container, page)) || undefined;
+      },
+      requires: joined(list.requires),
+      total: list.rows.size,
+      ids: (offset, limit) => page.order(list, offset + limit).slice(offset, offset + limit),
+      get(id, allows) {
+        const row = list.rows.get(id)?.[0];
+        return row && toRecord(row, allows);
+      },
+    };
+  }
+
+  function toState([key, all]: [string, Element[]]): StateEntry | [] {
+    const elements = kindOf(all[0]!) === 'radio' ? all : all.slice(0, 1);
+    if (kindOf(all[0]!) && isPrivate(all[0]!)) return [];
+    return {
+      key,
+      requires: joined(elements.flatMap((element) => page.scopeOf(element)?.requires ?? [''])),
+      read: () => joinCells(elements.flatMap((element) => readCell(element, key, []) ?? [])),
+    };
+  }
+
   return {
-    ...createScriptSource(ledgerOf(createRegistry())),
-    dispose() {},
-    elementOf: () => undefined,
+    sync: () => page.sync(),
+    binding: (id) => bindings.get(id),
+    bindings: () => bindings.values(),
+    lists: () => [...page.lists.values()].map(toList),
+    states: () => [...page.states].flatMap(toState),
+    feedback: () => readFeedback(page),
+    page() {
+      const { location, document } = viewOf(root);
+      // A fragment may hold a token, unless it is a route.
+      const route = /^#!?\/[^?&=]*(?=$|\?)/.exec(location.hash)?.[0] ?? '';
+      return { path: location.pathname + route, title: own(document, 'title') };
+    },
+    watch({ action, record }, onActivity) {
+      watched.add(action);
+      const target = () => page.families.get(action)?.places.get(record ?? '')?.[0]?.row;
+      return watchPage(page, target, onActivity, (failed) => {
+        const tidy = tidies.get(action);
+        watched.delete(action);
+        tidies.delete(action);
+        tidy?.(failed);
+      });
+    },
+    onChange(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    elementOf(id) {
+      page.sync();
+      const family = page.families.get(id);
+      return family && sampleOf(family).element;
+    },
+    diagnostics() {
+      page.sync();
+      return [
+        ...[...page.families.values()].flatMap((family) => checkAction(family, page)),
+        ...checkContext(page),
+      ];
+    },
+    dispose() {
+      listeners.clear();
+      bindings.clear();
+      page.dispose();
+    },
   };
+}
+
+/** Several requirements are split at spaces. An empty one must stay one that nobody meets. */
+function joined(requires: readonly string[]): string | undefined {
+  return [...new Set(requires)].map((id) => id || '?').join(' ') || undefined;
 }

@@ -1,0 +1,126 @@
+export type View = Window & typeof globalThis;
+
+export const CONTROLS = 'input,select,textarea';
+
+const OURS = /^pling-(surface|approval|console|action|connection|devtools)$/;
+const HIDDEN = '[hidden],[inert],dialog:not([open])';
+// Frameworks write `disabled="false"` on elements that they do not know.
+const DISABLED = ':disabled,[disabled]:not([disabled=false]),[aria-disabled=true i]';
+
+/** Reads past a form's controls, which hide the members that they are named after. */
+export function own<Target extends Node, Key extends keyof Target>(
+  node: Target,
+  key: Key,
+): Target[Key] {
+  return Reflect.get(Object.getPrototypeOf(node) as object, key, node) as Target[Key];
+}
+
+export function attribute(element: Element, name: string): string | null {
+  return own(element, 'getAttribute').call(element, name);
+}
+
+/** A `data-pling-*` attribute, without the stray spaces and decomposed accents of typed markup. */
+export function declared(element: Element, name: string): string | undefined {
+  return attribute(element, `data-pling-${name}`)?.trim().normalize();
+}
+
+export function matches(element: Element, selector: string): boolean {
+  return own(element, 'matches').call(element, selector);
+}
+
+export function tagOf(element: Element): string {
+  return own(element, 'localName');
+}
+
+export function isCustom(element: Element): boolean {
+  return tagOf(element).includes('-');
+}
+
+/** A headless page's constructors are not the global ones. */
+export function viewOf(element: Element): View {
+  return own(element, 'ownerDocument').defaultView as View;
+}
+
+export function byId(near: Element, id: string): Element | null | undefined {
+  return (own(near, 'getRootNode').call(near) as Partial<Document>).getElementById?.(id);
+}
+
+/** Nothing inside is read: the author said so, or it is one of our own elements. */
+export function isFence(element: Element): boolean {
+  return OURS.test(tagOf(element)) || attribute(element, 'data-pling-ignore') !== null;
+}
+
+/** The element that a node is, or that holds it: a shadow root's host, a text's parent. */
+export function elementAt(node: Node | null): Element | undefined {
+  if (!node) return undefined;
+  const type = own(node, 'nodeType');
+  return type === 1
+    ? (node as Element)
+    : type === 11
+      ? (node as ShadowRoot).host
+      : elementAt(node.parentNode);
+}
+
+/** The parent as the person sees it, through slots and shadow roots. */
+export function parentOf(element: Element): Element | undefined {
+  const parent = elementAt(own(element, 'parentNode'));
+  return (parent && shadowOf(parent) && own(element, 'assignedSlot')) || parent;
+}
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  const shadow = own(element, 'shadowRoot');
+  return shadow && !OURS.test(tagOf(element)) ? shadow : undefined;
+}
+
+export function closest(
+  element: Element | undefined,
+  test: (ancestor: Element) => unknown,
+): Element | undefined {
+  while (element && !test(element)) element = parentOf(element);
+  return element;
+}
+
+/** Visits the children as the person sees them, until `visit` returns true. */
+export function someChild(element: Element, visit: (child: Element) => unknown): boolean {
+  const each = (parent: Element | ShadowRoot, unslottedOnly?: boolean): boolean => {
+    for (let at = own(parent, 'firstElementChild'); at; at = own(at, 'nextElementSibling')) {
+      if (!(unslottedOnly && own(at, 'assignedSlot')) && visit(at) === true) return true;
+    }
+    return false;
+  };
+  const shadow = shadowOf(element);
+  if (shadow) return each(shadow) || each(element, true);
+  const slotted = tagOf(element) === 'slot' ? (element as HTMLSlotElement).assignedElements() : [];
+  return slotted.length ? slotted.some((child) => visit(child) === true) : each(element);
+}
+
+/** The descendants that pass `test`, without looking inside them or behind fences. */
+export function findAll(
+  element: Element,
+  test: (descendant: Element) => unknown,
+  found: Element[] = [],
+): Element[] {
+  someChild(element, (child) =>
+    isFence(child) ? 0 : test(child) ? found.push(child) : findAll(child, test, found),
+  );
+  return found;
+}
+
+/** Stylesheets are left out on purpose: reading them would force layout. */
+export function isHidden(element: Element): boolean {
+  return (
+    matches(element, HIDDEN) ||
+    (attribute(element, 'style') !== null &&
+      own(element as HTMLElement, 'style')?.display === 'none')
+  );
+}
+
+/** Why a person could not use this element now, looking no further up than `limit`. */
+export function obstacle(element: Element, limit?: Element): string | undefined {
+  for (let at: Element | undefined = element; at && at !== limit; at = parentOf(at)) {
+    if (isHidden(at)) return 'hidden';
+    if (matches(at, DISABLED) || own(at as HTMLInputElement, 'disabled') === true)
+      return 'disabled';
+  }
+  return undefined;
+}
