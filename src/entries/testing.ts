@@ -1,1 +1,5 @@
-export {};
+export {
+  createTestClient,
+  type TestClient,
+  type TestClientOptions,
+} from '../surface/test-client.js';
