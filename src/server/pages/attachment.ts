@@ -104,7 +104,7 @@ export class Attachment implements Wire {
     }, bridgeHelloTimeoutMs).unref();
     const { nonce } = this.issueNonce(Math.max(bridgeHelloTimeoutMs, 30_000));
     this.#cleanUp.push(() => this.#host.nonces.consume(nonce, this.#id));
-    if (this.#channel.connected) this.write(JSON.stringify({ type: 'bridge-bootstrap', nonce }));
+    if (this.#channel.connected) this.#write(JSON.stringify({ type: 'bridge-bootstrap', nonce }));
   }
 
   issueNonce(ttlMs?: number): BridgeNonce {
@@ -118,7 +118,6 @@ export class Attachment implements Wire {
   }
 
   deadlineIn(ms: number): number | undefined {
-    this.#prepaidFrames = Math.min(this.#prepaidFrames + 4, 1024);
     return this.pageId === undefined ? undefined : Date.now() + ms + this.#clock.offset;
   }
 
@@ -128,7 +127,12 @@ export class Attachment implements Wire {
     return this.pageId !== undefined && Math.abs(offset) > 1000 ? offset : 0;
   }
 
-  write(data: string): void {
+  sendCall(frame: string): void {
+    this.#prepaidFrames = Math.min(this.#prepaidFrames + 4, 1024);
+    this.#write(frame);
+  }
+
+  #write(data: string): void {
     try {
       this.#channel.send(data);
     } catch {
@@ -138,7 +142,7 @@ export class Attachment implements Wire {
 
   /** Sends one of the added frames, if the peer knows them. */
   tell(frame: BridgeServerMessage): void {
-    if (this.pageId !== undefined && !this.ended) this.write(JSON.stringify(frame));
+    if (this.pageId !== undefined && !this.ended) this.#write(JSON.stringify(frame));
   }
 
   beat(): void {
@@ -167,7 +171,7 @@ export class Attachment implements Wire {
     // Before the hello nobody knows which frames the peer reads, and it drops those it does not.
     const listens = this.pageId !== undefined || !this.saidHello;
     if (cause !== DETACHED && listens && this.#channel.connected) {
-      this.write(JSON.stringify({ type: 'refused', ...cause }));
+      this.#write(JSON.stringify({ type: 'refused', ...cause }));
     }
     notify(() => this.#channel.close?.(), undefined);
   }

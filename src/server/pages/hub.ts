@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { BridgeChannel } from '../../bridge/channel.js';
-import { SURFACE_PROTOCOL, type SurfaceRequest } from '../../surface/protocol.js';
+import type { SurfaceRequest } from '../../surface/protocol.js';
 import {
   reaches,
   visibleTo,
@@ -15,6 +15,7 @@ import { Announcements } from './announcements.js';
 import { Attachment, REPLACED, type CatalogFrame } from './attachment.js';
 import { BridgeHost } from './bridge-host.js';
 import { CATALOG_DEFAULTS, readCatalog } from './catalog.js';
+import { describedCatalog } from './described-catalog.js';
 import { hasExpired, REVOKED, type Refusal } from './handshake.js';
 import { notify } from './hooks.js';
 import type * as types from './hub-types.js';
@@ -67,9 +68,7 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
       },
       ready() {
         showAgents(page!);
-        if (attachment.pageId !== undefined) return;
-        setCatalog(page!, { app: '', title: '', capabilities: [] });
-        void askForCatalog(page!);
+        if (attachment.pageId === undefined) listBasicPage(page!);
       },
       catalog: (frame) => setCatalog(page!, frame),
       ended() {
@@ -123,24 +122,14 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
     emit(before ? 'changed' : 'joined', page);
   }
 
-  /** A page that knows only the basic frames sends no catalog, but its surface can describe. */
-  async function askForCatalog(page: Page): Promise<void> {
-    const { userId } = page;
-    const self = { agentId: 'pling-gateway', sessionId: page.id, userId, expiresAt: Infinity };
-    const id = randomUUID();
-    const request = {
-      protocol: SURFACE_PROTOCOL,
-      id,
-      method: 'describe',
-      input: { limit: 0 },
-    } as const;
-    const delivery = await deliver(self, page, request);
-    if (delivery.kind !== 'answered' || !delivery.response.ok || page.attachment.ended) return;
-    const { result } = delivery.response;
-    if (!('capabilities' in result)) return;
-    const text = (value: unknown): string => (typeof value === 'string' ? value : '');
-    const { app, capabilities, context } = result;
-    setCatalog(page, { app: text(app), title: text(context.page?.title), capabilities });
+  function listBasicPage(page: Page): void {
+    setCatalog(page, { app: '', title: '', capabilities: [] });
+    page.askForCatalog = describedCatalog(
+      page.userId,
+      (agent, request) => deliver(agent, page, request),
+      (catalog) => page.attachment.ended ?? setCatalog(page, catalog),
+    );
+    page.askForCatalog();
   }
 
   function emit(type: types.PageEvent['type'], { userId, summary }: Page): void {
@@ -204,9 +193,7 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
     } finally {
       inFlight.release(tenant);
       if (inFlight.used === 0) for (const resolve of awaitingIdle.splice(0)) resolve();
-      if (page.attachment.pageId === undefined && request?.method === 'invoke') {
-        void askForCatalog(page);
-      }
+      if (request.method === 'invoke') page.askForCatalog?.();
     }
   }
 

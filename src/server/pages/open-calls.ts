@@ -32,7 +32,7 @@ export interface Wire {
   obstacle(): Refusal | undefined;
   /** The page's time in `ms` from now, if its clock is known. */
   deadlineIn(ms: number): number | undefined;
-  write(data: string): void;
+  sendCall(frame: string): void;
   tell(frame: BridgeServerMessage): void;
 }
 
@@ -171,7 +171,7 @@ export class OpenCalls {
     }
     call.stage = 'sent';
     this.#expireIn(call, host.limits.bridgeCallTimeoutMs);
-    this.#wire.write(frame);
+    this.#wire.sendCall(frame);
   }
 
   #frame({ id, invocation: { opaqueActionId, args, operation } }: Call): string | Refusal {

@@ -11,6 +11,8 @@ export interface Page {
   summary?: PageSummary;
   /** The last `agents` frame, to send only changes. */
   agentsShown?: string;
+  /** Only for a page that sends no catalog by itself. */
+  askForCatalog?: () => void;
 }
 
 /**

@@ -133,6 +133,25 @@ test('drops a page that floods it with frames, and no other', async () => {
   expect(hub.pages()).toMatchObject([{ page: { id: quiet.id } }]);
 });
 
+test('asks a page with only the basic frames for its catalog, one request at a time', async () => {
+  const { hub, accept } = startHub();
+  const page = accept();
+  await page.hello();
+  const describes = () => page.all('invoke').filter(({ args }) => args[0].method === 'describe');
+  for (let count = 0; count < 3; count++) {
+    void hub.call(agentOf(), page.connection.id(), INVOKE);
+    await page.answer();
+  }
+  expect(describes()).toHaveLength(1);
+  const context = { records: [], unavailable: [], feedback: [], page: { title: 'Tasks' } };
+  const result = { ok: true, result: { app: 'todo', capabilities: [ADD], context } };
+  await page.send({ type: 'result', callId: describes()[0].callId, result });
+  expect(await hub.list(agentOf())).toMatchObject([
+    { app: 'todo', title: 'Tasks', capabilities: [ADD] },
+  ]);
+  expect(describes()).toHaveLength(2);
+});
+
 test('caps pages for each user and in all, but lets a full user reload', async () => {
   const { hub, join } = startHub({ maxPagesPerUser: 1, maxPages: 2 });
   await join();

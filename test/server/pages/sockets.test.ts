@@ -9,7 +9,7 @@ import { agentOf, INVOKE, verifyToken } from './raw-page.js';
 let hub, server, url;
 
 beforeEach(async () => {
-  hub = createPageHub({ verifyBridgeSession: verifyToken });
+  hub = createPageHub({ verifyBridgeSession: verifyToken, securityHookTimeoutMs: 30_000 });
   server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
   server.on('connection', (socket, { headers }) =>
     hub.accept(wsChannel(socket), { origin: headers.origin }),
@@ -54,6 +54,18 @@ test('A2: an outcome that was lost with its socket is found over the next one', 
   await page.reconnect();
   const found = await call({ method: 'result', input: { key: 'k' } });
   expect(found.response.result.result.data).toBe(1);
+});
+
+test("B1: an approval that comes after the frame's deadline still runs", async () => {
+  const page = await connectSocketPage({ url, token: 'ada' });
+  page.todos.push('Milk');
+  const open = call({ capability: 'todo.clear' });
+  const prompt = await page.nextPrompt();
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 100_000 });
+  prompt.decide(true);
+  const { response } = await open;
+  vi.useRealTimers();
+  expect(response.result.result.data).toBe(1);
 });
 
 test.each([
