@@ -51,11 +51,13 @@ export function mountHeadless(
   if (kinds > 1) throw new TypeError('A target is a dispatcher, a registry or html, not several.');
 
   const host = new BridgeHost(options);
-  const report = (event: string, detail: unknown): void =>
-    notify(host.onDiagnostic, { event, detail });
+  const report = (detail: { code: string; message: string }): void =>
+    notify(host.onDiagnostic, { event: 'headless.error', detail });
+  const onPageError = ({ message }: Error): void => report({ code: 'PAGE_ERROR', message });
   let surface: MountedSurface | undefined;
   if (registry) surface = mountRegistry({ ...target, registry });
-  else if (html !== undefined) surface = mountHtml(html, target.url, options.createHost, report);
+  else if (html !== undefined)
+    surface = mountHtml(html, target.url, options.createHost, onPageError);
   const [serverEnd, pageEnd] = createChannelPair();
   let stopWatching: (() => void) | undefined;
 
@@ -86,7 +88,7 @@ export function mountHeadless(
         nonce: attachment.issueNonce().nonce,
         sessionToken: 'headless',
         pageId: 'headless',
-        onDiagnostic: (diagnostic) => report('headless.error', diagnostic),
+        onDiagnostic: report,
       });
     });
   }
