@@ -105,13 +105,14 @@ describe('pling doctor', () => {
     );
   });
 
-  it('finds nothing to fix when the page is connected', async () => {
+  it('says to open a served page, and then finds nothing to fix', async () => {
     const server = await box.serve([
       await box.folder({ 'index.html': notesPage() }),
       '--port',
       port,
     ]);
     const agent = await startAgent(server.url);
+    expect((await doctor()).faults).toEqual(only(/^page: .* which pairs itself/));
     const page = await browser.newPage();
     await page.goto(server.url);
     await surfaceIs(page, 'connected');

@@ -28,9 +28,8 @@ export async function checkSite(origin: string, port: number): Promise<SiteFault
   }
 
   const wanted = bridgeAddress(port);
-  const named =
-    /\sdata-bridge="([^"]+)/.exec(html) ??
-    /<pling-surface\b[^>]*?\sbridge\s*=\s*["']?\s*([^\s"'>]+)/i.exec(html);
+  const paired = /name="pling-pairing"[^>]*\sdata-bridge="([^"]+)/.exec(html);
+  const named = paired ?? /<pling-surface\b[^>]*?\sbridge\s*=\s*["']?\s*([^\s"'>]+)/i.exec(html);
   const bridge = URL.parse(named?.[1] ?? wanted, origin.replace('http', 'ws'));
   if (!bridge || !isLoopback(bridge.hostname) || Number(bridge.port || 80) !== port) {
     const text = `The page at ${origin} dials ${bridge?.origin ?? 'no valid address'}. Set bridge="${wanted}", or give pling that port.`;
@@ -40,7 +39,9 @@ export async function checkSite(origin: string, port: number): Promise<SiteFault
     const text = `The Content-Security-Policy of ${origin} blocks the bridge. Add ${bridge.origin} to its connect-src.`;
     return { topic: 'browser', text };
   }
-  return undefined;
+  if (!paired) return undefined;
+  const text = `No page is connected. Open ${origin}/, which pairs itself. If it is open, check that it loads pling and has a <pling-surface>.`;
+  return { topic: 'page', text };
 }
 
 /** Errs towards no: any source that might match counts as a match. */
