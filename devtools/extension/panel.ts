@@ -16,5 +16,10 @@ panel.controls = iconButton('reload', 'Reload the page and record from its start
 document.documentElement.style.colorScheme = panels.themeName === 'dark' ? 'dark' : 'light';
 document.body.append(panel);
 
-store.start();
-network.onNavigated.addListener(() => store.start());
+let isVisible = true;
+new IntersectionObserver((entries) => {
+  isVisible = entries.at(-1)!.isIntersecting;
+  store.start(isVisible);
+}).observe(panel);
+// A new page gets its recorder at once, not at the next poll.
+network.onNavigated.addListener(() => store.start(isVisible));

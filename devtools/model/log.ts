@@ -67,7 +67,8 @@ export class Log {
   readonly events: TraceEvent[] = [];
   readonly calls: Call[] = [];
   readonly frames: Frame[] = [];
-  readonly surfaces = new Set<string>();
+  /** Each surface that has events here, with the number of its latest. */
+  readonly surfaces = new Map<string, number>();
   /** The number that the next event will get. */
   end = 0;
   readonly #open = new Map<string, Call>();
@@ -76,7 +77,7 @@ export class Log {
   add(event: TraceEvent): void {
     const number = this.end++;
     this.events.push(event);
-    if (event.type !== 'load') this.surfaces.add(event.surface);
+    if (event.type !== 'load') this.surfaces.set(event.surface, number);
     switch (event.type) {
       case 'request':
         return this.#begin(number, event);
@@ -102,6 +103,7 @@ export class Log {
   trim(first: number): void {
     this.events.splice(0, first - (this.end - this.events.length));
     this.end = Math.max(this.end, first);
+    for (const [name, latest] of this.surfaces) if (latest < first) this.surfaces.delete(name);
     for (const call of dropBefore(this.calls, first)) {
       const key = callKey(call.request);
       if (this.#open.get(key) === call) this.#open.delete(key);

@@ -70,6 +70,13 @@ export class Store extends EventTarget {
     return this.state.filters[this.state.view] ?? NO_FILTER;
   }
 
+  /** Those on the page, and those that have left it but are still in the trace. */
+  get surfaces(): string[] {
+    const { imported, page } = this.state;
+    const mounted = (!imported && page?.surfaces.map(({ name }) => name)) || [];
+    return [...new Set([...mounted, ...this.log.surfaces.keys()])];
+  }
+
   /** The views that show one surface take the first unless the person chose another. */
   get viewpoint(): Viewpoint | undefined {
     const { surface = this.state.page?.surfaces[0]?.name, caller } = this.state;
@@ -153,15 +160,17 @@ export class Store extends EventTarget {
 
     const known = log.calls.length;
     for (const event of events) log.add(event);
+    state.page = page;
+    if (state.surface && !this.surfaces.includes(state.surface)) state.surface = undefined;
     if (state.caller && !page.callers.includes(state.caller)) state.caller = undefined;
     if (!state.imported) {
       const isGone = (row?: Call | Frame): boolean => reloaded || (row?.number ?? 0) < first;
       if (isGone(state.call)) state.call = undefined;
       if (isGone(state.frame)) state.frame = undefined;
-      if (reloaded) state.surface = undefined;
+      
       this.#selectResent(log.calls.slice(known));
     }
-    this.set({ page, unreachable: false });
+    this.set({ unreachable: false });
   }
 
   #selectResent(calls: readonly Call[]): void {

@@ -11,7 +11,7 @@ import {
   noSurface,
   STATE_LABELS,
   stateBadge,
-  surfaceNames,
+  
   traceToolbar,
   type ViewParts,
 } from './parts.js';
@@ -25,7 +25,7 @@ const OUTCOME_OPTIONS = [
 
 function columns(store: Store): Column<Call>[] {
   const { now } = store;
-  const hasSeveral = surfaceNames(store).length > 1;
+  const hasSeveral = store.surfaces.length > 1;
   return [
     { title: 'Started', name: 'clock from-l', cell: ({ request }) => formatClock(request.at) },
     {

@@ -37,17 +37,12 @@ export function filterBox(store: Store): TemplateResult {
   );
 }
 
-export function surfaceNames({ state, log }: Store): string[] {
-  const mounted = (!state.imported && state.page?.surfaces.map(({ name }) => name)) || [];
-  return [...new Set([...mounted, ...log.surfaces])];
-}
-
 export function isOnChosenSurface({ state }: Store, surface: string): boolean {
   return state.surface === undefined || state.surface === surface;
 }
 
 export function surfaceSelect(store: Store, offersAll: boolean): unknown {
-  const options = surfaceNames(store).map((name) => [name, name] as const);
+  const options = store.surfaces.map((name) => [name, name] as const);
   if (options.length < 2) return nothing;
   return select(
     'Surface',
