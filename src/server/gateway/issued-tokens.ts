@@ -1,9 +1,12 @@
 import { randomBytes, webcrypto } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 
 export type TokenKind = 'page' | 'agent';
 
 /** Tells our tokens from the host's, and gives the version of their format. */
 export const ISSUED_PREFIX = 'pling1_';
+
+const MAX_REMEMBERED = 2000;
 
 /** The gateway's own tokens. They are signed, not stored, so they outlive Redis and each node. */
 export interface IssuedTokens {
@@ -13,6 +16,8 @@ export interface IssuedTokens {
 }
 
 export function createIssuedTokens(secret: string | undefined): IssuedTokens {
+  // Only the signature is remembered as good. Expiry and revocation are checked each time.
+  const opened = new LRUCache<string, object>({ max: MAX_REMEMBERED });
   let imported: Promise<CryptoKey> | undefined;
   const key = (): Promise<CryptoKey> =>
     (imported ??= webcrypto.subtle.importKey(
@@ -30,14 +35,16 @@ export function createIssuedTokens(secret: string | undefined): IssuedTokens {
       return ISSUED_PREFIX + (await jwt.setAudience(`pling:${kind}`).sign(await key()));
     },
     async open(kind, token) {
+      const known = opened.get(kind + token);
+      if (known) return known;
       const { jwtVerify } = await import('jose');
-      return jwtVerify(token.slice(ISSUED_PREFIX.length), await key(), {
+      const verified = await jwtVerify(token.slice(ISSUED_PREFIX.length), await key(), {
         algorithms: ['HS256'],
         audience: `pling:${kind}`,
-      }).then(
-        ({ payload }) => payload,
-        () => undefined,
-      );
+      }).catch(() => undefined);
+      // A page presents its token once, and an agent with every request.
+      if (verified && kind === 'agent') opened.set(kind + token, verified.payload);
+      return verified?.payload;
     },
   };
 }
