@@ -28,6 +28,8 @@ export interface BridgeClientOptions {
   serialize?: () => unknown;
   /** Receives the text of exceptions, which never crosses the bridge. */
   onDiagnostic?: (diagnostic: BridgeDiagnostic) => void;
+  /** @internal The actions hold themselves to the deadline, and can say more about a late call. */
+  passLateCalls?: boolean;
   /** @internal Sees each frame before it is served. */
   onFrame?: (frame: BridgeServerMessage) => void;
   /** @internal What to answer in place of a result that cannot be sent. */
@@ -115,7 +117,7 @@ export function createBridgeClient(options: BridgeClientOptions): BridgeClient {
     if (typeof frame.opaqueActionId !== 'string' || !Array.isArray(frame.args)) {
       return refuse('BRIDGE_BAD_FRAME', 'An invoke needs an opaqueActionId and an args array.');
     }
-    if (typeof deadline === 'number' && Date.now() > deadline) {
+    if (!options.passLateCalls && typeof deadline === 'number' && Date.now() > deadline) {
       return refuse('DEADLINE_PASSED', 'The call reached the page too late. Send it again.');
     }
     const member = findMember(dispatcher, frame);

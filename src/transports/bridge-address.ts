@@ -46,13 +46,14 @@ export async function loopbackBlock(
   const permission = await navigator.permissions
     .query({ name: 'loopback-network' as PermissionName })
     .catch(() => undefined);
-  if (permission?.state !== 'denied') return undefined;
+  // The permission's state says nothing of the frame's own grant.
+  const { featurePolicy } = document as { featurePolicy?: { allowsFeature(name: string): boolean } };
+  const ungranted = featurePolicy?.allowsFeature('loopback-network') === false;
+  if (!permission || (permission.state !== 'denied' && !ungranted)) return undefined;
   permission.onchange = onChange;
   return {
     code: 'LOOPBACK_BLOCKED',
     message: 'The browser keeps this page from apps on this device.',
-    fix:
-      'Allow that in the site settings' +
-      (top === window ? '.' : ', and give this frame allow="loopback-network".'),
+    fix: ungranted ? 'Give its frame allow="loopback-network".' : 'Allow that in the site settings.',
   };
 }

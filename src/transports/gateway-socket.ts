@@ -103,6 +103,7 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
       nonce: frame.nonce,
       sessionToken: options.token,
       pageId: options.pageId,
+      passLateCalls: true,
       abridge: abridgeResponse,
       onDiagnostic,
       onFrame,

@@ -14,7 +14,11 @@ const settled = (request) =>
     request.onerror = () => reject(request.error);
   });
 
-const rejection = (promise) => promise.then(() => expect.fail('It resolved.'), (error) => error);
+const rejection = (promise) =>
+  promise.then(
+    () => expect.fail('It resolved.'),
+    (error) => error,
+  );
 
 describe('the stored outcome record', () => {
   let name;
