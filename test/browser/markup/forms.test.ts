@@ -1,0 +1,223 @@
+import { sendKeys } from '@web/test-runner-commands';
+import { expect } from 'chai';
+import { eventually, mountForm, unmount } from './page.js';
+
+async function typeInto(control, text) {
+  control.focus();
+  await sendKeys({ type: text });
+}
+
+describe('filling a form', () => {
+  afterEach(unmount);
+
+  it('fills every kind of control, under its real name', async () => {
+    const page =
+      mountForm(`<input name="user[email]" type="email"><input name="tags[]"><input name="tags[]" value="old">
+      <input name="price" type="number" step="0.01"><input name="at" type="datetime-local"><input name="tint" type="color">
+      <input name="time" type="time"><input type="checkbox" name="ok"><input type="radio" name="size" value="s" checked><input type="radio" name="size" value="m">
+      <input type="checkbox" name="days[]" value="mo" checked><input type="checkbox" name="days[]" value="tu">
+      <select name="langs" multiple><option>de<option selected>en<option>fr</select>`);
+    await page.run('save', {
+      'user[email]': 'ann@example.com',
+      'tags[]': ['é'],
+      price: 19.99,
+      at: '2026-05-01T09:30:00',
+      tint: '#AABBCC',
+      time: '08:15',
+      ok: true,
+      size: 'm',
+      'days[]': ['tu'],
+      langs: ['fr', 'de'],
+    });
+    expect(page.sent[0].map((entry) => entry.join('='))).to.eql([
+      'user[email]=ann@example.com',
+      'tags[]=é',
+      'tags[]=',
+      'price=19.99',
+      'at=2026-05-01T09:30',
+      'tint=#aabbcc',
+      'time=08:15',
+      'ok=on',
+      'size=m',
+      'days[]=tu',
+      'langs=de',
+      'langs=fr',
+    ]);
+  });
+
+  it("works when controls are named after a form's own members", async () => {
+    const names =
+      'record elements action __proto__ constructor id style matches getAttribute parentNode firstElementChild nextElementSibling localName shadowRoot requestSubmit nodeType ownerDocument getRootNode disabled target'.split(
+        ' ',
+      );
+    const page = mountForm(names.map((name) => `<input name="${name}">`).join(''));
+    const entries = names.map((name) => [name, `${name}!`]);
+    expect(Object.keys(await page.properties('save'))).to.eql(names);
+    await page.run('save', Object.fromEntries(entries));
+    expect(page.sent).to.eql([entries]);
+  });
+
+  it('fills only after approval, and shows the values that it keeps', async () => {
+    let untouched;
+    let args;
+    const page = mountForm(
+      '<input name="a"><input name="b" value="kept">',
+      'data-pling-confirm="always"',
+      {
+        confirm: (request) => (
+          (untouched = page.$('input').value === ''),
+          (args = request.args),
+          true
+        ),
+      },
+    );
+    await page.run('save', { a: 'new' });
+    expect([untouched, args]).to.eql([true, { a: 'new', b: 'kept' }]);
+    expect(Object.fromEntries(page.sent[0])).to.eql(args);
+  });
+
+  it('does not send a kept value that the page changed after it was approved', async () => {
+    const page = mountForm(
+      '<input name="a"><input name="total" value="1">',
+      'data-pling-confirm="always"',
+    );
+    page.$('input').oninput = ({ target }) =>
+      (page.$('[name=total]').value = target.value ? '99' : '1');
+    expect((await page.invoke('save', { a: 'x' })).error.message).to.contain('"total"');
+    expect(page.sent).to.eql([]);
+  });
+
+  it('submits with the chosen button, and never with one that is another action', async () => {
+    const page = mountForm(`<button name="do" value="wipe" data-pling-action="wipe">Wipe</button>
+      <button name="do" value="draft">Draft</button><button name="do" value="publish">Publish</button>`);
+    expect((await page.properties('save')).do.enum).to.eql(['draft', 'publish']);
+    await page.run('save', { do: 'publish' });
+    await page.run('save');
+    expect(page.sent).to.eql([[['do', 'publish']], [['do', 'draft']]]);
+  });
+
+  it('A5: names the field that the page changed back, and leaves the form as it was', async () => {
+    const page = mountForm(
+      '<input name="a" value="before"><input type="radio" name="r" value="1"><select name="plan"><option>free<option>pro</select><button disabled>Go</button>',
+    );
+    page.$('select').onchange = ({ target }) => queueMicrotask(() => (target.value = 'free'));
+    const { error } = await page.invoke('save', { a: 'after', r: '1', plan: 'pro' });
+    expect(error.code).to.equal('VALUE_REJECTED');
+    expect(error.message).to.contain('"plan"');
+    expect([page.$('input').value, page.$('[name=r]').checked, page.sent, error.started]).to.eql([
+      'before',
+      false,
+      [],
+      undefined,
+    ]);
+  });
+
+  it('waits for a submit button that is enabled late, and fails when it never is', async () => {
+    const page = mountForm('<input name="a"><button disabled>Go</button><button>Delete</button>');
+    expect((await page.invoke('save', { a: 'x' })).error.code).to.equal('ACTION_UNAVAILABLE');
+    page.$('input').oninput = () => setTimeout(() => (page.$('button').disabled = false), 30);
+    await page.run('save', { a: 'y' });
+    expect(page.sent).to.eql([[['a', 'y']]]);
+  });
+
+  it('names the field whose constraint fails', async () => {
+    const page = mountForm(
+      '<input name="a" maxlength="2"><input name="day" type="date" min="2026-01-01">',
+    );
+    page.$('input').oninput = ({ target }) =>
+      target.setCustomValidity(target.value === 'no' ? 'Taken' : '');
+    for (const [input, message] of [
+      [{ a: 'no' }, '"a": Taken'],
+      [{ day: '2025-01-01' }, '"day"'],
+      [{ a: '😀😀' }, '"a"'],
+      [{ a: 'x\n' }, '"a"'],
+    ]) {
+      const { error } = await page.invoke('save', input);
+      expect(error.code).to.equal('INVALID_PARAMS');
+      expect(error.message).to.contain(message);
+    }
+    expect(page.sent).to.eql([]);
+  });
+
+  it('says so when a field that only the person may fill is missing', async () => {
+    const page = mountForm('<input name="a"><input type="password" required>');
+    expect((await page.invoke('save', { a: 'x' })).error.message).to.contain('only the person');
+  });
+
+  it('goes on when each input renders the form anew', async () => {
+    const page = mountForm('<input name="a"><input name="b">');
+    page.form.oninput = () =>
+      page.form.replaceChildren(...[...page.form.children].map((input) => input.cloneNode()));
+    await page.run('save', { a: '1', b: '2' });
+    expect(page.sent[0].flat()).to.eql(['a', '1', 'b', '2']);
+  });
+
+  it("leaves the form as it was when the page's own validation refuses it", async () => {
+    const page = mountForm(
+      '<input name="a" value="before" aria-errormessage="why"><p id="why">Taken</p>',
+    );
+    const refuse = (event) => (
+      event.preventDefault(),
+      event.stopPropagation(),
+      page.$('input').setAttribute('aria-invalid', 'true')
+    );
+    page.surface.addEventListener('submit', refuse, true);
+    expect((await page.invoke('save', { a: 'x' })).error.message).to.contain('Taken');
+    expect(page.$('input').value).to.equal('before');
+  });
+});
+
+describe("the person's draft", () => {
+  afterEach(unmount);
+
+  it('comes back with the focus and the caret after the page clears the form', async () => {
+    const page = mountForm('<input name="a"><button>Go</button>');
+    const input = page.$('input');
+    page.form.addEventListener('submit', () => (page.form.reset(), page.$('button').focus()));
+    await typeInto(input, 'half a tho');
+    input.setSelectionRange(2, 4);
+    await page.run('save', { a: 'agent' });
+    expect(page.sent).to.eql([[['a', 'agent']]]);
+    expect([input.value, input.selectionStart, input.selectionEnd]).to.eql(['half a tho', 2, 4]);
+    expect(document.activeElement === input).to.equal(true);
+  });
+
+  it('comes back when the page leaves the sent value, and when it clears the form much later', async () => {
+    const page = mountForm('<input name="a">');
+    await typeInto(page.$('input'), 'mine');
+    await page.run('save', { a: 'agent' });
+    expect(page.$('input').value).to.equal('mine');
+    page.form.reset();
+    await eventually(() => page.$('input').value === 'mine');
+  });
+
+  it('is not brought back once the person has sent it', async () => {
+    const page = mountForm('<input name="a">');
+    page.form.addEventListener('submit', () => page.form.reset());
+    await typeInto(page.$('input'), 'mine');
+    await page.run('save', { a: 'agent' });
+    await sendKeys({ press: 'Enter' });
+    await new Promise((resolve) => setTimeout(resolve, 250));
+    expect([page.sent[1], page.$('input').value]).to.eql([[['a', 'mine']], '']);
+  });
+
+  it('is not mistaken for a saved value', async () => {
+    const page = mountForm('<input name="a"><input type="checkbox" name="b">');
+    page.$('input').value = 'loaded';
+    await page.run('save', { a: 'first', b: true });
+    await page.run('save', { a: 'second', b: false });
+    expect([page.$('input').value, page.$('[name=b]').checked]).to.eql(['second', false]);
+  });
+
+  it('comes back in a lone input without being committed', async () => {
+    const page = mountForm('<input data-pling-action="add">');
+    const added = [];
+    page.$('input').onchange = ({ target }) => {
+      page.$('b').textContent = added.push(target.value);
+      target.value = '';
+    };
+    page.$('input').value = 'mine';
+    await page.run('add', { value: 'agent' });
+    expect([added, page.$('input').value]).to.eql([['agent'], 'mine']);
+  });
+});
