@@ -99,6 +99,7 @@ export class ConsoleView {
       outcome = { kind: 'unsent', title: 'Not sent', error: { message: (error as Error).message } };
     }
     if (this.#outcome === waiting) this.#outcome = outcome;
+    this.#render();
     await this.#refresh();
   }
 

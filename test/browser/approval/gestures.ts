@@ -21,7 +21,7 @@ export function focused() {
 
 /** Resolves with the first truthy value of `read`. */
 export async function until(read) {
-  for (const deadline = Date.now() + 15_000; Date.now() < deadline;) {
+  for (const deadline = Date.now() + 10_000; Date.now() < deadline;) {
     const value = read();
     if (value) return value;
     await new Promise((resolve) => setTimeout(resolve, 10));
@@ -50,6 +50,8 @@ export async function press(name) {
 /** Puts markup on the page until `unmount()`, and returns its first element. */
 export function mount(markup) {
   const container = document.body.appendChild(document.createElement('main'));
+  // Several tests make mistakes on purpose, which need not reach the log.
+  container.addEventListener('pling-diagnostic', (event) => event.preventDefault());
   container.innerHTML = markup;
   return container.firstElementChild;
 }

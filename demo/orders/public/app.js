@@ -1,0 +1,42 @@
+import { euros, find, orders } from './orders.js';
+import { createRow } from './rows.js';
+
+const PAGE_SIZE = 12;
+const $ = (selector) => document.querySelector(selector);
+const count = (number) => number.toLocaleString('en');
+
+// Every order is a row, so an agent can act on any of them. The stylesheet shows one page.
+const rows = new Map(orders.map((order) => [order, createRow(order, showTotals)]));
+let matches = orders;
+let shown = [];
+let offset = 0;
+
+function showTotals() {
+  $('#count').textContent = count(orders.length);
+  $('#open').textContent = count(find({ status: 'Paid' }).length);
+  $('#refunded').textContent = `€${euros(orders.reduce((sum, order) => sum + order.refunded, 0))}`;
+}
+
+function showPage(start) {
+  offset = start;
+  for (const order of shown) rows.get(order).classList.remove('shown');
+  shown = matches.slice(offset, offset + PAGE_SIZE);
+  for (const order of shown) rows.get(order).classList.add('shown');
+  $('#range').textContent = shown.length
+    ? `${count(offset + 1)}–${count(offset + shown.length)} of ${count(matches.length)}`
+    : 'No order matches.';
+  $('#previous').disabled = offset === 0;
+  $('#next').disabled = offset + PAGE_SIZE >= matches.length;
+}
+
+$('#filter').addEventListener('input', () => {
+  matches = find({ text: $('#text').value, status: $('#status').value });
+  showPage(0);
+});
+$('#previous').addEventListener('click', () => showPage(offset - PAGE_SIZE));
+$('#next').addEventListener('click', () => showPage(offset + PAGE_SIZE));
+
+$('tbody').append(...rows.values());
+showTotals();
+showPage(0);
+

@@ -1,0 +1,54 @@
+import { euros, refund, ship } from './orders.js';
+
+const templates = Object.fromEntries(
+  [...document.querySelectorAll('template')].map(({ id, content }) => [id, content.firstElementChild]),
+);
+
+/** A button, and the form that it opens. */
+function createAction(name, order, submit) {
+  const action = templates[name].cloneNode(true);
+  const [button, form] = action.children;
+  button.popoverTargetElement = form;
+  form.firstElementChild.textContent = `${button.textContent} ${order.id}`;
+  form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    submit(Object.fromEntries(new FormData(form)));
+    form.reset();
+    form.togglePopover(false);
+  });
+  return action;
+}
+
+export function createRow(order, onChange) {
+  const row = templates.row.cloneNode(true);
+  const [, id, customer, progress, total, refunded, actions] = row.cells;
+  const [status, shipment] = progress.children;
+
+  const apply = (change) => (values) => {
+    change(order, values);
+    update();
+    onChange();
+  };
+  const shipping = order.status === 'Paid' && createAction('ship', order, apply(ship));
+  const refunding = order.recent && createAction('refund', order, apply(refund));
+
+  function update() {
+    status.textContent = status.dataset.status = order.status;
+    shipment.textContent = order.shipment;
+    refunded.textContent = euros(order.refunded);
+    refunded.classList.toggle('zero', !order.refunded);
+    // What a person cannot do, an agent cannot either: `hidden` and `max` bind both.
+    if (shipping) shipping.hidden = order.status !== 'Paid';
+    if (refunding) {
+      refunding.hidden = order.status === 'Refunded';
+      refunding.querySelector('input').max = euros(order.total - order.refunded);
+    }
+  }
+
+  row.dataset.plingRecord = id.textContent = order.id;
+  customer.textContent = order.customer;
+  total.textContent = euros(order.total);
+  actions.append(...[shipping, refunding].filter(Boolean));
+  update();
+  return row;
+}
