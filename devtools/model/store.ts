@@ -167,7 +167,7 @@ export class Store extends EventTarget {
       const isGone = (row?: Call | Frame): boolean => reloaded || (row?.number ?? 0) < first;
       if (isGone(state.call)) state.call = undefined;
       if (isGone(state.frame)) state.frame = undefined;
-      
+
       this.#selectResent(log.calls.slice(known));
     }
     this.set({ unreachable: false });

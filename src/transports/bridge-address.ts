@@ -47,13 +47,17 @@ export async function loopbackBlock(
     .query({ name: 'loopback-network' as PermissionName })
     .catch(() => undefined);
   // The permission's state says nothing of the frame's own grant.
-  const { featurePolicy } = document as { featurePolicy?: { allowsFeature(name: string): boolean } };
+  const { featurePolicy } = document as {
+    featurePolicy?: { allowsFeature(name: string): boolean };
+  };
   const ungranted = featurePolicy?.allowsFeature('loopback-network') === false;
   if (!permission || (permission.state !== 'denied' && !ungranted)) return undefined;
   permission.onchange = onChange;
   return {
     code: 'LOOPBACK_BLOCKED',
     message: 'The browser keeps this page from apps on this device.',
-    fix: ungranted ? 'Give its frame allow="loopback-network".' : 'Allow that in the site settings.',
+    fix: ungranted
+      ? 'Give its frame allow="loopback-network".'
+      : 'Allow that in the site settings.',
   };
 }

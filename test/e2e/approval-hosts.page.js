@@ -22,5 +22,8 @@ export function openRadixDialog() {
 export function openDrawer() {
   const drawer = container();
   drawer.append(Object.assign(document.createElement('input'), { id: 'note' }));
-  createFocusTrap(drawer, { delayInitialFocus: false, onDeactivate: () => drawer.remove() }).activate();
+  createFocusTrap(drawer, {
+    delayInitialFocus: false,
+    onDeactivate: () => drawer.remove(),
+  }).activate();
 }

@@ -17,7 +17,11 @@ beforeAll(async () => {
     configFile: false,
     logLevel: 'error',
     define: { 'process.env.NODE_ENV': '"production"' },
-    build: { write: false, minify: false, lib: { entry: path('approval-hosts.page.js'), formats: ['iife'], name: 'hosts' } },
+    build: {
+      write: false,
+      minify: false,
+      lib: { entry: path('approval-hosts.page.js'), formats: ['iife'], name: 'hosts' },
+    },
   });
   hosts = bundle.output[0].code;
   const pling = await readFile(path('../../dist/pling.js'));
@@ -64,58 +68,72 @@ const decisions = {
   click: (page, name) => button(page, name).click(),
   async keyboard(page, name) {
     await button(page, 'Approve').and(page.locator(':enabled')).waitFor();
-    for (let tabs = name === 'Deny' ? 2 : 3; tabs--; ) await page.keyboard.press('Tab');
+    for (let tabs = name === 'Deny' ? 2 : 3; tabs--;) await page.keyboard.press('Tab');
     expect(await hasFocus(button(page, name))).toBe(true);
     await page.keyboard.press('Enter');
   },
 };
 
-for (const [title, host] of [['B10: over a Radix dialog', 'openRadixDialog'], ['B11: over a focus-trap drawer', 'openDrawer']]) {
-  test.for(Object.keys(decisions))(`${title}, the prompt works by %s and the host stays open`, async (way) => {
-    const page = await openWith(host);
-    const answers = [];
-    for (const name of ['Escape', 'Deny', 'Approve']) {
-      const answer = askToClear(page);
-      if (name === 'Escape') {
-        await button(page, 'Deny').waitFor();
-        await page.keyboard.press(name);
-      } else {
-        await decisions[way](page, name);
+for (const [title, host] of [
+  ['B10: over a Radix dialog', 'openRadixDialog'],
+  ['B11: over a focus-trap drawer', 'openDrawer'],
+]) {
+  test.for(Object.keys(decisions))(
+    `${title}, the prompt works by %s and the host stays open`,
+    async (way) => {
+      const page = await openWith(host);
+      const answers = [];
+      for (const name of ['Escape', 'Deny', 'Approve']) {
+        const answer = askToClear(page);
+        if (name === 'Escape') {
+          await button(page, 'Deny').waitFor();
+          await page.keyboard.press(name);
+        } else {
+          await decisions[way](page, name);
+        }
+        answers.push((await answer).result.error?.code);
+        expect(await hasFocus(page.locator('#note'))).toBe(true);
       }
-      answers.push((await answer).result.error?.code);
-      expect(await hasFocus(page.locator('#note'))).toBe(true);
-    }
-    expect(answers).toEqual(['PERMISSION_DENIED', 'PERMISSION_DENIED', undefined]);
-    await page.keyboard.type(', continued');
-    expect(await page.locator('#note').inputValue()).toBe('A draft, continued');
-    // The host's own Escape still works.
-    await page.keyboard.press('Escape');
-    await page.locator('#note').waitFor({ state: 'detached' });
-    expect(await page.locator('pling-surface').getAttribute('aria-hidden')).toBe(null);
-    await page.close();
-  });
+      expect(answers).toEqual(['PERMISSION_DENIED', 'PERMISSION_DENIED', undefined]);
+      await page.keyboard.type(', continued');
+      expect(await page.locator('#note').inputValue()).toBe('A draft, continued');
+      // The host's own Escape still works.
+      await page.keyboard.press('Escape');
+      await page.locator('#note').waitFor({ state: 'detached' });
+      expect(await page.locator('pling-surface').getAttribute('aria-hidden')).toBe(null);
+      await page.close();
+    },
+  );
 }
 
-test.for(['light', 'dark'])('F14: under a strict policy the demo is styled and passes axe, %s', async (colorScheme) => {
-  const page = await browser.newPage({ colorScheme });
-  await page.addInitScript(() => {
-    window.violations = [];
-    addEventListener('securitypolicyviolation', (event) => window.violations.push(event.violatedDirective));
-  });
-  await page.goto(`${url}?strict`);
-  await page.evaluate(axe.source);
-  const findings = () => page.evaluate('axe.run({ preload: false }).then((report) => report.violations)');
+test.for(['light', 'dark'])(
+  'F14: under a strict policy the demo is styled and passes axe, %s',
+  async (colorScheme) => {
+    const page = await browser.newPage({ colorScheme });
+    await page.addInitScript(() => {
+      window.violations = [];
+      addEventListener('securitypolicyviolation', (event) =>
+        window.violations.push(event.violatedDirective),
+      );
+    });
+    await page.goto(`${url}?strict`);
+    await page.evaluate(axe.source);
+    const findings = () =>
+      page.evaluate('axe.run({ preload: false }).then((report) => report.violations)');
 
-  await page.getByRole('button', { name: /^todo.clear_completed/ }).click();
-  expect(await findings()).toEqual([]);
-  await button(page, 'Run').click();
-  await button(page, 'Approve').and(page.locator(':enabled')).waitFor();
-  expect(await page.getByRole('dialog').evaluate((dialog) => getComputedStyle(dialog).borderRadius)).toBe('14px');
-  expect(await findings()).toEqual([]);
-  await button(page, 'Approve').click();
-  await page.locator('pling-console').getByText('Done', { exact: true }).waitFor();
-  expect(await page.locator('#tasks li').count()).toBe(2);
-  expect(await findings()).toEqual([]);
-  expect(await page.evaluate('violations')).toEqual([]);
-  await page.close();
-});
+    await page.getByRole('button', { name: /^todo.clear_completed/ }).click();
+    expect(await findings()).toEqual([]);
+    await button(page, 'Run').click();
+    await button(page, 'Approve').and(page.locator(':enabled')).waitFor();
+    expect(
+      await page.getByRole('dialog').evaluate((dialog) => getComputedStyle(dialog).borderRadius),
+    ).toBe('14px');
+    expect(await findings()).toEqual([]);
+    await button(page, 'Approve').click();
+    await page.locator('pling-console').getByText('Done', { exact: true }).waitFor();
+    expect(await page.locator('#tasks li').count()).toBe(2);
+    expect(await findings()).toEqual([]);
+    expect(await page.evaluate('violations')).toEqual([]);
+    await page.close();
+  },
+);

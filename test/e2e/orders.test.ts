@@ -19,7 +19,10 @@ beforeAll(async () => {
   page = await browser.newPage();
   await page.goto(`${server.url}/${await printed(/(#desk=\S+)/)}`);
   support = await box.http(server, { token: await printed(/Support.*Bearer (\S+)/) });
-  warehouse = await box.http(server, { token: await printed(/Warehouse.*Bearer (\S+)/), modern: true });
+  warehouse = await box.http(server, {
+    token: await printed(/Warehouse.*Bearer (\S+)/),
+    modern: true,
+  });
   await support.connected();
 });
 
@@ -27,11 +30,15 @@ afterAll(() => Promise.all([browser?.close(), box?.close()]));
 
 test('each agent gets the tools and the fields of its own scope', async () => {
   const tools = async ({ client }) =>
-    (await client.listTools()).tools.map(({ name }) => name).filter((name) => name.startsWith('orders')).sort();
+    (await client.listTools()).tools
+      .map(({ name }) => name)
+      .filter((name) => name.startsWith('orders'))
+      .sort();
   expect(await tools(support)).toEqual(['orders_flag', 'orders_refund', 'orders_search']);
   expect(await tools(warehouse)).toEqual(['orders_flag', 'orders_search', 'orders_ship']);
 
-  const sees = async (agent) => JSON.stringify(await agent.call('pling_describe', { record: 'SO-20000' }));
+  const sees = async (agent) =>
+    JSON.stringify(await agent.call('pling_describe', { record: 'SO-20000' }));
   expect(await sees(support)).toContain('48.00');
   expect(await sees(warehouse)).toContain('Alder Bakery');
   expect(await sees(warehouse)).not.toMatch(/48\.00|refunded/);
@@ -77,13 +84,21 @@ test('a refund waits for the person, while the other agent works on', async () =
   expect(await field('SO-19999', 'refunded')).toBe('0.00');
 
   const approved = support.call('orders_refund', input);
-  expect(await prompt().getByRole('dialog').innerText()).toMatch(/Support.*SO-19999.*12\.5.*Arrived dented/s);
-  const shipped = await warehouse.call('orders_ship', { record: 'SO-19994', carrier: 'Post', tracking: 'PX000001' });
+  expect(await prompt().getByRole('dialog').innerText()).toMatch(
+    /Support.*SO-19999.*12\.5.*Arrived dented/s,
+  );
+  const shipped = await warehouse.call('orders_ship', {
+    record: 'SO-19994',
+    carrier: 'Post',
+    tracking: 'PX000001',
+  });
   expect(shipped.status).toBe('done');
   await press('Approve');
   expect((await approved).status).toBe('done');
   expect(await field('SO-19999', 'refunded')).toBe('12.50');
-  expect(await page.locator('#activity li').first().innerText()).toMatch(/orders.refund SO-19999\s+support · completed/);
+  expect(await page.locator('#activity li').first().innerText()).toMatch(
+    /orders.refund SO-19999\s+support · completed/,
+  );
 });
 
 test('the person searches and refunds by hand, with no prompt', async () => {
@@ -99,7 +114,9 @@ test('the person searches and refunds by hand, with no prompt', async () => {
 test('axe finds nothing', async () => {
   await page.locator('#text').fill('');
   // The rows that are not displayed are not checked anyway, and axe would walk them all.
-  await page.evaluate(() => document.querySelectorAll('tbody tr:not(.shown)').forEach((tr) => tr.remove()));
+  await page.evaluate(() =>
+    document.querySelectorAll('tbody tr:not(.shown)').forEach((tr) => tr.remove()),
+  );
   await page.evaluate(axe.source);
   for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme });

@@ -122,10 +122,10 @@ describe('the truth about a write', () => {
     await handlerStarted();
     // Joins the call, so there is a request to cancel even if the first was answered `pending`.
     const joined = new Promise((resolve) => {
- relay.intercept = (frame) => {
- if (frame.type === 'invoke') resolve();
-};
-});
+      relay.intercept = (frame) => {
+        if (frame.type === 'invoke') resolve();
+      };
+    });
     const joining = send('a7', 'ann', { signal: cancel.signal }).catch(() => {});
     await joined;
     cancel.abort();

@@ -17,7 +17,9 @@ document.querySelector('#search').run = ({ offset = 0, ...filter }) => {
   const found = find(filter);
   return {
     total: found.length,
-    orders: found.slice(offset, offset + 10).map(({ id, customer, status }) => ({ id, customer, status })),
+    orders: found
+      .slice(offset, offset + 10)
+      .map(({ id, customer, status }) => ({ id, customer, status })),
   };
 };
 

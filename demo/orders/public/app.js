@@ -39,4 +39,3 @@ $('#next').addEventListener('click', () => showPage(offset + PAGE_SIZE));
 $('tbody').append(...rows.values());
 showTotals();
 showPage(0);
-

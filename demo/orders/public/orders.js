@@ -2,8 +2,14 @@ const COUNT = 10_000;
 /** Older orders are closed: they can be found and flagged, but not refunded. */
 const RECENT = 600;
 
-const PLACES = 'Alder Basalt Cinder Dunlin Ember Fennel Gannet Heron Indigo Juniper Kestrel Larch Marram Nettle Osprey Pumice Quince'.split(' ');
-const TRADES = 'Bakery Bindery Ceramics Cycles Foundry Joinery Nursery Optics Print Roasters Textiles'.split(' ');
+const PLACES =
+  'Alder Basalt Cinder Dunlin Ember Fennel Gannet Heron Indigo Juniper Kestrel Larch Marram Nettle Osprey Pumice Quince'.split(
+    ' ',
+  );
+const TRADES =
+  'Bakery Bindery Ceramics Cycles Foundry Joinery Nursery Optics Print Roasters Textiles'.split(
+    ' ',
+  );
 
 function statusAt(age) {
   if (age < 240 && age % 3 === 0) return 'Paid';

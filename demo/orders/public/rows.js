@@ -1,7 +1,10 @@
 import { euros, refund, ship } from './orders.js';
 
 const templates = Object.fromEntries(
-  [...document.querySelectorAll('template')].map(({ id, content }) => [id, content.firstElementChild]),
+  [...document.querySelectorAll('template')].map(({ id, content }) => [
+    id,
+    content.firstElementChild,
+  ]),
 );
 
 /** A button, and the form that it opens. */

@@ -11,7 +11,6 @@ import {
   noSurface,
   STATE_LABELS,
   stateBadge,
-  
   traceToolbar,
   type ViewParts,
 } from './parts.js';

@@ -17,14 +17,20 @@ function mountAction(attributes = '', beside = '') {
 
 const capabilities = async (surface) => (await describeSurface(surface)).capabilities;
 const ids = async (surface) => (await capabilities(surface)).map(({ id }) => id);
-const dataOf = async (surface, input?) => (await invoke(surface, 'cart.add', input)).result.result.data;
+const dataOf = async (surface, input?) =>
+  (await invoke(surface, 'cart.add', input)).result.result.data;
 
 describe('<pling-action>', () => {
   it('declares an action from its attributes, however they are typed', async () => {
     const { surface, action } = mountAction('effect=" Read " confirm="ASK"');
     action.setAttribute('input', '\uFEFF{"type": "object",\r\n "required": ["sku"]}');
     const [capability] = await capabilities(surface);
-    expect(capability).to.include({ id: 'cart.add', description: 'Add to the cart', effect: 'read', approval: 'ask' });
+    expect(capability).to.include({
+      id: 'cart.add',
+      description: 'Add to the cart',
+      effect: 'read',
+      approval: 'ask',
+    });
     expect(capability.inputSchema.required).to.eql(['sku']);
   });
 
@@ -98,11 +104,18 @@ describe('<pling-action>', () => {
     expect((await invoke(surface, 'cart.add')).result.error.message).to.contain('run');
   });
 
-  for (const attribute of ['input="{type: object}"', 'input="[]"', 'effect="danger"', 'confirm="yes"']) {
+  for (const attribute of [
+    'input="{type: object}"',
+    'input="[]"',
+    'effect="danger"',
+    'confirm="yes"',
+  ]) {
     it(`is withheld, with a diagnostic, given ${attribute}`, async () => {
       const { surface, diagnostics } = mountAction(attribute);
       expect(await ids(surface)).to.eql([]);
-      await until(() => diagnostics.some(({ message }) => message.includes(attribute.split('=')[0])));
+      await until(() =>
+        diagnostics.some(({ message }) => message.includes(attribute.split('=')[0])),
+      );
     });
   }
 
@@ -110,7 +123,12 @@ describe('<pling-action>', () => {
     const { surface } = mountAction();
     // Elements of an inert document are upgraded only when they join this one.
     const early = document.implementation.createHTMLDocument().createElement('pling-action');
-    Object.assign(early, { name: 'cart.put', description: 'Put', input: { type: 'object', required: ['sku'] }, run: ({ sku }) => sku });
+    Object.assign(early, {
+      name: 'cart.put',
+      description: 'Put',
+      input: { type: 'object', required: ['sku'] },
+      run: ({ sku }) => sku,
+    });
     surface.append(early);
     expect((await invoke(surface, 'cart.put', { sku: 'a' })).result.result.data).to.equal('a');
     expect((await invoke(surface, 'cart.put', {})).result.error.message).to.contain('sku');

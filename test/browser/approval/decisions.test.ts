@@ -15,13 +15,25 @@ const session = (agentId) => ({
 
 function request(overrides = {}) {
   const { signal } = new AbortController();
-  return { id: 'wipe', description: 'Wipe', effect: 'destructive', approval: 'always', args: {}, signal, ...overrides };
+  return {
+    id: 'wipe',
+    description: 'Wipe',
+    effect: 'destructive',
+    approval: 'always',
+    args: {},
+    signal,
+    ...overrides,
+  };
 }
 
 describe('<pling-approval> decisions', () => {
   it('runs nothing on Deny or Escape', async () => {
     const { ask, runs } = mountDesk();
-    for (const deny of [() => press('Deny'), () => sendKeys({ press: 'Escape' }), () => dialog().close()]) {
+    for (const deny of [
+      () => press('Deny'),
+      () => sendKeys({ press: 'Escape' }),
+      () => dialog().close(),
+    ]) {
       const { answer } = await ask();
       await deny();
       expect(codeOf(await answer)).to.equal('PERMISSION_DENIED');
@@ -45,7 +57,11 @@ describe('<pling-approval> decisions', () => {
 
   it('B4: asks `verify` for stronger proof, and takes nothing but true', async () => {
     const { approval } = mountDesk();
-    const proofs = [() => 'yes', () => Promise.reject(new Error('No key')), () => Promise.resolve(true)];
+    const proofs = [
+      () => 'yes',
+      () => Promise.reject(new Error('No key')),
+      () => Promise.resolve(true),
+    ];
     const asked = [];
     approval.verify = ({ id }) => proofs[asked.push(id) - 1]();
     const decision = approval.confirm(request());
@@ -182,7 +198,9 @@ describe('<pling-approval> decisions', () => {
   it('drops a withdrawn request, and leaves the others', async () => {
     const { approval } = mountDesk();
     const controllers = [1, 2, 3].map(() => new AbortController());
-    const decisions = controllers.map(({ signal }, n) => approval.confirm(request({ signal, description: `Number ${n}` })));
+    const decisions = controllers.map(({ signal }, n) =>
+      approval.confirm(request({ signal, description: `Number ${n}` })),
+    );
     await until(() => textOf('queue') === '2 more waiting');
     controllers[1].abort();
     expect([textOf('description'), textOf('queue')]).to.eql(['Number 0', '1 more waiting']);
@@ -190,7 +208,11 @@ describe('<pling-approval> decisions', () => {
     expect(textOf('description')).to.equal('Number 2');
     controllers[2].abort();
     expect(!dialog()).to.equal(true);
-    expect((await Promise.all(decisions)).map(({ decision }) => decision)).to.eql([false, false, false]);
+    expect((await Promise.all(decisions)).map(({ decision }) => decision)).to.eql([
+      false,
+      false,
+      false,
+    ]);
   });
 
   it('denies what is waiting when it leaves the page', async () => {

@@ -1,7 +1,18 @@
 import { sendKeys } from '@web/test-runner-commands';
 import { expect } from 'chai';
 import { codeOf, dialog, mountDesk, part, setHidden, textOf } from './desk.js';
-import { all, button, enabled, expectAccessible, focused, invoke, mount, press, unmount, until } from './gestures.js';
+import {
+  all,
+  button,
+  enabled,
+  expectAccessible,
+  focused,
+  invoke,
+  mount,
+  press,
+  unmount,
+  until,
+} from './gestures.js';
 
 afterEach(unmount);
 
@@ -15,7 +26,14 @@ const values = () => [...part('arguments').querySelectorAll('dd')].map((dd) => d
 describe('<pling-approval> content', () => {
   it('shows who asks, what for, and the target record', async () => {
     const { surface, ask } = mountDesk(ROW);
-    surface.session = { agentId: 'a1', agentName: 'Helpdesk', sessionId: 's', userId: 'u', expiresAt: Date.now() + 60_000, scope: ['row.delete'] };
+    surface.session = {
+      agentId: 'a1',
+      agentName: 'Helpdesk',
+      sessionId: 's',
+      userId: 'u',
+      expiresAt: Date.now() + 60_000,
+      scope: ['row.delete'],
+    };
     await ask('row.delete', { record: 'r1' });
     expect(textOf('agent')).to.equal('Helpdesk a1');
     expect(textOf('description')).to.equal('Delete');
@@ -45,7 +63,8 @@ describe('<pling-approval> content', () => {
   });
 
   it('B6: shows the values that will run, kept ones included', async () => {
-    const { surface } = mountDesk(`<form data-pling-action="send" data-pling-confirm="always" aria-label="Send">
+    const { surface } =
+      mountDesk(`<form data-pling-action="send" data-pling-confirm="always" aria-label="Send">
       <input name="to"><input name="amount" value="25"><button>Send</button></form><pling-approval></pling-approval>`);
     surface.expose = 'send';
     void invoke(surface, 'send', { to: 'Larch Print' });
@@ -113,7 +132,9 @@ describe('<pling-approval> content', () => {
 
 describe('<pling-approval> among other things', () => {
   it("B9: opens above the app's modal, leaves it open, and gives focus back", async () => {
-    const { surface, ask, runs } = mountDesk('<dialog><button>Save</button></dialog><pling-approval></pling-approval>');
+    const { surface, ask, runs } = mountDesk(
+      '<dialog><button>Save</button></dialog><pling-approval></pling-approval>',
+    );
     const theirs = surface.querySelector('dialog');
     await surface.updateComplete;
     theirs.showModal();
@@ -127,7 +148,13 @@ describe('<pling-approval> among other things', () => {
     expect(runs).to.have.length(1);
   });
 
-  for (const wrapper of ['div hidden', 'div inert', 'div style="visibility: hidden"', 'details', 'dialog']) {
+  for (const wrapper of [
+    'div hidden',
+    'div inert',
+    'div style="visibility: hidden"',
+    'details',
+    'dialog',
+  ]) {
     it(`can be approved from inside <${wrapper}>`, async () => {
       const { ask, runs } = mountDesk(`<${wrapper}><pling-approval></pling-approval>`);
       const bodyChildren = document.body.children.length;
@@ -150,7 +177,9 @@ describe('<pling-approval> among other things', () => {
   });
 
   it('lifts aria-hidden from its ancestors for as long as it is open', async () => {
-    const { approval, ask } = mountDesk('<div aria-hidden="true"><pling-approval></pling-approval></div>');
+    const { approval, ask } = mountDesk(
+      '<div aria-hidden="true"><pling-approval></pling-approval></div>',
+    );
     await ask();
     expect(!approval.closest('[aria-hidden=true]')).to.equal(true);
     await press('Deny');
@@ -159,9 +188,15 @@ describe('<pling-approval> among other things', () => {
 
   it('serves a surface named by `for`, even from a closed shadow root', async () => {
     const root = mount('<div></div>').attachShadow({ mode: 'closed' });
-    root.innerHTML = '<pling-surface id="far" expose="wipe"></pling-surface><pling-approval for="far"></pling-approval>';
+    root.innerHTML =
+      '<pling-surface id="far" expose="wipe"></pling-surface><pling-approval for="far"></pling-approval>';
     const [surface, approval] = root.children;
-    surface.register({ id: 'wipe', description: 'Wipe', effect: 'destructive', run: () => 'wiped' });
+    surface.register({
+      id: 'wipe',
+      description: 'Wipe',
+      effect: 'destructive',
+      run: () => 'wiped',
+    });
     const answer = invoke(surface, 'wipe');
     (await until(() => all('[part~=approve]:enabled', root)[0])).focus();
     await sendKeys({ press: 'Enter' });
@@ -170,7 +205,9 @@ describe('<pling-approval> among other things', () => {
   });
 
   it('lets other calls run while it waits', async () => {
-    const { surface, ask } = mountDesk('<button data-pling-action="ping">Ping</button><pling-approval></pling-approval>');
+    const { surface, ask } = mountDesk(
+      '<button data-pling-action="ping">Ping</button><pling-approval></pling-approval>',
+    );
     surface.expose = 'wipe ping';
     let pings = 0;
     button('Ping').addEventListener('click', () => pings++);

@@ -1,7 +1,16 @@
 import { sendKeys } from '@web/test-runner-commands';
 import { expect } from 'chai';
 import '../../../components/index.js';
-import { all, button, expectAccessible, focused, mount, press, unmount, until } from '../approval/gestures.js';
+import {
+  all,
+  button,
+  expectAccessible,
+  focused,
+  mount,
+  press,
+  unmount,
+  until,
+} from '../approval/gestures.js';
 
 afterEach(unmount);
 
@@ -18,18 +27,26 @@ const PROFILE = {
 };
 
 const textOf = (name) => all(`[part=${name}]`)[0]?.textContent.replace(/\s+/g, ' ');
-const capability = (id) => all('[part=capability]').find((item) => item.querySelector('code').textContent === id);
+const capability = (id) =>
+  all('[part=capability]').find((item) => item.querySelector('code').textContent === id);
 const control = (name) =>
-  all('input, select, textarea').find((element) => (element.ariaLabel ?? element.labels[0].textContent).trim().startsWith(name));
+  all('input, select, textarea').find((element) =>
+    (element.ariaLabel ?? element.labels[0].textContent).trim().startsWith(name),
+  );
 
 async function mountConsole(markup = '') {
-  const surface = mount(`<pling-surface app="shop" expose="save wipe pick row.star late">${markup}<pling-console></pling-console></pling-surface>`);
+  const surface = mount(
+    `<pling-surface app="shop" expose="save wipe pick row.star late">${markup}<pling-console></pling-console></pling-surface>`,
+  );
   const runs = [];
   const run = (input) => runs.push(input);
   surface.register({ id: 'save', description: 'Save <b>it</b>', input: PROFILE, run });
   surface.register({ id: 'wipe', description: 'Wipe', effect: 'destructive', run });
   surface.register({ id: 'secret', description: 'Not exposed', run });
-  const rows = Array.from({ length: 12 }, (_, n) => ({ id: `r${n + 1}`, fields: { parity: n % 2 ? 'even' : 'odd' } }));
+  const rows = Array.from({ length: 12 }, (_, n) => ({
+    id: `r${n + 1}`,
+    fields: { parity: n % 2 ? 'even' : 'odd' },
+  }));
   if (!markup) surface.records('row', () => rows);
   (await until(() => capability('save'))).click();
   await until(() => control('age'));
@@ -125,7 +142,8 @@ describe('<pling-console>', () => {
   });
 
   it('asks a row action for its record, and shows the list afresh', async () => {
-    const { surface } = await mountConsole(`<p data-pling-records="row"><label data-pling-record="r1">
+    const { surface } =
+      await mountConsole(`<p data-pling-records="row"><label data-pling-record="r1">
       <input type="checkbox" data-pling-field="star" data-pling-action="row.star" data-pling-description="Star"></label></p>`);
     capability('row.star').click();
     enter('record', 'r1');
