@@ -28,7 +28,7 @@ export interface InspectedCapability {
 
 /** What only the page knows about a surface. Looking is not traced, audited or rate limited. */
 export interface Inspector {
-  /** Every declared capability. One is in scope when all of `scopes` allow it. */
+  /** Every declared capability. One is in scope when it is exposed and all of `scopes` allow it. */
   capabilities(scopes?: readonly Scope[]): InspectedCapability[];
   /** Throws a `CallError` if the session or the input does not hold. */
   describe(
@@ -62,7 +62,7 @@ export function createInspector(runtime: Runtime, stop: () => void): Inspector {
           tool,
           schema: binding.schema(),
           exposed: !!tool,
-          inScope: accessFor(page, scopes).allows(id),
+          inScope: !!tool && accessFor(page, scopes).allows(id),
           unavailable: whyUnavailable(binding),
         };
       });

@@ -1,5 +1,5 @@
 import { ContextProvider } from '@lit/context';
-import { css, html, LitElement, type TemplateResult } from 'lit';
+import { css, ReactiveElement } from 'lit';
 import type { Action, DataRecord, Dispose, InputSchema } from '../../src/core/action.js';
 import type { Confirm } from '../../src/core/approval.js';
 import type { Limits } from '../../src/core/limits.js';
@@ -33,7 +33,7 @@ import { WaysIn } from './ways-in.js';
  * @csspart connection - The note that shows who is connected.
  * @csspart pairing - The dialog that a pairing link opens.
  */
-export class PlingSurface extends LitElement {
+export class PlingSurface extends ReactiveElement {
   static override properties = {
     app: {},
     expose: {},
@@ -197,8 +197,11 @@ export class PlingSurface extends LitElement {
     this.#waysIn.refresh();
   }
 
-  protected override render(): TemplateResult {
-    return html`<slot></slot>`;
+  /** The slot is there on connection, or the app could not take focus until the first update. */
+  protected override createRenderRoot(): HTMLElement | DocumentFragment {
+    const root = super.createRenderRoot();
+    root.append(document.createElement('slot'));
+    return root;
   }
 }
 

@@ -15,8 +15,11 @@ export interface TapHost {
 }
 
 function gatewayOrigin({ bridge }: PlingSurface): string | undefined {
+  // A page that `pling serve` or the Vite plugin paired is told its gateway in the head.
+  const served = document.querySelector<HTMLElement>('head>meta[name=pling-pairing]');
+  const address = served?.dataset.bridge ?? bridge;
   try {
-    return bridge ? new URL(bridge, location.href).origin.replace(/^ws/, 'http') : undefined;
+    return address ? new URL(address, location.href).origin.replace(/^ws/, 'http') : undefined;
   } catch {
     return undefined;
   }
@@ -63,6 +66,9 @@ export class Tap {
 
     // The diagnostics that stand, which the inspector lists, always name an element.
     if (event.type === 'diagnostic' && !event.diagnostic.element) this.#note(event.diagnostic);
+
+    // A connection fault is reported both ways, and stands only as long as its status.
+    if (event.type === 'status') this.incidents.delete(`${event.reason?.code} undefined`);
 
     const session = event.type === 'request' ? event.caller.session : undefined;
     const traced = toTraceEvent(event, {

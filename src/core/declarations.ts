@@ -66,7 +66,7 @@ function open(registry: Registry): Declarations {
         reordered: () => watches.some((watch) => watch.reordered()),
         busy: () => watches.some((watch) => watch.busy()),
         hidden: () => watches.some((watch) => watch.hidden()),
-        stop: () => watches.forEach((watch) => watch.stop()),
+        stop: (failed) => watches.forEach((watch) => watch.stop(failed)),
       };
     },
     diagnostics: () => [

@@ -4,7 +4,7 @@ import type { Changed, Evidence } from './receipt.js';
 import { changedKeys } from './script-list.js';
 import type { Allows } from './session.js';
 import type { Feedback, RowChange, Watch } from './source.js';
-import { clipFeedback, clipRecord, clipState, visibleLists, visibleState } from './view.js';
+import { clipFeedback, clipRecord, clipState, shown, visibleLists, visibleState } from './view.js';
 
 const LISTED = 5;
 const RECORDS_AFTER = 12;
@@ -91,7 +91,7 @@ export function compare(
   watch: Watch,
 ): Difference {
   const after = takeSnapshot(page, allows);
-  const hidden = [...page.lists()].filter(({ requires }) => requires && !allows(requires));
+  const hidden = [...page.lists()].filter((list) => !shown(allows)(list));
   const rows = watch.rows(allows).filter((row) => !hidden.some(({ name }) => name === row.list));
   const keys = changedKeys(before.state, after.state);
   const parts = {

@@ -80,7 +80,7 @@ class Run {
     } catch (error) {
       execution = this.#failure(error);
     }
-    this.#observation?.stop();
+    this.#observation?.stop('error' in execution && !execution.error?.unknown);
     this.#setting.queue.leave(this.#call);
     return this.#approval ? { ...execution, approval: this.#approval } : execution;
   }

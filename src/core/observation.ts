@@ -59,8 +59,8 @@ export class Observation {
     return compare(this.#page, this.#call.allows, this.#before, this.#watch);
   }
 
-  stop(): void {
-    this.#watch.stop();
+  stop(failed: boolean): void {
+    this.#watch.stop(failed);
   }
 
   /** Waits for the action's outcome to show. `error` says that it did not. */
@@ -109,7 +109,8 @@ export class Observation {
         }
       } else {
         // An action that disabled itself is most likely still saving.
-        const quietMs = changed.actions?.removed.includes(id) ? limits.expectMs : limits.quietMs;
+        const saving = changed.actions?.removed.includes(id) && this.#page.binding(id);
+        const quietMs = saving ? limits.expectMs : limits.quietMs;
         if (now - idleSince >= quietMs || !(derived || this.#page.watchable())) return difference;
       }
       await this.#activity();

@@ -37,8 +37,9 @@ export function bindAction(
   action: Action,
   report: (diagnostic: Diagnostic) => void,
 ): Binding | undefined {
-  const fault = (code: string, message: string, fix: string): undefined =>
-    void report({ code, message: `${id} ${message}`, fix, capability: id });
+  const fault = (code: string, message: string, fix: string): undefined => {
+    report({ code, message: `${id} ${message}`, fix, capability: id });
+  };
 
   const effect = keyword<Effect>(action.effect ?? 'write', ['read', 'write', 'destructive']);
   const confirm = keyword<ConfirmMode>(

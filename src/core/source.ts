@@ -114,7 +114,8 @@ export interface Watch {
   busy(): boolean;
   /** The tab is hidden, where pages put off their work. */
   hidden(): boolean;
-  stop(): void;
+  /** `failed` says that the page refused the call, so what was filled in is put back. */
+  stop(failed?: boolean): void;
 }
 
 /** An added row has no `before`, and a removed row no `after`. */

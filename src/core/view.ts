@@ -7,10 +7,10 @@ import type { Feedback, RecordList } from './source.js';
 
 // What one caller may see of the page. `describe` and evidence both read through here.
 
-const shown =
+export const shown =
   (allows: Allows) =>
   ({ requires }: { readonly requires?: string }): boolean =>
-    requires === undefined || allows(requires);
+    requires === undefined || requires.split(' ').every((id) => allows(id));
 
 export function visibleLists(page: Declarations, allows: Allows): RecordList[] {
   return [...page.lists()].filter(shown(allows));

@@ -9,7 +9,7 @@ import {
   type Kind,
 } from './controls.js';
 import { nextTask } from '../core/next-task.js';
-import { findAll, isCustom, matches, own, shadowOf, tagOf, viewOf } from './dom.js';
+import { closest, findAll, isCustom, matches, own, shadowOf, tagOf, viewOf } from './dom.js';
 
 type EventClass =
   'Event' | 'InputEvent' | 'FocusEvent' | 'KeyboardEvent' | 'MouseEvent' | 'PointerEvent';
@@ -21,7 +21,8 @@ function fire(element: Element, type: string, kind: EventClass = 'Event', init?:
   const view = viewOf(element);
   const bubbles = type !== 'focus' && type !== 'blur';
   const cancelable = !/^(input|change|focus|blur)/.test(type);
-  const event = new view[kind](type, {
+  // jsdom has no pointer events.
+  const event = new (view[kind] ?? view.MouseEvent)(type, {
     bubbles,
     cancelable,
     composed: type !== 'change',
@@ -56,10 +57,13 @@ function hitTarget(element: Element): Element {
 export function click(element: Element, target = hitTarget(element)): void {
   const pointer = { pointerId: 1, pointerType: 'mouse', isPrimary: true, detail: 1 };
   const down = { ...pointer, buttons: 1, pressure: 0.5 };
-  const mouse = fire(target, 'pointerdown', 'PointerEvent', down);
-  if (!mouse || fire(target, 'mousedown', 'MouseEvent', down)) focus(target);
-  fire(target, 'pointerup', 'PointerEvent', pointer);
-  if (mouse) fire(target, 'mouseup', 'MouseEvent', pointer);
+  // Behind a modal, a press would count as one outside it, and close what the person has open.
+  if (!closest(element, (at) => matches(at, '[aria-hidden=true]:not(input)'))) {
+    const mouse = fire(target, 'pointerdown', 'PointerEvent', down);
+    if (!mouse || fire(target, 'mousedown', 'MouseEvent', down)) focus(target);
+    fire(target, 'pointerup', 'PointerEvent', pointer);
+    if (mouse) fire(target, 'mouseup', 'MouseEvent', pointer);
+  }
   // jsdom activates a control only for a plain mouse event.
   fire(target, 'click', 'MouseEvent', pointer);
 }

@@ -61,7 +61,7 @@ export function observe(
         }
       }
       const shadow = shadowOf(element);
-      if (shadow && !trees.has(shadow)) subtrees.add(element);
+      if (shadow && !trees.has(shadow) && element !== outerHost) subtrees.add(element);
       if (!touched.get(element)) touched.set(element, telling);
     }
     if (!subtrees.size && !touched.size) return;

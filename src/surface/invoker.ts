@@ -45,7 +45,7 @@ export class Invoker {
   readonly #replay: ReplayGuard | undefined;
   readonly #open = new Set<Filed>();
   /** Settles when all earlier writes are past their look-ups, so that writes keep their order. */
-  #admitted: Promise<void> | undefined;
+  #admitted = Promise.resolve();
 
   constructor(page: Declarations, options: SurfaceOptions, limits: Limits, describer: Describer) {
     const { replay = true, outcomes = createMemoryOutcomes() } = options;

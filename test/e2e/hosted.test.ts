@@ -75,7 +75,8 @@ test('two users each connect an agent, and one revokes it', async () => {
 
   const withdrawn = northAgent.tool('invoice_void', { record: 'N-102' });
   await approve.waitFor();
-  await north.getByRole('button', { name: 'Revoke Bookkeeper' }).click();
+  // The prompt is modal, so the person revokes from elsewhere; here, past it.
+  await north.getByLabel('Revoke Bookkeeper').dispatchEvent('click');
   expect(await withdrawn).toMatchObject({ status: 'failed', code: 'SESSION_REVOKED' });
   await approve.waitFor({ state: 'hidden' });
   await expect(northAgent.tool('pling_describe')).rejects.toThrow(/SESSION_REVOKED/);

@@ -30,7 +30,7 @@ describe('the main job', () => {
     ['stdio', '2026', stdio],
     ['HTTP', '2025', http],
     ['HTTP', '2026', http],
-  ])('an MCP client operates the todo demo over %s (%s)', async (_, revision, connect) => {
+  ])('an MCP client operates the todo demo over %s (%s)', async (way, revision, connect) => {
     const problems = [];
     page.on('pageerror', (error) => problems.push(error.message));
     page.on('console', (entry) => entry.type() === 'error' && problems.push(entry.text()));
@@ -69,7 +69,8 @@ describe('the main job', () => {
     expect(parseCall(refused)).toMatchObject({ status: 'failed', code: 'CAPABILITY_NOT_EXPOSED' });
 
     const denied = agent.call('todo_clear_completed');
-    await page.getByRole('dialog').getByText('Errand runner').waitFor();
+    const asker = way === 'HTTP' ? 'An agent over HTTP' : 'Errand runner';
+    await page.getByRole('dialog').getByText(asker).waitFor();
     await press('Deny');
     expect(await denied).toMatchObject({ status: 'failed', code: 'PERMISSION_DENIED' });
     expect(await tasks()).toEqual(all);

@@ -23,7 +23,7 @@ const PAGE = `<!doctype html><html lang="en"><head><title>Tasks</title>
     <pling-approval></pling-approval>
   </pling-surface>
   <script>
-    const row = ${row};
+    const row = ${row.toString()};
     const list = document.querySelector('ul');
     document.forms[0].onsubmit = (event) => {
       event.preventDefault();
@@ -54,13 +54,11 @@ afterAll(async () => {
 
 async function read(name, args = {}) {
   const result = await agent.client.callTool({ name, arguments: args });
-  if (process.env.SHOW) console.log(encode(result.content[0].text).length, result.content[0].text);
   return { answer: parseCall(result), tokens: encode(result.content[0].text).length };
 }
 
 test('the tool list with three capabilities takes at most 600 tokens', async () => {
   const { tools } = await agent.client.listTools();
-  if (process.env.SHOW) console.log(encode(JSON.stringify(tools)).length, JSON.stringify(tools));
   expect(tools).toHaveLength(6);
   expect(encode(JSON.stringify(tools)).length).toBeLessThanOrEqual(600);
 });

@@ -94,7 +94,7 @@ async function play(steps) {
     },
     async tick({ turns }) {
       if (turns > 25) await nextTask();
-      for (let turn = 0; turn < turns; turn++) await undefined;
+      for (let turn = 0; turn < turns; turn++) await Promise.resolve();
     },
     answer: ({ pick, approve }) =>
       tabs

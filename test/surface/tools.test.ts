@@ -81,8 +81,8 @@ describe('arguments', () => {
           .filter(([, property]) => property.enum)
           .map(([alias, property]) => [alias, property.enum[0]]);
         for (const [alias] of args) expect(alias).toMatch(/^[\w.-]{1,64}$/);
-        expect(Object.entries(tool.toCall(Object.fromEntries(args)).input).sort()).toEqual(
-          keys.map((name) => [name, name]).sort(),
+        expect(new Map(Object.entries(tool.toCall(Object.fromEntries(args)).input))).toEqual(
+          new Map(keys.map((name) => [name, name])),
         );
       }),
       { seed: 1 },

@@ -64,7 +64,12 @@ function mountInWindow(
 function mountInHost(html: string, host: Element): Element {
   if (!host.isConnected) throw new TypeError('createHost must give an element in a document.');
   defineElements(windowOf(host));
-  host.replaceChildren(host.ownerDocument.createRange().createContextualFragment(html));
+  host.innerHTML = html;
+  // A script that was parsed as a fragment never runs. A new one does.
+  for (const parsed of host.querySelectorAll('script')) {
+    const { type, text } = parsed;
+    parsed.replaceWith(Object.assign(host.ownerDocument.createElement('script'), { type, text }));
+  }
   return host;
 }
 
@@ -75,6 +80,7 @@ function windowOf(element: Element): DOMWindow {
 function defineElements(window: DOMWindow): void {
   if (window.customElements.get('pling-surface')) return;
   // Without scripts, jsdom's `eval` is Node's own, and would define nothing in the window.
+  // oxlint-disable-next-line no-eval -- compared, never called
   if (window.eval === (globalThis as { eval: unknown }).eval) {
     throw new TypeError("createHost's window must run scripts: give jsdom `runScripts`.");
   }

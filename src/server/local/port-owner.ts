@@ -16,6 +16,8 @@ import { sendText } from './site.js';
 const MAX_PEERS = 64;
 /** An MCP client gives its server about two seconds to exit, and the next owner is waiting. */
 const BRIEF_DRAIN_MS = 1000;
+/** All HTTP clients share one bearer token, so the person is told no more than that proves. */
+const HTTP_AGENT = 'An agent over HTTP';
 const NO_FILES = 'NOT_FOUND: This pling gateway serves no files. "pling serve DIR" does.';
 
 export interface OwnerOptions {
@@ -44,7 +46,12 @@ export async function ownPort(listener: Listener, options: OwnerOptions): Promis
     verifyPage: (token, { origin = '' }) => roster.verifyPage(token, origin),
     verifyAgent: (token) =>
       serving && sameSecret(token, credentials.agentToken)
-        ? { userId: LOCAL_USER, agentId: 'http', origins: participant.origins }
+        ? {
+            userId: LOCAL_USER,
+            agentId: 'http',
+            agentName: HTTP_AGENT,
+            origins: participant.origins,
+          }
         : null,
     noSurfaceHint: () => noSurfaceHint(seat, listener.port),
     upgrades: { ...serving?.upgrades, [PEER_PATH]: acceptPeer },

@@ -40,7 +40,7 @@ describe('<pling-action>', () => {
     action.run = ({ lines }) => lines.length;
     const asked = [];
     surface.confirm = ({ args }) => asked.push(args) > 0;
-    const lines = [...'abcde'].map((sku) => ({ sku }));
+    const lines = 'abcde'.split('').map((sku) => ({ sku }));
     expect(await dataOf(surface, { lines })).to.equal(5);
     const refused = await invoke(surface, 'cart.add', { lines: [...lines, { sku: 'f' }] });
     expect(refused.result.error.message).to.contain('lines');

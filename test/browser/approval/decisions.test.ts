@@ -94,7 +94,7 @@ describe('<pling-approval> decisions', () => {
     const textarea = surface.querySelector('textarea');
     await surface.updateComplete;
     textarea.focus();
-    let answer;
+    let answer: Promise<any>;
     textarea.addEventListener('input', () => (answer ??= invoke(surface, 'wipe')));
     const typed = 'a b \n'.repeat(40);
     await sendKeys({ type: typed });

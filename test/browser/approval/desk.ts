@@ -22,7 +22,7 @@ export function mountDesk(markup = '<pling-approval></pling-approval>') {
     audits,
     approval: surface.querySelector('pling-approval'),
     /** Resolves once a prompt is open, with the call's answer still to come. */
-    async ask(capability = 'wipe', args?) {
+    ask: async (capability = 'wipe', args?) => {
       const answer = invoke(surface, capability, args);
       await until(dialog);
       return { answer };

@@ -18,7 +18,7 @@ afterEach(unmount);
 
 const ROW = `<ul data-pling-records="row"><li data-pling-record="r1">
   <span data-pling-field="text">Buy milk</span>
-  <button data-pling-action="row.delete" data-pling-effect="destructive">Delete</button>
+  <button data-pling-action="row.delete" data-pling-effect="destructive" data-pling-description="Delete">Delete</button>
 </li></ul><pling-approval></pling-approval>`;
 
 const values = () => [...part('arguments').querySelectorAll('dd')].map((dd) => dd.textContent);

@@ -38,9 +38,9 @@ describe('the pairing prompt', () => {
     const ways = [
       () => press('Cancel'),
       () => sendKeys({ press: 'Escape' }),
-      () => controller.abort(),
+      async () => controller.abort(),
     ];
-    for (const decline of [...ways, () => {}]) {
+    for (const decline of [...ways, async () => {}]) {
       const answer = askToPair(host, { bridge, signal: controller.signal });
       await decline();
       expect(await answer).to.equal(false);

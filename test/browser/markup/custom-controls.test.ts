@@ -71,7 +71,6 @@ describe('custom controls', () => {
 
   it('F4: operates an odd control through its adapter', async () => {
     const page = mountForm('<div name="tags"></div>');
-    await page.describe();
     let model = [];
     const schema = { type: 'array', items: { type: 'string' } };
     page.$('div').plingAdapter = {

@@ -145,7 +145,7 @@ describe('live pages', () => {
     const declare = (element) =>
       element.setAttribute(
         `data-pling-${pick(names)}`,
-        pick([...'abcdefghijklmnopqrstuvwxyz']) + (seed % 997),
+        pick('abcdefghijklmnopqrstuvwxyz'.split('')) + (seed % 997),
       );
     const add = () =>
       declare(

@@ -5,7 +5,9 @@ function mountList(count, extra = '') {
   const page = mount(`<ul data-pling-records="todo">${rows(count)}</ul>
     <button id="go" data-pling-action="go">Go</button><b data-pling-state="runs">0</b>${extra}`);
   const list = page.$('ul');
-  list.onclick = ({ target }) => void (target.matches('button') && target.closest('li').remove());
+  list.onclick = ({ target }) => {
+    if (target.matches('button')) target.closest('li').remove();
+  };
   /** Runs a change as an action, and gives the evidence about records. */
   const during = async (change) => {
     page.$('#go').onclick = () => (change(), page.$('b').textContent++);

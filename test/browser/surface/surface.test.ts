@@ -198,7 +198,7 @@ describe('diagnostics of a surface', () => {
     ['parent-origins="*"', 'INVALID_ATTRIBUTE'],
     ['expose="todo.add"', 'DUPLICATE_ACTION_ID', (surface) => surface.register(read('todo.add'))],
   ]) {
-    it(`${attributes} gives "${said}", once`, async () => {
+    it(`${attributes as string} gives "${said as string}", once`, async () => {
       expect(await diagnosed(attributes, prepare)).to.contain(said);
     });
   }

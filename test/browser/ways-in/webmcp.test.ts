@@ -100,7 +100,7 @@ it('F9: a registration that rejects late leaves its replacement in place', async
   const { surface, registry } = notesSurface();
   const errors = [];
   const stop = mirror(surface, (error) => errors.push(error));
-  const { registerTool } = context;
+  const registerTool = context.registerTool.bind(context);
   let reject;
   context.registerTool = () => new Promise((_, fail) => (reject = fail));
   const remove = registry.register(extra('Slow'));

@@ -77,7 +77,7 @@ export async function startGateway(options = {}) {
     async page(page = {}) {
       const connected = await connectSocketPage({ url: `ws://${host}`, token: 'ada', ...page });
       cleanups.push(() => connected.close());
-      const { close } = connected;
+      const close = connected.close.bind(connected);
       const id = hub.pages().findLast(({ userId }) => userId === (page.token ?? 'ada')).page.id;
       const gone = () => !hub.pages().some((listed) => listed.page.id === id);
       return Object.assign(connected, {

@@ -185,7 +185,7 @@ test('arguments as models send them are read, or refused by name', async () => {
     expect(await agent.call(tool, args)).toEqual({
       status: 'failed',
       code: 'INVALID_REQUEST',
-      message: expect.stringContaining(`\`${name}\``),
+      message: expect.stringContaining(`\`${name as string}\``),
     });
   }
   await expect(agent.call('todo_delete')).rejects.toMatchObject({ code: -32602 });
