@@ -1,5 +1,5 @@
-import { innerOf, isBlank, same, type Control } from './controls.js';
-import { closest, matches, own, parentOf, viewOf } from './dom.js';
+import { innerOf, isBlank, isButton, same, type Control } from './controls.js';
+import { closest, matches, own, parentOf, viewOf, type View } from './dom.js';
 import { holds, readField, writeField, type Field } from './fields.js';
 import { type } from './gestures.js';
 
@@ -84,6 +84,21 @@ export function keepFocus(near: Element): (last?: boolean) => void {
   };
 }
 
+/** Reports that the person pressed Enter or a button. Returns a function that stops it. */
+function onSend(view: View, listener: () => void): () => void {
+  const types = ['keydown', 'click'];
+  const hear = (event: Event): void => {
+    const pressed = (node: Element): boolean => own(node, 'nodeType') === 1 && isButton(node);
+    const sends =
+      event.type === 'click'
+        ? (event.composedPath() as Element[]).some(pressed)
+        : (event as KeyboardEvent).key === 'Enter';
+    if (event.isTrusted && sends) listener();
+  };
+  for (const name of types) view.addEventListener(name, hear, true);
+  return () => types.forEach((name) => view.removeEventListener(name, hear, true));
+}
+
 export interface Drafts {
   /** The fields hold what will be sent. */
   filled(): void;
@@ -94,7 +109,11 @@ export interface Drafts {
 }
 
 /** Remembers what fields show before a call fills them. `current` finds them after a render. */
-export function keepDrafts(current: () => Map<string, Field> | undefined, lone?: boolean): Drafts {
+export function keepDrafts(
+  view: View,
+  current: () => Map<string, Field> | undefined,
+  lone?: boolean,
+): Drafts {
   const began = clock;
   const saved = [...current()!.values()].map((field) => {
     const control = field.controls[0]!;
@@ -147,7 +166,12 @@ export function keepDrafts(current: () => Map<string, Field> | undefined, lone?:
       restore(last);
       if (!last || !drafts.length) return;
       const until = Date.now() + GUARD_MS;
-      const stop = (): void => clearInterval(timer);
+      const stop = (): void => {
+        clearInterval(timer);
+        stopListening();
+      };
+      // From here on an empty field may be the person's own doing.
+      const stopListening = onSend(view, stop);
       const timer = setInterval(
         () => (Date.now() < until && current() ? restore() : stop()),
         GUARD_STEP_MS,

@@ -3,7 +3,7 @@ import type { JsonObject } from '../core/json.js';
 import { nextTask } from '../core/next-task.js';
 import type { BindingContext, Ran } from '../core/source.js';
 import { innerOf, isBlank, isButton, optionValue, type Control } from './controls.js';
-import { declared, findAll, isCustom, matches, obstacle, own } from './dom.js';
+import { declared, findAll, isCustom, matches, obstacle, own, viewOf } from './dom.js';
 import { asAgent, keepDrafts, keepFocus, type Drafts } from './drafts.js';
 import { complaintOf } from './feedback.js';
 import { holds, readField, readForm, writeField, type Field, type Form } from './fields.js';
@@ -112,7 +112,7 @@ export function runControl(
   const typed = fieldOf(call.element()).kind === 'text';
   const fields = (field = current()): Map<string, Field> | undefined =>
     field && new Map([['value', field]]);
-  const drafts = typed ? keepDrafts(fields, true) : undefined;
+  const drafts = typed ? keepDrafts(viewOf(call.page.root), fields, true) : undefined;
 
   return considerately(call, drafts, async () => {
     let field = fieldOf(call.element());
@@ -172,7 +172,7 @@ export function runForm(call: Call, input: JsonObject, shown: JsonObject): Promi
     }
     return last.form;
   };
-  const drafts = keepDrafts((element = call.peek()) =>
+  const drafts = keepDrafts(viewOf(page.root), (element = call.peek()) =>
     element && !obstacle(element) ? read(element).fields : undefined,
   );
 

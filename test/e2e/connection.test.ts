@@ -1,12 +1,11 @@
-import { chromium } from 'playwright-core';
+import puppeteer from 'puppeteer-core';
 import { beforeAll, expect, it } from 'vitest';
 import { startRelay } from '../../bench/faults/relay.mjs';
+import { findChromium, QUIET_ARGS } from '../../scripts/browsers.mjs';
 import { becomes, button, runs, status, useMailApp } from '../support/mail-app.js';
-import { eventually, freePort } from '../support/pling.js';
+import { eventually } from '../support/pling.js';
 
-const debuggingPort = await freePort();
 const app = useMailApp({
-  args: [`--remote-debugging-port=${debuggingPort}`],
   ignoreDefaultArgs: ['--disable-back-forward-cache'],
 });
 let agent;
@@ -40,13 +39,13 @@ const pageIds = (count, asking = agent) =>
 
 it('C1: a frozen tab is refused at once, and works after the thaw', async () => {
   // Playwright's own pages always count as visible, and a visible page cannot be frozen.
-  const browser = await chromium.connectOverCDP(`http://127.0.0.1:${debuggingPort}`, {
-    noDefaults: true,
+  const browser = await puppeteer.launch({
+    executablePath: findChromium(),
+    args: [...QUIET_ARGS, '--no-sandbox'],
   });
   app.after(() => browser.close());
-  const { page, sent } = await relayed(browser.contexts()[0]);
-  app.after(() => page.close());
-  const session = await page.context().newCDPSession(page);
+  const { page, sent } = await relayed(browser);
+  const session = await page.createCDPSession();
   await session.send('Page.setWebLifecycleState', { state: 'frozen' });
   await eventually(async () =>
     expect((await agent.call('pling_describe')).code).toBe('PAGE_SUSPENDED'),

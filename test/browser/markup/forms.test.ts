@@ -201,6 +201,22 @@ describe("the person's draft", () => {
     expect([page.sent[1], page.$('input').value]).to.eql([[['a', 'mine']], '']);
   });
 
+  it('is not brought back in a lone input once the person has pressed Enter', async () => {
+    const page = mountForm('<input data-pling-action="add">');
+    const added = [];
+    page.$('input').onkeydown = ({ key, target }) => {
+      if (key !== 'Enter') return;
+      page.$('b').textContent = added.push(target.value);
+      target.value = '';
+    };
+    await typeInto(page.$('input'), 'mine');
+    await page.run('add', { value: 'agent' });
+    await sendKeys({ press: 'Enter' });
+    // Nothing marks a restore that does not come, so this outwaits two of the guard's steps.
+    await new Promise((resolve) => setTimeout(resolve, 250));
+    expect([added, page.$('input').value]).to.eql([['agent', 'mine'], '']);
+  });
+
   it('is not mistaken for a saved value', async () => {
     const page = mountForm('<input name="a"><input type="checkbox" name="b">');
     page.$('input').value = 'loaded';
