@@ -118,6 +118,10 @@ export function createRuntime(host: SurfaceHost): Runtime {
   }
 
   function diagnose(): void {
+    // What seems to be missing may not have been parsed yet.
+    if (document.readyState === 'loading') {
+      return document.addEventListener('DOMContentLoaded', diagnose, { once: true });
+    }
     const standing = element.isConnected ? diagnostics() : [];
     clearTimeout(diagnosing);
     diagnosing = undefined;

@@ -1,0 +1,4 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import pling from 'pling-elements/vite';
+
+export default { plugins: [svelte(), pling()] };

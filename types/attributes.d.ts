@@ -1,0 +1,69 @@
+// What may be written in markup, whatever the framework.
+import type { PlingAction, PlingApproval, PlingSurface } from 'pling-elements';
+import type { Effect, RunContext } from 'pling-elements/core';
+
+/** The attributes that declare actions and context on any element. */
+export interface Declarations {
+  /** Makes this form, control or button an action with this id. */
+  'data-pling-action'?: string;
+  /** Words for the agent. Default: the accessible name. */
+  'data-pling-description'?: string;
+  /** Default: `write`. */
+  'data-pling-effect'?: Effect;
+  /** Default: `always` if destructive, else `never`. */
+  'data-pling-confirm'?: PlingAction['confirm'];
+  /** The change that the call waits for. */
+  'data-pling-expect'?: 'added' | 'removed' | 'updated' | 'changed';
+  /** Makes this a list of records with this name. */
+  'data-pling-records'?: string;
+  /** Makes this a record with this id. */
+  'data-pling-record'?: string | number;
+  /** Makes this one of its record's fields. */
+  'data-pling-field'?: string;
+  /** Makes this one value of context. */
+  'data-pling-state'?: string;
+  /** Shows this only to sessions with that capability in scope. */
+  'data-pling-requires'?: string;
+  /** Nothing inside is read. */
+  'data-pling-ignore'?: true | '';
+}
+
+export interface SurfaceAttributes extends Pick<
+  PlingSurface,
+  'app' | 'expose' | 'bridge' | 'token' | 'root' | 'webmcp' | 'session' | 'confirm' | 'limits'
+> {
+  'record-limit'?: number | `${number}`;
+  'parent-origins'?: string;
+}
+
+export interface ActionAttributes extends Pick<
+  PlingAction,
+  'description' | 'effect' | 'confirm' | 'input' | 'disabled' | 'for' | 'expect'
+> {
+  name: string;
+  /** Markup cannot infer `input`'s type, so annotate it. As a method, this accepts that. */
+  run?(input: object, context: RunContext): unknown;
+}
+
+export interface ApprovalAttributes extends Pick<PlingApproval, 'for' | 'words' | 'verify'> {
+  timeout?: number | `${number}`;
+}
+
+export interface ElementAttributes {
+  'pling-surface': SurfaceAttributes;
+  'pling-action': ActionAttributes;
+  'pling-approval': ApprovalAttributes;
+  'pling-console': { for?: string };
+  'pling-devtools': { open?: boolean };
+}
+
+export type ElementOf<Tag> = Tag extends keyof HTMLElementTagNameMap
+  ? HTMLElementTagNameMap[Tag]
+  : HTMLElement;
+
+type EventName = 'pling-status' | 'pling-audit' | 'pling-diagnostic';
+
+/** Listeners as React and Svelte name them. */
+export type Listeners = {
+  [Name in EventName as `on${Name}`]?: (event: GlobalEventHandlersEventMap[Name]) => void;
+};
