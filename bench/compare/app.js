@@ -48,6 +48,15 @@
       schema: object({ text: { type: 'string', maxLength: 200 } }, ['text']),
       run: ({ text }) => add(text),
     },
+    todo_submit: {
+      run({ text }) {
+        form.text.value = text;
+        for (const type of ['input', 'change'])
+          form.text.dispatchEvent(new Event(type, { bubbles: true }));
+        form.requestSubmit();
+        return { id: `t${lastId}` };
+      },
+    },
     todo_list: {
       description: 'List the tasks',
       schema: object({ query: { type: 'string' } }),

@@ -95,7 +95,7 @@ async function expireRequestIds() {
 export async function* heap(scale) {
   const probe = new URL('heap-probe.mjs', import.meta.url).href;
   const pling = await startPling({
-    expose: 'todo.overview todo.sync',
+    expose: 'todo.overview todo.add todo.sync',
     nodeArgs: ['--expose-gc', '--import', probe],
   });
   const tools = ['todo_sync', 'pling_describe', ...Array(8).fill('todo_overview')];

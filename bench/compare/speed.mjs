@@ -31,10 +31,11 @@ export async function* speed(scale) {
     ...overFloor(reads, 'ms'),
   };
 
-  const writes = await interleave(
-    sides,
+  const { submitting, ...writes } = await interleave(
+    { ...sides, submitting: sides.floor },
     async (side, name) => {
-      const add = caller(side, name, 'todo_add', { text: 'Buy milk' });
+      const tool = name === 'submitting' ? 'todo_submit' : 'todo_add';
+      const add = caller(side, name, tool, { text: 'Buy milk' });
       const times = await timeEach(isSlow(name) ? 2 : 20, add);
       await side.reset(10);
       return times;
@@ -42,9 +43,14 @@ export async function* speed(scale) {
     { rounds: 60 * scale, warmUp: 40 * scale },
   );
   yield {
-    measure: 'Form call with evidence, over the floor',
+    measure: 'Form call with evidence, over a floor that only adds the row',
     most: 3,
     ...overFloor(writes, 'ms'),
+  };
+  yield {
+    measure: 'The same, over a floor that fills and submits the form',
+    most: 3,
+    ...overFloor({ Pling: writes.Pling, floor: submitting }, 'ms'),
   };
 
   const rates = await interleave(

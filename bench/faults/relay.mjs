@@ -14,7 +14,7 @@ export async function startRelay(target) {
     delayMs: 0,
     /** While set, a socket that a page closes stays open at the gateway. */
     halfOpen: false,
-    /** Sees each frame with its direction, `up` or `down`. Returning `false` loses it. */
+    /** Sees each frame with its direction, `up` or `down`. Returning `false` loses its message. */
     intercept: undefined,
     dials: 0,
     cut: () => links.forEach((cut) => cut()),
@@ -28,7 +28,9 @@ export async function startRelay(target) {
     let queue = Promise.resolve();
     from.on('message', (data) => {
       const text = String(data);
-      if (relay.intercept?.(JSON.parse(text), direction) === false) return;
+      const frames = text.split('\x1e').filter(Boolean);
+      const verdicts = frames.map((frame) => relay.intercept?.(JSON.parse(frame), direction));
+      if (verdicts.includes(false)) return;
       const { delayMs } = relay;
       const due = delayMs && new Promise((resolve) => setTimeout(resolve, delayMs));
       queue = queue.then(() => due).then(() => to.send(text));

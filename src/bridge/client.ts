@@ -9,6 +9,9 @@ import {
 } from './frames.js';
 import { fitsIn, frameLimit, parseServerFrame } from './wire.js';
 
+/** Most calls end sooner, and so need no `ack`. A hidden tab stretches this to a second at most. */
+const ACK_DELAY_MS = 25;
+
 export interface BridgeDiagnostic {
   code: string;
   message: string;
@@ -30,6 +33,8 @@ export interface BridgeClientOptions {
   onDiagnostic?: (diagnostic: BridgeDiagnostic) => void;
   /** @internal The actions hold themselves to the deadline, and can say more about a late call. */
   passLateCalls?: boolean;
+  /** @internal The channel unpacks batches. */
+  batches?: true;
   /** @internal Sees each frame before it is served. */
   onFrame?: (frame: BridgeServerMessage) => void;
   /** @internal What to answer in place of a result that cannot be sent. */
@@ -46,7 +51,7 @@ export function createBridgeClient(options: BridgeClientOptions): BridgeClient {
   const { dispatcher, channel, pageId, serialize } = options;
   const open = new Map<string, AbortController>();
   const unacknowledged = new Set<string>();
-  let nextTask: MessageChannel | undefined;
+  let ackTimer: ReturnType<typeof setTimeout> | undefined;
   let maxBytes = MAX_FRAME_BYTES;
   let disposed = false;
 
@@ -78,19 +83,13 @@ export function createBridgeClient(options: BridgeClientOptions): BridgeClient {
     return { code, message: `The call ran, but its result is over ${maxBytes} bytes.` };
   }
 
-  /** A call that ends within this task needs no `ack`. A timer would be slow in a hidden tab. */
   function acknowledgeSoon(callId: string): void {
     unacknowledged.add(callId);
-    nextTask ??= new MessageChannel();
-    const { port1, port2 } = nextTask;
-    if (port1.onmessage) return;
-    port1.onmessage = () => {
-      // An idle port with a listener would keep a Node process alive.
-      port1.onmessage = null;
+    ackTimer ??= setTimeout(() => {
+      ackTimer = undefined;
       for (const id of unacknowledged) send({ type: 'ack', callId: id });
       unacknowledged.clear();
-    };
-    port2.postMessage(0);
+    }, ACK_DELAY_MS);
   }
 
   function answer(callId: string, result: unknown): void {
@@ -169,7 +168,7 @@ export function createBridgeClient(options: BridgeClientOptions): BridgeClient {
     sessionToken: options.sessionToken,
     sessionIdentity: options.sessionIdentity,
     grantVersion: options.grantVersion,
-    page: pageId ? { id: pageId, now: Date.now() } : undefined,
+    page: pageId ? { id: pageId, now: Date.now(), batches: options.batches } : undefined,
   });
 
   return {

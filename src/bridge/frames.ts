@@ -37,6 +37,8 @@ export interface BridgeHelloMessage {
     id: string;
     /** The page's clock, in which deadlines are given. */
     now: number;
+    /** The page reads several frames in one message, and may then answer in kind. */
+    batches?: true;
   };
 }
 

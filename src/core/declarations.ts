@@ -30,12 +30,20 @@ function open(registry: Registry): Declarations {
   const changed = (): void => listeners.forEach((listener) => listener());
   script.onChange(changed);
 
-  const every = <Item>(read: (source: Source) => Iterable<Item>): Item[] =>
-    sources.flatMap((source) => [...read(source)]);
+  const every = <Item>(read: (source: Source) => Iterable<Item>): Item[] => {
+    const items: Item[] = [];
+    for (const source of sources) for (const item of read(source)) items.push(item);
+    return items;
+  };
 
   function binding(id: string): Binding | undefined {
-    const found = sources.flatMap((source) => source.binding(id) ?? []);
-    return found.length === 1 ? found[0] : undefined;
+    let found: Binding | undefined;
+    for (const source of sources) {
+      const own = source.binding(id);
+      if (own && found) return undefined;
+      found ??= own;
+    }
+    return found;
   }
 
   return {

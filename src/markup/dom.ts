@@ -6,12 +6,15 @@ const OURS = /^pling-(surface|approval|console|action|connection|devtools)$/;
 const HIDDEN = '[hidden],[inert],dialog:not([open])';
 // Frameworks write `disabled="false"` on elements that they do not know.
 const DISABLED = ':disabled,[disabled]:not([disabled=false]),[aria-disabled=true i]';
+const SUSPECT = `${HIDDEN},${DISABLED},[style]`;
 
 /** Reads past a form's controls, which hide the members that they are named after. */
 export function own<Target extends Node, Key extends keyof Target>(
   node: Target,
   key: Key,
 ): Target[Key] {
+  const kind = (node as { [Symbol.toStringTag]?: string })[Symbol.toStringTag];
+  if (kind !== 'HTMLFormElement' && kind !== 'HTMLDocument') return node[key];
   return Reflect.get(Object.getPrototypeOf(node) as object, key, node) as Target[Key];
 }
 
@@ -118,8 +121,10 @@ export function isHidden(element: Element): boolean {
 /** Why a person could not use this element now, looking no further up than `limit`. */
 export function obstacle(element: Element, limit?: Element): string | undefined {
   for (let at: Element | undefined = element; at && at !== limit; at = parentOf(at)) {
-    if (isHidden(at)) return 'hidden';
-    if (matches(at, DISABLED) || own(at as HTMLInputElement, 'disabled') === true)
+    // One look clears most ancestors.
+    const suspect = matches(at, SUSPECT);
+    if (suspect && isHidden(at)) return 'hidden';
+    if ((suspect && matches(at, DISABLED)) || own(at as HTMLInputElement, 'disabled') === true)
       return 'disabled';
   }
   return undefined;

@@ -100,6 +100,8 @@ function onSend(view: View, listener: () => void): () => void {
 }
 
 export interface Drafts {
+  /** Some field held a value before the call. */
+  readonly any: boolean;
   /** The fields hold what will be sent. */
   filled(): void;
   /** Puts every field back as it was. */
@@ -151,6 +153,7 @@ export function keepDrafts(
     });
 
   return {
+    any: drafts.length > 0,
     filled: () =>
       each(saved, (draft, field) => {
         draft.sent = readField(field);

@@ -39,11 +39,15 @@ function destination(event: Event, path: EventTarget[]): string | undefined {
   return scrolls || !/^(http|file)/.test(url) ? undefined : url;
 }
 
+let seen: Map<Event, EventTarget[]> | undefined;
+
+function hear(event: Event): void {
+  seen?.set(event, event.composedPath());
+}
+
 /** Performs the gesture that commits a call, and tells what the browser made of it. */
 export function perform(element: Element, gesture: () => unknown): Ran {
   const view = viewOf(element);
-  const seen = new Map<Event, EventTarget[]>();
-  const hear = (event: Event): unknown => seen.set(event, event.composedPath());
   const sources = [
     [view, 'click'],
     // Submit events stay inside their shadow root.
@@ -55,18 +59,20 @@ export function perform(element: Element, gesture: () => unknown): Ran {
   const { confirm } = view;
   let refused = false;
   view.confirm = (message) => !(refused = !confirm.call(view, message));
+  // These stay: each one that comes or goes on `navigation` is a message to the browser process.
   for (const [target, type] of sources) target?.addEventListener(type, hear, true);
+  const events = (seen = new Map<Event, EventTarget[]>());
   try {
     gesture();
   } finally {
     view.confirm = confirm;
-    for (const [target, type] of sources) target?.removeEventListener(type, hear, true);
+    seen = undefined;
   }
   if (refused)
     throw new CallError('PERMISSION_DENIED', "The page's own confirmation was declined.");
 
   let url: string | undefined;
-  for (const [event, path] of seen) {
+  for (const [event, path] of events) {
     if (!event.defaultPrevented) url = destination(event, path) ?? url;
   }
   // Only the path: a query can carry hidden fields.

@@ -74,6 +74,8 @@ async function considerately(
     refocus(true);
     throw error;
   }
+  // A framework clears its form in its next render, and only then can a draft go back.
+  if (drafts?.any) await nextTask();
   drafts?.restore();
   refocus();
   call.later((failed) => {
@@ -139,14 +141,12 @@ export function runControl(
     checkConstraints(field, call.page);
     drafts!.filled();
     const control = field.controls[0]!;
-    const outcome = perform(control, () => {
+    return perform(control, () => {
       const native = innerOf(control) ?? control;
       if (!matches(native, 'input:not([type=range],[type=color])')) commit(control);
       else if (pressEnter(control) && native === control) submitImplicitly(control);
       blur(control);
     });
-    if (!outcome.navigatingTo) await nextTask();
-    return outcome;
   });
 }
 
@@ -186,8 +186,14 @@ export function runForm(call: Call, input: JsonObject, shown: JsonObject): Promi
       // Each field gets its own render, as when a person moves from one to the next.
       await nextTask();
     }
-    const check = (): void => {
-      const { fields } = read();
+    /** Checks the form as it stands now, and gives what would be sent. */
+    const check = (): {
+      form: HTMLFormElement;
+      submitter: Control | undefined;
+      validates: boolean;
+    } => {
+      const form = call.element() as HTMLFormElement;
+      const { fields } = read(form);
       for (const name of names) {
         const field = fields.get(name);
         const given = Object.hasOwn(input, name);
@@ -195,20 +201,19 @@ export function runForm(call: Call, input: JsonObject, shown: JsonObject): Promi
         if (!given && !(field && Object.hasOwn(shown, name))) continue;
         if (field ? !holds(field, value) : !isBlank(value)) throw rejected(name, field);
       }
-      if (!matches(call.element(), '[novalidate]') && !button()?.formNoValidate) {
-        for (const field of fields.values()) checkConstraints(field, page);
-      }
+      const [submitter] = chooseButtons(read(form), input);
+      const validates = !matches(form, '[novalidate]') && !submitter?.formNoValidate;
+      if (validates) for (const field of fields.values()) checkConstraints(field, page);
+      return { form, submitter, validates };
     };
-    const button = (): Control | undefined => chooseButtons(read(), input)[0];
-    const blocked = (submitter = button()): unknown => submitter && obstacle(submitter);
-    check();
-    if (blocked()) {
-      await until(() => !blocked());
-      check();
+    const blocked = (button: Control | undefined): unknown => button && obstacle(button);
+    let checked = check();
+    if (blocked(checked.submitter)) {
+      await until(() => !blocked(chooseButtons(read(), input)[0]));
+      checked = check();
     }
-    const form = call.element() as HTMLFormElement;
-    const submitter = button();
-    if (blocked()) {
+    const { form, submitter, validates } = checked;
+    if (blocked(submitter)) {
       const faults = [...read().fields.values()].flatMap(({ name, controls }) =>
         controls[0]!.matches('[aria-invalid=true]')
           ? ` "${name}": ${complaintOf(controls[0]!, page)}`
@@ -219,7 +224,6 @@ export function runForm(call: Call, input: JsonObject, shown: JsonObject): Promi
         `The submit button stayed disabled after filling ${names.map((name) => `"${name}"`).join(', ')}.${faults.join('')}`,
       );
     }
-    const validates = !matches(form, '[novalidate]') && !submitter?.formNoValidate;
     if (validates && !own(form, 'checkValidity').call(form)) {
       throw new CallError(
         'ACTION_UNAVAILABLE',
@@ -230,12 +234,10 @@ export function runForm(call: Call, input: JsonObject, shown: JsonObject): Promi
     call.context.start();
     // Only a native button can be a submitter; a custom one has its own way to send its value.
     const custom = submitter && (isCustom(submitter) || submitter.form !== form);
-    const outcome = perform(form, () =>
+    return perform(form, () =>
       custom && submitter.name
         ? click(submitter)
         : own(form, 'requestSubmit').call(form, custom ? undefined : submitter),
     );
-    if (!outcome.navigatingTo) await nextTask();
-    return outcome;
   });
 }

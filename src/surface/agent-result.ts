@@ -42,7 +42,9 @@ function filled(value: unknown): boolean {
 }
 
 function compact<Shape extends object>(object: Shape): Shape {
-  return Object.fromEntries(Object.entries(object).filter(([, value]) => filled(value))) as Shape;
+  const kept = {} as Shape;
+  for (const key in object) if (filled(object[key])) kept[key] = object[key];
+  return kept;
 }
 
 const sentence = ({ severity, field, message }: Feedback): string =>

@@ -73,7 +73,8 @@ export function audit(options: SurfaceOptions, facts: AuditFacts, response: Surf
     durationMs: Date.now() - facts.began,
   };
   const event: Record<string, unknown> = {};
-  for (const [key, value] of Object.entries(all)) {
+  for (const key in all) {
+    const value = all[key as keyof typeof all];
     if (value !== undefined) event[key] = typeof value === 'string' ? clipText(value, 256) : value;
   }
   // A failing sink must not change the answer.

@@ -1,5 +1,6 @@
 import { CallError } from '../core/call-error.js';
 import type { Call } from '../core/call.js';
+import { setLazyTimer } from '../core/lazy-timer.js';
 import type { Stage } from '../core/receipt.js';
 import type { Allows, Session } from '../core/session.js';
 import { requireScope, type Access } from './access.js';
@@ -124,11 +125,11 @@ export class OpenCall implements Call {
     return new Promise((resolve) => {
       const { signal } = caller;
       const cancel = (): void => this.abort(withdrawal('CANCELLED'));
-      const timer = wait === undefined ? undefined : setTimeout(() => giveHandle(), wait);
+      const stopTimer = wait === undefined ? undefined : setLazyTimer(() => giveHandle(), wait);
       const waiter: Waiter = {
         caller,
         answer: (response) => {
-          clearTimeout(timer);
+          stopTimer?.();
           signal?.removeEventListener('abort', cancel);
           this.#waiters.delete(waiter);
           resolve(response);

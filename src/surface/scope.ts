@@ -6,7 +6,9 @@ function covers(entry: string, id: string): boolean {
 
 /** Whether a scope allows an id: a capability, or one row of it as `id:RECORD`. */
 export function scopeAllows(scope: Scope | undefined, id: string): boolean {
-  if (typeof scope !== 'function') return !!scope?.some((entry) => covers(entry.normalize(), id));
+  if (typeof scope !== 'function') {
+    return !!scope && (scope.includes(id) || scope.some((entry) => covers(entry.normalize(), id)));
+  }
   try {
     return (scope(id) as unknown) === true;
   } catch {

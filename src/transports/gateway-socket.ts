@@ -1,3 +1,4 @@
+import { framesIn, isBatch, Outbox } from '../bridge/batch.js';
 import type { BridgeChannel } from '../bridge/channel.js';
 import { createBridgeClient, type BridgeDiagnostic } from '../bridge/client.js';
 import {
@@ -6,6 +7,7 @@ import {
   type BridgeServerMessage,
 } from '../bridge/frames.js';
 import { fitsIn, frameLimit, parseServerFrame } from '../bridge/wire.js';
+import { nextTask } from '../surface/vocabulary.js';
 import type { SurfacePort } from '../surface/port.js';
 import { frameEvent, type FrameEvent } from './frame-tap.js';
 import { abridgeResponse, surfaceActions } from './surface-dispatcher.js';
@@ -38,6 +40,7 @@ export interface GatewaySocket {
 export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket {
   const { port, tap, onDiagnostic } = options;
   const socket = new WebSocket(options.url);
+  const outbox = new Outbox((message) => socket.send(message));
   const dispatcher = { tag: SURFACE_TAG, actions: {}, reads: {}, writes: {} };
   /** Set by `welcome`, before which the gateway is told nothing about the page. */
   let maxBytes = 0;
@@ -51,7 +54,7 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
       return socket.readyState === WebSocket.OPEN;
     },
     send(text) {
-      socket.send(text);
+      outbox.send(text);
       tap?.()?.(frameEvent('out', text));
     },
     onMessage(handler) {
@@ -63,6 +66,8 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
 
   function send(frame: BridgeClientMessage): void {
     if (maxBytes && channel.connected) channel.send(JSON.stringify(frame));
+    // A page that says it is freezing gets no later task.
+    outbox.flush();
   }
 
   function publish(): void {
@@ -104,6 +109,7 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
       sessionToken: options.token,
       pageId: options.pageId,
       passLateCalls: true,
+      batches: true,
       abridge: abridgeResponse,
       onDiagnostic,
       onFrame,
@@ -115,8 +121,13 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
   });
   socket.onmessage = ({ data }) => {
     if (typeof data !== 'string') return;
-    tap?.()?.(frameEvent('in', data));
-    receive(data);
+    if (isBatch(data)) outbox.hold((release) => nextTask().then(release));
+    for (const text of framesIn(data)) {
+      // A refusal closes the socket, and nothing behind it may start.
+      if (!socket.onmessage) return;
+      tap?.()?.(frameEvent('in', text));
+      receive(text);
+    }
   };
   socket.onclose = options.onClose;
 
@@ -126,6 +137,7 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
       stopWatching();
       clearTimeout(catalogTimer);
       socket.onmessage = socket.onclose = null;
+      outbox.flush();
       socket.close();
     },
   };

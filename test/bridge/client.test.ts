@@ -185,8 +185,10 @@ describe('the added frames', () => {
   ])('acknowledges a slow call only as a named page (%s)', async (pageId, before) => {
     const { open, opened } = gate();
     const page = start({ pageId, actions: { a: () => opened } });
+    vi.useFakeTimers({ toFake: ['setTimeout'] });
     page.invoke('a');
-    await idle();
+    vi.advanceTimersByTime(25);
+    vi.useRealTimers();
     open(1);
     await idle();
     expect(page.sent).toEqual([...before, result(1)]);

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { expect, it } from 'vitest';
 import { WebSocketServer } from 'ws';
+import { framesIn } from '../../src/bridge/batch.js';
 import { opaqueActionId } from '../../src/entries/bridge.js';
 import { becomes, button, runs, status, useMailApp } from '../support/mail-app.js';
 import { eventually } from '../support/pling.js';
@@ -46,6 +47,24 @@ it('serves a server that knows only the five basic frames, under <app>/<id>', as
   gateway.send({ type: 'invoke', callId: 'c', opaqueActionId: opaque, args: [{ to: 'ann' }] });
   expect((await gateway.result('c')).result.result.data).toEqual({ number: 1 });
   expect([await status(page), gateway.of('catalog')]).toEqual(['connected', []]);
+});
+
+it('answers a batch with a batch, and starts nothing that follows a refusal', async () => {
+  const { gateway, page } = await playGateway();
+  const batch = (...frames) =>
+    gateway.socket.send(frames.map((frame) => `\x1e${JSON.stringify(frame)}`).join(''));
+  gateway.socket.removeAllListeners('message');
+  batch({ type: 'ping', sent: 1 }, { type: 'ping', sent: 2 });
+  const [answer] = await once(gateway.socket, 'message');
+  expect(framesIn(String(answer)).map((text) => JSON.parse(text).sent)).toEqual([1, 2]);
+
+  const opaque = opaqueActionId('mail', 'mail.send');
+  batch(
+    { type: 'refused', code: 'BRIDGE_REVOKED', message: 'No.' },
+    { type: 'invoke', callId: 'c', opaqueActionId: opaque, args: [{}] },
+  );
+  await becomes(page, 'refused');
+  expect(await runs(page)).toBe(0);
 });
 
 it('holds an agent to the scope that the server verified', async () => {

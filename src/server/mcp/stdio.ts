@@ -26,7 +26,17 @@ export interface McpStdio {
 
 /** Serves one client, of either revision, on standard input and output. */
 export function serveMcpStdio(options: McpStdioOptions): McpStdio {
-  const transport = new StdioServerTransport(options.stdin, options.stdout);
+  const { stdin, stdout = process.stdout } = options;
+  const transport = new StdioServerTransport(stdin, stdout);
+  const send = transport.send.bind(transport);
+  transport.send = (message) => {
+    // Answers that are ready in the same tick leave in one system call.
+    if (!stdout.writableCorked) {
+      stdout.cork();
+      process.nextTick(() => stdout.uncork());
+    }
+    return send(message);
+  };
   const serving = serveStdio(
     () => {
       let agent: Agent | undefined;

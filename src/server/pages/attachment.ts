@@ -1,3 +1,4 @@
+import { framesIn, Outbox } from '../../bridge/batch.js';
 import type { BridgeChannel } from '../../bridge/channel.js';
 import type {
   BridgeClientMessage,
@@ -72,11 +73,13 @@ export class Attachment implements Wire {
   readonly #owner: AttachmentOwner;
   readonly #clock = new PageClock();
   readonly #budget = new FrameBudget();
+  readonly #outbox = new Outbox((message) => this.#transmit(message));
   readonly #openedAt = Date.now();
   #cleanUp: (() => void)[] = [];
   #helloTimer: NodeJS.Timeout | undefined;
   #expiresAt: number | undefined;
   #frozenAt: number | undefined;
+  #batches = false;
   #missedPings = 0;
   #diagnostics = 0;
   /** Each call pays for an acknowledgement, two stages and a snapshot. */
@@ -95,7 +98,9 @@ export class Attachment implements Wire {
     this.#host.admit(this);
     if (this.ended) return;
     this.#cleanUp.push(
-      this.#channel.onMessage((data) => this.#receive(data)),
+      this.#channel.onMessage((data) => {
+        for (const text of this.#batches ? framesIn(data) : [data]) this.#receive(text);
+      }),
       this.#channel.onClose(() => this.end(DETACHED)),
     );
     this.#helloTimer = setTimeout(() => {
@@ -132,9 +137,14 @@ export class Attachment implements Wire {
     this.#write(frame);
   }
 
-  #write(data: string): void {
+  #write(frame: string): void {
+    if (this.#batches) this.#outbox.hold((release) => process.nextTick(release));
+    this.#outbox.send(frame);
+  }
+
+  #transmit(message: string): void {
     try {
-      this.#channel.send(data);
+      this.#channel.send(message);
     } catch {
       this.end(DETACHED);
     }
@@ -173,6 +183,7 @@ export class Attachment implements Wire {
     if (cause !== DETACHED && listens && this.#channel.connected) {
       this.#write(JSON.stringify({ type: 'refused', ...cause }));
     }
+    this.#outbox.flush();
     notify(() => this.#channel.close?.(), undefined);
   }
 
@@ -284,6 +295,7 @@ export class Attachment implements Wire {
     if (this.ended) return;
     const refusal =
       'refusal' in verdict ? verdict.refusal : this.#bind(verdict.session, hello.sessionToken);
+    this.#batches = !refusal && page?.batches === true;
     if (refusal) this.#refuse('hello.refused', refusal);
     // A slow hello says little about the page's clock, and would shorten every deadline.
     else if (slow) this.#ping();

@@ -1,0 +1,27 @@
+import type { Dispose } from './action.js';
+
+/** Most waits end sooner than this. */
+const GRACE_MS = 25;
+
+const unarmed = new Set<() => void>();
+let sweep: ReturnType<typeof setTimeout> | undefined;
+
+/** A timer that costs nothing if it is stopped at once: waits share one until they have lasted. */
+export function setLazyTimer(callback: () => void, ms: number): Dispose {
+  const due = Date.now() + ms;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const arm = (): void => {
+    timer = setTimeout(callback, Math.max(0, due - Date.now()));
+  };
+  // A hidden tab may hold the sweep up for a second.
+  if (ms < 2000) arm();
+  else {
+    unarmed.add(arm);
+    sweep ??= setTimeout(() => {
+      sweep = undefined;
+      for (const waiting of unarmed) waiting();
+      unarmed.clear();
+    }, GRACE_MS);
+  }
+  return () => void (unarmed.delete(arm) || clearTimeout(timer));
+}
