@@ -86,7 +86,8 @@ async function remount(count) {
 /** The page keeps each write's id for five minutes. One write dated later lets them expire. */
 async function expireRequestIds() {
   const { now } = Date;
-  Date.now = () => now() + 300_000;
+  window.lead = (window.lead ?? 0) + 300_000;
+  Date.now = () => now() + window.lead;
   const envelope = { protocol: 'pling.surface/0.1', method: 'invoke', capability: 'todo.sync' };
   await document.querySelector('pling-surface').handle({ ...envelope, id: `late-${now()}` });
   Date.now = now;
