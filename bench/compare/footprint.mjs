@@ -106,7 +106,7 @@ export async function* heap(scale) {
     await pling.page.evaluate(expireRequestIds);
     return { page: await heapOf(pling.page), gateway: await gatewayHeap(pling) };
   }
-  const [before, after] = [await work(0.3 * scale), await work(scale)];
+  const [before, after] = [await work(scale), await work(scale)];
   for (const where of ['page', 'gateway']) {
     yield {
       measure: `Heap after 100,000 calls and 1,000 remounts, over before: ${where}`,

@@ -117,7 +117,7 @@ export function createBridgeClient(options: BridgeClientOptions): BridgeClient {
       return refuse('BRIDGE_BAD_FRAME', 'An invoke needs an opaqueActionId and an args array.');
     }
     if (!options.passLateCalls && typeof deadline === 'number' && Date.now() > deadline) {
-      return refuse('DEADLINE_PASSED', 'The call reached the page too late. Send it again.');
+      return refuse('DEADLINE_EXCEEDED', 'The call reached the page too late. Send it again.');
     }
     const member = findMember(dispatcher, frame);
     if (!member) return refuse('BRIDGE_UNKNOWN_ACTION', 'The page offers nothing under this id.');

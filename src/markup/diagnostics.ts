@@ -50,7 +50,7 @@ export function fault(family: Family): Diagnostic | undefined {
   if (outside && outside.length + family.places.size > 2) {
     return about(
       family,
-      'DUPLICATE_ACTION',
+      'DUPLICATE_ACTION_ID',
       'is declared twice',
       'Give each its own id, or put each in a data-pling-record.',
       outside.at(-1)!.element,

@@ -215,7 +215,7 @@ describe('the added frames', () => {
     page.invoke('a', { deadline: Date.now() - 1 });
     await idle();
     expect(a).not.toHaveBeenCalled();
-    expect(page.sent).toMatchObject([{ code: 'DEADLINE_PASSED', notStarted: true }]);
+    expect(page.sent).toMatchObject([{ code: 'DEADLINE_EXCEEDED', notStarted: true }]);
   });
 
   it('runs a frame that is repeated while its call is open once', () => {

@@ -62,7 +62,7 @@ describe('the Vite plugin', () => {
     await startVite({}, { base: '/app/' });
     const page = await browser.newPage();
     await page.goto(`${url}/app/`);
-    expect(logged.join('\n')).toContain(`pling mcp --origin ${url} --port ${port}`);
+    expect(logged.join('\n')).toContain(`dist/cli.js mcp --origin ${url} --port ${port}`);
     const agent = await startAgent();
     await addNote(agent);
     await page.waitForFunction(() => document.querySelector('pling-devtools')?.shadowRoot);

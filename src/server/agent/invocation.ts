@@ -60,7 +60,7 @@ function agentOf({
 }
 
 /** The causes that callers know under their own names. The page's others are `BRIDGE_ERROR`. */
-const PAGE_FAULT = /^(BRIDGE_UNKNOWN_ACTION|DEADLINE_PASSED|RESULT_)/;
+const PAGE_FAULT = /^(BRIDGE_UNKNOWN_ACTION|DEADLINE_EXCEEDED|RESULT_)/;
 
 export function toEnvelope(
   reply: Reply,

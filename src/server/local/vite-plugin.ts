@@ -1,6 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { IncomingMessage } from 'node:http';
+import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import type { HtmlTagDescriptor, Plugin, ViteDevServer } from 'vite';
 import { loadCredentials } from './credentials.js';
 import { explainRefusal } from './diagnosis.js';
@@ -78,6 +80,13 @@ export function pling(options: PlingOptions = {}): Plugin {
   };
 }
 
+/** In full, since an MCP client has neither the project's folder nor its programs on PATH. */
+function cliPath(): string {
+  const manifest = createRequire(import.meta.url).resolve('pling-elements/package.json');
+  const path = join(manifest, '../dist/cli.js');
+  return /^[\w@./\\:+-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`;
+}
+
 /** A gateway that cannot start is reported, and the app is served all the same. */
 async function connect(
   { config, httpServer }: ViteDevServer,
@@ -97,7 +106,7 @@ async function connect(
     });
     const host = config.server.host === '127.0.0.1' ? origins[0] : origins[1];
     const flag = shared.port === DEFAULT_PORT ? '' : ` --port ${shared.port}`;
-    logger.info(`  ➜  Agents:  pling mcp --origin ${host}${flag}`);
+    logger.info(`  ➜  Agents:  node ${cliPath()} mcp --origin ${host}${flag}`);
     return { shared, pages: { origins, pageToken, bridge: bridgeAddress(shared.port) } };
   } catch (error) {
     logger.warn(`[pling] No agent can connect. ${describeError(error)}`);

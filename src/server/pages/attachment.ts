@@ -219,7 +219,7 @@ export class Attachment implements Wire {
           return this.#known(this.calls.answer(frame.callId, frame.result));
         case 'error':
           // The next call may fare better once the page's clock is known again.
-          if (frame.code === 'DEADLINE_PASSED') this.#ping();
+          if (frame.code === 'DEADLINE_EXCEEDED') this.#ping();
           return this.#known(
             this.calls.reject(
               frame.callId,
@@ -325,7 +325,7 @@ export class Attachment implements Wire {
 
 /** A page's own words stay out: they could carry an exception's text. */
 const PAGE_ERRORS = new Map([
-  ['DEADLINE_PASSED', 'The call reached the page too late, and did not start. Try again.'],
+  ['DEADLINE_EXCEEDED', 'The call reached the page too late, and did not start. Try again.'],
   ['BRIDGE_UNKNOWN_ACTION', 'The page does not offer that action.'],
   ['RESULT_TOO_LARGE', "The page's result is over the message limit. Ask for less at a time."],
   ['RESULT_NOT_JSON', "The page's result cannot be written as JSON."],

@@ -174,9 +174,9 @@ describe('declarations', () => {
     ['UNKNOWN_EXPECT', '<button data-pling-action="a" data-pling-expect="new">A</button>', true],
     ['UNKNOWN_ATTRIBUTE', '<button data-pling-action="a" data-pling-efect="read">A</button>', true],
     ['INVALID_ACTION_ID', '<button data-pling-action="a b">A</button>', false],
-    ['DUPLICATE_ACTION', '<button data-pling-action="a">A</button>'.repeat(2), false],
+    ['DUPLICATE_ACTION_ID', '<button data-pling-action="a">A</button>'.repeat(2), false],
     [
-      'DUPLICATE_ACTION',
+      'DUPLICATE_ACTION_ID',
       '<a data-pling-action="a">A</a><p data-pling-record="1"><a data-pling-action="a"></a>',
       false,
     ],

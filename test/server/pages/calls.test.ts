@@ -67,9 +67,9 @@ test.each([
   ],
   [
     'a late arrival',
-    { type: 'error', code: 'DEADLINE_PASSED', notStarted: true },
+    { type: 'error', code: 'DEADLINE_EXCEEDED', notStarted: true },
     'not-sent',
-    'DEADLINE_PASSED',
+    'DEADLINE_EXCEEDED',
   ],
   [
     'a malformed response',

@@ -37,7 +37,7 @@ const samples = [
   { type: 'result', callId: CALL, result: DONE },
   { type: 'result', callId: CALL, result: { ok: false, error: failure } },
   { type: 'result', callId: CALL, result: { ok: true, result: described } },
-  { type: 'error', callId: CALL, code: 'DEADLINE_PASSED', message: '', notStarted: true },
+  { type: 'error', callId: CALL, code: 'DEADLINE_EXCEEDED', message: '', notStarted: true },
   { type: 'snapshot', callId: CALL, snapshot: {} },
   { type: 'ack', callId: CALL },
   { type: 'pending', callId: CALL, stage: 'approval' },
