@@ -106,13 +106,15 @@ export async function* heap(scale) {
     await pling.page.evaluate(expireRequestIds);
     return { page: await heapOf(pling.page), gateway: await gatewayHeap(pling) };
   }
-  const [before, after] = [await work(scale), await work(scale)];
+  // Buffers fill and code is compiled during the first two rounds.
+  const rounds = [await work(scale), await work(scale), await work(scale)];
+  const [, before, after] = rounds;
   for (const where of ['page', 'gateway']) {
     yield {
       measure: `Heap after 100,000 calls and 1,000 remounts, over before: ${where}`,
       most: 1.05,
       values: { Pling: after[where] / before[where] },
-      detail: `${(after[where] / 1e6).toFixed(2)} over ${(before[where] / 1e6).toFixed(2)} MB`,
+      detail: `${rounds.map((round) => (round[where] / 1e6).toFixed(2)).join(', ')} MB after each round`,
     };
   }
 }

@@ -19,7 +19,7 @@ export interface ConnectionState {
 const styles = css`
   .panel {
     position: fixed;
-    z-index: 2147483647;
+    z-index: 2147482000;
     inset: auto auto 1em 1em;
     max-width: min(36em, 100vw - 2em);
     padding: 0.4em 0.4em 0.4em 0.9em;

@@ -33,7 +33,7 @@ export const promptStyles = css`
     gap: 0.3em 1.2em;
     align-items: baseline;
   }
-  dd {
+  q {
     white-space: pre-wrap;
   }
   h3 {

@@ -36,6 +36,7 @@ describe('<pling-approval> content', () => {
     };
     await ask('row.delete', { record: 'r1' });
     expect(textOf('agent')).to.equal('Helpdesk a1');
+    expect(part('agent').innerText).to.equal('Helpdesk a1');
     expect(textOf('description')).to.equal('Delete');
     expect(textOf('effect')).to.equal('Destructive');
     expect(textOf('record')).to.contain('r1').and.contain('Buy milk');
