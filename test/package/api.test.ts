@@ -35,7 +35,9 @@ function typeReport() {
     const module = checker.getSymbolAtLocation(program.getSourceFile(files[at]));
     const exported = checker.getExportsOfModule(module);
     exported.forEach(reach);
-    const names = exported.map(({ name }) => `  ${name}`).toSorted((a, b) => a.localeCompare(b, 'en'));
+    const names = exported
+      .map(({ name }) => `  ${name}`)
+      .toSorted((a, b) => a.localeCompare(b, 'en'));
     return [`pling-elements${entry.slice(1)}`, ...names].join('\n');
   });
   const declarations = [...reached]
@@ -48,11 +50,19 @@ function typeReport() {
 test('the public API is what its report says (`npx vitest run test/package/api -u` renews it)', async () => {
   const help = (command) => String(execFileSync(process.execPath, [CLI, command, '--help']));
   const flags = ['mcp', 'serve', 'doctor'].map(
-    (command) => `pling ${command} ${help(command).match(/(?<=^ {2})--\w+/gm).join(' ')}`,
+    (command) =>
+      `pling ${command} ${help(command)
+        .match(/(?<=^ {2})--\w+/gm)
+        .join(' ')}`,
   );
   const tools = listTools(new Map()).map(
     ({ name, inputSchema }) => `${name}(${Object.keys(inputSchema.properties).join(', ')})`,
   );
-  const report = [Object.keys(pkg.exports).join(' '), flags.join('\n'), tools.join('\n'), ...typeReport()];
+  const report = [
+    Object.keys(pkg.exports).join(' '),
+    flags.join('\n'),
+    tools.join('\n'),
+    ...typeReport(),
+  ];
   await expect(`${report.join('\n\n')}\n`).toMatchFileSnapshot(join(ROOT, 'api-report.txt'));
 });

@@ -15,7 +15,10 @@ let box, browser;
 async function run(cwd, program, ...args) {
   // What the test runner and `npm test` put in the environment would change how npm installs.
   const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^(NODE_ENV|VITEST|npm_(package|lifecycle)_|npm_config_(local_)?prefix)/.test(name)),
+    Object.entries(process.env).filter(
+      ([name]) =>
+        !/^(NODE_ENV|VITEST|npm_(package|lifecycle)_|npm_config_(local_)?prefix)/.test(name),
+    ),
   );
   const running = promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 24 });
   const { stdout } = await running.catch((error) => expect.fail(error.message + error.stdout));
@@ -50,7 +53,14 @@ test('publint and attw find nothing in the tarball', { timeout: INSTALL_MS }, as
   expect(await check('publint', sources['a tarball'], '--strict')).toContain('All good');
   const scripts = ['dist/pling.js', 'dist/pling-devtools.js'];
   expect(
-    await check('attw', sources['a tarball'], '--profile', 'esm-only', '--exclude-entrypoints', ...scripts),
+    await check(
+      'attw',
+      sources['a tarball'],
+      '--profile',
+      'esm-only',
+      '--exclude-entrypoints',
+      ...scripts,
+    ),
   ).toContain('pling-elements/server');
 });
 
@@ -60,15 +70,27 @@ describe.for(['a tarball', 'a git URL'])('installed from %s in an empty folder',
       'package.json': '{}',
       'site/index.html': examples('README.md', 'html')[0],
     });
-    await run(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', sources[source]);
+    await run(
+      folder,
+      'npm',
+      'install',
+      '--prefer-offline',
+      '--no-audit',
+      '--no-fund',
+      sources[source],
+    );
     const script = join(folder, 'node_modules/.bin/pling');
     const server = await box.serve(['site'], { script, cwd: folder });
     const page = await browser.newPage();
     await page.goto(server.url);
 
     const { command, args } = JSON.parse(examples('README.md', 'json')[0]).mcpServers.pling;
-    const own = args.map((arg) => arg.replace('/path/to/project', folder).replace('7465', server.port));
-    const agent = await box.stdio([], { server: { command, args: [...own, '--port', `${server.port}`] } });
+    const own = args.map((arg) =>
+      arg.replace('/path/to/project', folder).replace('7465', server.port),
+    );
+    const agent = await box.stdio([], {
+      server: { command, args: [...own, '--port', `${server.port}`] },
+    });
     await agent.connected();
     expect(await agent.call('todo_add', { text: 'Buy milk' })).toEqual(
       JSON.parse(examples('README.md', 'json')[1]),
