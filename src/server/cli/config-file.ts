@@ -55,7 +55,9 @@ export async function loadConfig(file: string): Promise<Partial<GatewayOptions>>
     } catch (error) {
       // The parser's message can quote the file, which may hold a password.
       const place = / at position \d+/.exec(errorMessage(error))?.[0] ?? '';
-      refuse(`is not valid JSON${place}. A module's name must end in .js or .mjs.`);
+      refuse(
+        `is not valid JSON${place}, which allows no comments or trailing commas. A module's name must end in .js or .mjs.`,
+      );
     }
   }
   if (!isObject(config)) {

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Duplex } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { PageDirectory, Revocation } from '../directory.js';
 import { audited } from './calls.js';
@@ -9,18 +8,9 @@ import type { IssuedSession, SessionOptions } from './credentials.js';
 import { createNode, type GatewayNode } from './node.js';
 import type { GatewayOptions } from './options.js';
 import { shuttingDown, within } from './refusal.js';
-import { createRouter } from './router.js';
+import { createRouter, type Router } from './router.js';
 
-export interface Gateway {
-  /** Serves a request. With `next` it is middleware, which passes on every path but its own. */
-  readonly handle: (request: IncomingMessage, response: ServerResponse, next?: () => void) => void;
-  /** The same for a server's `upgrade` event, by which pages connect. */
-  readonly upgrade: (
-    request: IncomingMessage,
-    socket: Duplex,
-    head: Buffer,
-    next?: () => void,
-  ) => void;
+export interface Gateway extends Router {
   /** Serves all the requests and upgrades of a server that has no other listener. */
   attach(server: Server): void;
   /** Starts a server of the gateway's own, by default at 127.0.0.1:7465. */

@@ -11,7 +11,9 @@ import { refuseUpgrade, sendRefusal } from './responses.js';
 import { routesOf, type Exchange, type Route } from './routes.js';
 
 export interface Router {
+  /** Serves a request. With `next` it is middleware, which passes on every path but its own. */
   readonly handle: (request: IncomingMessage, response: ServerResponse, next?: () => void) => void;
+  /** The same for a server's `upgrade` event, by which pages connect. */
   readonly upgrade: (
     request: IncomingMessage,
     socket: Duplex,

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { createBridgeClient } from '../../../src/bridge/client.js';
 import { opaqueActionId } from '../../../src/bridge/opaque-id.js';
-import { FAKE_CLOCK, flush } from '../pages/raw-page.js';
+import { FAKE_CLOCK, flush, settlesAt } from '../pages/raw-page.js';
 import { counter, hooks, metadata, startServer, verdict } from './fixtures.js';
 
 beforeEach(() => void vi.useFakeTimers(FAKE_CLOCK));
@@ -9,16 +9,7 @@ afterEach(() => void vi.useRealTimers());
 
 const WITHHELD = '403 BRIDGE_RESULT_WITHHELD';
 const verdicts = async (...calls) => (await Promise.all(calls)).map(verdict);
-
-async function verdictAt(call, ms) {
-  const settled = vi.fn();
-  void call.then(settled);
-  await vi.advanceTimersByTimeAsync(ms - 1);
-  expect(settled).not.toHaveBeenCalled();
-  await vi.advanceTimersByTimeAsync(1);
-  expect(settled).toHaveBeenCalled();
-  return verdict(await call);
-}
+const verdictAt = async (call, ms) => verdict(await settlesAt(call, ms));
 
 test('a page that knows only the five basic frames works, and is sent no others', async () => {
   const { server, join, act } = startServer();

@@ -1,6 +1,15 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { opaqueActionId } from '../../../src/bridge/opaque-id.js';
-import { agentOf, DESCRIBE, DONE, FAKE_CLOCK, flush, INVOKE, startHub } from './raw-page.js';
+import {
+  agentOf,
+  DESCRIBE,
+  DONE,
+  FAKE_CLOCK,
+  flush,
+  INVOKE,
+  settlesAt,
+  startHub,
+} from './raw-page.js';
 
 beforeEach(() => void vi.useFakeTimers(FAKE_CLOCK));
 afterEach(() => void vi.useRealTimers());
@@ -11,17 +20,6 @@ function answerPings(page, skew = 0) {
     if (type === 'ping')
       page.own.send(JSON.stringify({ type: 'pong', sent, now: Date.now() + skew }));
   });
-}
-
-/** The call is still open after `ms - 1`, and what it gives is returned after `ms`. */
-async function settlesAt(call, ms) {
-  const settled = vi.fn();
-  void call.then(settled);
-  await vi.advanceTimersByTimeAsync(ms - 1);
-  expect(settled).not.toHaveBeenCalled();
-  await vi.advanceTimersByTimeAsync(1);
-  expect(settled).toHaveBeenCalled();
-  return call;
 }
 
 test('sends the envelope with the verified facts, and nothing else of the agent', async () => {

@@ -1,3 +1,4 @@
+import { expect, vi } from 'vitest';
 import { createChannelPair } from '../../../src/server/agent/channel-pair.js';
 import { createPageHub } from '../../../src/server/pages/hub.js';
 
@@ -15,6 +16,17 @@ export const flush = () => new Promise((resolve) => setImmediate(resolve));
 export const FAKE_CLOCK = {
   toFake: ['Date', 'setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'],
 } as const;
+
+/** The call is still open after `ms - 1`, and what it gives is returned after `ms`. */
+export async function settlesAt(call, ms) {
+  const settled = vi.fn();
+  void call.then(settled);
+  await vi.advanceTimersByTimeAsync(ms - 1);
+  expect(settled).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(1);
+  expect(settled).toHaveBeenCalled();
+  return call;
+}
 
 /** A peer that sends exactly the frames that a test gives it. */
 export function rawPage() {
