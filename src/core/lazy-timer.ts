@@ -23,5 +23,7 @@ export function setLazyTimer(callback: () => void, ms: number): Dispose {
       unarmed.clear();
     }, GRACE_MS);
   }
-  return () => void (unarmed.delete(arm) || clearTimeout(timer));
+  return () => {
+    if (!unarmed.delete(arm)) clearTimeout(timer);
+  };
 }
