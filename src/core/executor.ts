@@ -183,8 +183,8 @@ class Run {
       },
       session: call.session,
       start: () => {
-        if (this.#started) return;
         call.check();
+        if (this.#started) return;
         this.#started = true;
         call.enter('handler');
       },
@@ -194,11 +194,13 @@ class Run {
         ? await boundedWait(running, limits.handlerMs, () => this.#giveUp())
         : running;
 
-    const settled = ran.navigatingTo ? undefined : await this.#observation?.settle(settle, limits);
+    const settled = ran.navigatingTo
+      ? undefined
+      : await this.#observation?.settle(settle, limits, ran.form);
     if (settled?.error) return this.#failed(settled.error, settled);
     if (settled) call.enter('evidence');
     return {
-      result: writeReceipt(this.#id, binding, ran, settled?.changed, limits),
+      result: writeReceipt(this.#id, binding, ran, settled, limits),
       evidence: settled?.evidence,
     };
   }

@@ -5,7 +5,7 @@ import { compare, takeSnapshot, type Difference, type Snapshot } from './evidenc
 import type { Limits } from './limits.js';
 import { nextTask } from './next-task.js';
 import type { ActionError, Changed } from './receipt.js';
-import type { Binding, Watch } from './source.js';
+import type { Binding, Ran, Watch } from './source.js';
 
 export type Settle = () => void | Promise<void>;
 
@@ -38,6 +38,15 @@ function isOutcome(changed: Changed): boolean {
   );
 }
 
+export interface Settled extends Difference {
+  readonly error?: ActionError;
+  /** The changes may be the late outcome of an earlier call. */
+  readonly overlaps?: boolean;
+}
+
+/** When a gesture on each page last ended with its outcome still to show. */
+const unsettledAt = new WeakMap<Declarations, number>();
+
 /** Follows the page from just before a handler runs until it has settled. */
 export class Observation {
   readonly #page: Declarations;
@@ -64,7 +73,23 @@ export class Observation {
   }
 
   /** Waits for the action's outcome to show. `error` says that it did not. */
-  async settle(settle: Settle, limits: Limits): Promise<Difference & { error?: ActionError }> {
+  async settle(settle: Settle, limits: Limits, form: Ran['form']): Promise<Settled> {
+    const settled = await this.#wait(settle, limits, form);
+    const { derived, effect, expect } = this.#binding;
+    const page = this.#page;
+    if (!holds('changed', settled.changed)) {
+      const open = settled.error
+        ? settled.error.code !== 'VALUE_REJECTED'
+        : !isOutcome(settled.changed);
+      if (open && effect !== 'read' && (derived || expect)) unsettledAt.set(page, Date.now());
+      return settled;
+    }
+    const overlaps = Date.now() - (unsettledAt.get(page) ?? -Infinity) < limits.busyMs;
+    unsettledAt.delete(page);
+    return { ...settled, overlaps };
+  }
+
+  async #wait(settle: Settle, limits: Limits, form: Ran['form']): Promise<Settled> {
     const { id, expect, derived } = this.#binding;
     const expectMs = (typeof expect === 'object' ? expect.timeout : undefined) ?? limits.expectMs;
     const began = Date.now();
@@ -78,11 +103,7 @@ export class Observation {
       const now = Date.now();
       const busy = this.#watch.busy();
       const invalid = !holds('changed', changed) && newErrors(changed).find(({ field }) => field);
-      const fail = (
-        code: string,
-        message: string,
-        unknown?: true,
-      ): Difference & { error: ActionError } => ({
+      const fail = (code: string, message: string, unknown?: true): Settled => ({
         ...difference,
         error: { code, message, ...(unknown && { unknown }) },
       });
@@ -108,10 +129,13 @@ export class Observation {
             : fail('EXPECTATION_FAILED', `${message}.`);
         }
       } else {
-        // An action that disabled itself is most likely still saving.
-        const saving = changed.actions?.removed.includes(id) && this.#page.binding(id);
-        const quietMs = saving ? limits.expectMs : limits.quietMs;
-        if (now - idleSince >= quietMs || !(derived || this.#page.watchable())) return difference;
+        // An action that disabled itself, or its submit button, is most likely still saving.
+        const disabled = changed.actions?.removed.includes(id) && this.#page.binding(id);
+        const quietMs = disabled || form?.saving() ? limits.expectMs : limits.quietMs;
+        if (now - idleSince >= quietMs || !(derived || this.#page.watchable())) {
+          const complaint = form?.complaint();
+          return complaint ? fail('VALUE_REJECTED', `The page refused${complaint}`) : difference;
+        }
       }
       await this.#activity();
     }
@@ -131,7 +155,7 @@ export class Observation {
 /** What an agent should know before it takes a receipt for success. */
 export function warningFor(changed: Changed): string | undefined {
   if (!changed.observed) return 'No change was observed.';
-  return !holds('changed', changed) && newErrors(changed).length
-    ? 'The page showed an alert and changed no data.'
-    : undefined;
+  if (holds('changed', changed)) return undefined;
+  if (newErrors(changed).length) return 'The page showed an alert and changed no data.';
+  return changed.actions?.added.length ? undefined : 'No change of data was observed.';
 }

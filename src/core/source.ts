@@ -59,7 +59,7 @@ export interface Prepared {
 
 export interface BindingContext extends RunContext {
   /**
-   * Call immediately before the first step that cannot be undone. Throws if the call was
+   * Call immediately before each step that cannot be undone. Throws if the call was
    * cancelled, revoked or is past its deadline. A failure before it means that nothing happened.
    */
   start(): void;
@@ -69,6 +69,12 @@ export interface Ran {
   readonly data?: unknown;
   /** The browser is about to load this path, so the answer must leave now, without settling. */
   readonly navigatingTo?: string;
+  /** What a submitted form says of itself. Asked only while no outcome shows. */
+  readonly form?: {
+    saving(): boolean;
+    /** An error that stands, though it may be the same as before the call. */
+    complaint(): string | undefined;
+  };
 }
 
 export interface RecordList {

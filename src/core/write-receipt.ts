@@ -1,7 +1,7 @@
 import { clip, DATA_SHAPE } from './clip.js';
 import type { Limits } from './limits.js';
-import { warningFor } from './observation.js';
-import type { Changed, Receipt } from './receipt.js';
+import { warningFor, type Settled } from './observation.js';
+import type { Receipt } from './receipt.js';
 import type { Binding, Ran } from './source.js';
 
 /** A JSON copy of a handler's data, or `undefined` if it is too large or not JSON. */
@@ -19,7 +19,7 @@ export function writeReceipt(
   id: string,
   { description, effect, expect }: Binding,
   { data, navigatingTo }: Ran,
-  changed: Changed | undefined,
+  settled: Settled | undefined,
   { resultChars }: Limits,
 ): Receipt {
   const receipt: { -readonly [Key in keyof Receipt]: Receipt[Key] } = {
@@ -37,12 +37,14 @@ export function writeReceipt(
   if (navigatingTo) {
     receipt.changed = { observed: true, page: { changed: ['path'], to: navigatingTo } };
     warnings.push('Submitted, and a new page is loading. Describe it to see the result.');
-  } else if (changed) {
+  } else if (settled) {
+    const { changed, overlaps } = settled;
     receipt.changed = changed;
     const met = typeof expect === 'object' ? expect.desc : expect;
     if (typeof met === 'string') receipt.expect = met;
     const warning = !expect && effect !== 'read' && warningFor(changed);
     if (warning) warnings.push(warning);
+    if (overlaps) warnings.push('An earlier call showed no outcome, so these changes may be its.');
   }
   if (warnings.length) receipt.warning = warnings.join(' ');
   return receipt;

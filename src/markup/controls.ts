@@ -39,6 +39,12 @@ export function innerOf(element: Element): Control | undefined {
   return found.length === 1 ? (found[0] as Control) : undefined;
 }
 
+/** Headless libraries pair the widget that a person clicks with an unseen input for the form. */
+export function widgetOf(control: Element): Element | undefined {
+  const widget = matches(control, 'input[aria-hidden=true]') && control.previousElementSibling;
+  return widget && matches(widget, '[aria-checked]') ? widget : undefined;
+}
+
 export function isPrivate(element: Element): boolean {
   return (
     passwords.has(element) ||

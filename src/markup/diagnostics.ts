@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../core/diagnostic.js';
 import { describeElement } from './binding.js';
 import { isPrivate, kindOf } from './controls.js';
-import { attribute, own, tagOf } from './dom.js';
+import { attribute, declared, findAll, matches, own, tagOf } from './dom.js';
 import { KEYWORDS, keywordsOf, sampleOf, type Family } from './family.js';
 import { readForm } from './fields.js';
 import type { PageIndex } from './page-index.js';
@@ -96,8 +96,17 @@ export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
       add(
         'UNUSABLE_CONTROL',
         `has a <${tagOf(control)}${name ? ` name="${name}"` : ''}> that ${reason}`,
-        'Give it a name or a plingAdapter, or mark it data-pling-ignore.',
+        'Put a name attribute or a plingAdapter on this very element, mark it data-pling-ignore, or declare the action in script.',
         control,
+      );
+    }
+  } else if (!kindOf(element) && matches(element, 'div:not([role]),span:not([role])')) {
+    const [control, another] = findAll(element, kindOf);
+    if (control && !another && declared(control, 'action') === undefined) {
+      add(
+        'UNUSABLE_CONTROL',
+        'is on a wrapper around a control, so it takes no value and only clicks',
+        'Move data-pling-action to the control itself.',
       );
     }
   }

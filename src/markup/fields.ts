@@ -41,7 +41,8 @@ export interface Form {
   readonly unusable: [Element, string][];
 }
 
-const WIDGETS = '[role=checkbox],[role=switch],[role=radiogroup],[role=textbox],[contenteditable]';
+const WIDGETS =
+  '[role=checkbox],[role=switch],[role=radiogroup],[role=slider],[role=textbox],[contenteditable]';
 
 function nameOf(element: Element): string {
   const name: unknown =

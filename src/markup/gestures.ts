@@ -5,6 +5,7 @@ import {
   optionValue,
   same,
   valueOf,
+  widgetOf,
   type Control,
   type Kind,
 } from './controls.js';
@@ -112,9 +113,8 @@ export function pressEnter(control: Control): boolean {
 }
 
 function toggleTarget(control: Control): Element {
-  // Headless libraries pair the widget that a person clicks with an unseen input for the form.
-  const widget = matches(control, 'input[aria-hidden=true]') && control.previousElementSibling;
-  if (widget && matches(widget, '[aria-checked]')) return widget;
+  const widget = widgetOf(control);
+  if (widget) return widget;
   const drawn = (child: Element): boolean => !matches(child, 'style,link,slot');
   return innerOf(control) ?? (shadowOf(control) && findAll(control, drawn)[0]) ?? control;
 }

@@ -63,11 +63,12 @@ async function considerately(
   steps: () => Ran | Promise<Ran>,
 ): Promise<Ran> {
   const refocus = keepFocus(call.page.root);
+  let ran: Ran;
   try {
-    const { navigatingTo } = await steps();
-    if (navigatingTo) {
+    ran = await steps();
+    if (ran.navigatingTo) {
       refocus(true);
-      return { navigatingTo };
+      return ran;
     }
   } catch (error) {
     await drafts?.undo().catch(() => {});
@@ -83,7 +84,7 @@ async function considerately(
     else drafts?.restore(true);
     refocus(true);
   });
-  return {};
+  return ran;
 }
 
 export function runClick(call: Call): Promise<Ran> {
@@ -150,6 +151,14 @@ export function runControl(
   });
 }
 
+/** What the page says of each field that it marks as invalid. */
+function faultsOf({ fields }: Form, page: PageIndex): string {
+  return [...fields.values()]
+    .filter(({ controls }) => matches(controls[0]!, '[aria-invalid=true]'))
+    .map(({ name, controls }) => ` "${name}": ${complaintOf(controls[0]!, page)}`)
+    .join('');
+}
+
 function chooseButtons(form: Form, input: JsonObject): Control[] {
   const picks = [...buttonChoices(form)].filter(([name]) => Object.hasOwn(input, name));
   if (picks.length > 1)
@@ -182,6 +191,8 @@ export function runForm(call: Call, input: JsonObject, shown: JsonObject): Promi
       if (!Object.hasOwn(input, name)) continue;
       const field = read().fields.get(name);
       if (!field || holds(field, input[name])) continue;
+      // A page may save a field as it changes, so filling is already the start.
+      call.context.start();
       await asAgent(() => writeField(field, input[name]));
       // Each field gets its own render, as when a person moves from one to the next.
       await nextTask();
@@ -214,14 +225,10 @@ export function runForm(call: Call, input: JsonObject, shown: JsonObject): Promi
     }
     const { form, submitter, validates } = checked;
     if (blocked(submitter)) {
-      const faults = [...read().fields.values()].flatMap(({ name, controls }) =>
-        controls[0]!.matches('[aria-invalid=true]')
-          ? ` "${name}": ${complaintOf(controls[0]!, page)}`
-          : [],
-      );
+      const faults = faultsOf(read(), page);
       throw new CallError(
-        faults.length ? 'INVALID_PARAMS' : 'ACTION_UNAVAILABLE',
-        `The submit button stayed disabled after filling ${names.map((name) => `"${name}"`).join(', ')}.${faults.join('')}`,
+        faults ? 'INVALID_PARAMS' : 'ACTION_UNAVAILABLE',
+        `The submit button stayed disabled after filling ${names.map((name) => `"${name}"`).join(', ')}.${faults}`,
       );
     }
     if (validates && !own(form, 'checkValidity').call(form)) {
@@ -234,10 +241,18 @@ export function runForm(call: Call, input: JsonObject, shown: JsonObject): Promi
     call.context.start();
     // Only a native button can be a submitter; a custom one has its own way to send its value.
     const custom = submitter && (isCustom(submitter) || submitter.form !== form);
-    return perform(form, () =>
+    const outcome = perform(form, () =>
       custom && submitter.name
         ? click(submitter)
         : own(form, 'requestSubmit').call(form, custom ? undefined : submitter),
     );
+    const now = (element = call.peek()): Form | undefined => element && read(element);
+    return {
+      ...outcome,
+      form: {
+        saving: (current = now()) => !!current && !!blocked(chooseButtons(current, input)[0]),
+        complaint: (current = now()) => current && faultsOf(current, page),
+      },
+    };
   });
 }

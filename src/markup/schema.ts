@@ -1,6 +1,15 @@
 import type { JsonSchema } from '../core/json.js';
-import { innerOf, isNumeric, optionsOf, optionValue, type Control } from './controls.js';
-import { attribute, closest, findAll, isCustom, matches, obstacle, tagOf } from './dom.js';
+import { innerOf, isNumeric, optionsOf, optionValue, widgetOf, type Control } from './controls.js';
+import {
+  attribute,
+  closest,
+  findAll,
+  isCustom,
+  matches,
+  obstacle,
+  parentOf,
+  tagOf,
+} from './dom.js';
 import type { Field, Form } from './fields.js';
 import type { PageIndex } from './page-index.js';
 import { nameOf, wordsOf } from './text.js';
@@ -106,9 +115,7 @@ function choiceSchema(options: Control[], required: boolean, page: PageIndex): J
 export function choicesOf({ controls, kind }: Field): Control[] {
   if (kind !== 'choice') return controls;
   return optionsOf(controls[0]!).filter(
-    (option) =>
-      !obstacle(option, option.parentElement ?? undefined) &&
-      !matches(option, 'optgroup[disabled]>*'),
+    (option) => !obstacle(option, parentOf(option)) && !matches(option, 'optgroup[disabled]>*'),
   );
 }
 
@@ -123,8 +130,12 @@ function labelOf({ controls, kind, group }: Field, page: PageIndex): string {
       (legend && page.isPublic(legend) ? wordsOf(legend) : '')
     );
   }
+  // The text inside a list is its options, and inside a slider its value.
+  const captioned = kind !== 'choice' && !isNumeric(control);
   return (
-    nameOf(control, page) || (page.isPublic(control) ? hintOf(control, kind !== 'choice') : '')
+    nameOf(widgetOf(control) ?? control, page) ||
+    nameOf(control, page) ||
+    (page.isPublic(control) ? hintOf(control, captioned) : '')
   );
 }
 

@@ -1,8 +1,8 @@
-import type { CallError } from '../core/call-error.js';
+import { CallError } from '../core/call-error.js';
 import type { Declarations } from '../core/declarations.js';
 import type { JsonObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
-import { notExposed, requireScope, type Access } from './access.js';
+import { requireScope, type Access } from './access.js';
 import { freezeArguments, invalid, readInput, readName, readRecordId } from './envelope.js';
 import type { Exchange } from './exchange.js';
 import { fingerprint } from './outcome-record.js';
@@ -18,6 +18,13 @@ export interface Invocation {
   /** Why it cannot run. A retry still gets its stored outcome, since the first try may be why. */
   readonly fault: CallError | undefined;
   digest(): string;
+}
+
+function notDeclared(capability: string): CallError {
+  return new CallError(
+    'CAPABILITY_NOT_EXPOSED',
+    `${capability} is not on the page now, as when its list is empty. Describe the page to see what is.`,
+  );
 }
 
 export function readInvocation(
@@ -38,7 +45,7 @@ export function readInvocation(
 
   let record = found?.record;
   let args = sent;
-  let fault = found ? undefined : notExposed(capability);
+  let fault = found ? undefined : notDeclared(capability);
   const rows = found?.binding.rows;
   if (rows) {
     const { record: given = record, ...rest } = input;

@@ -69,6 +69,31 @@ describe('custom controls', () => {
     expect([page.$('button').ariaChecked, page.diagnostics()]).to.eql(['true', []]);
   });
 
+  it('offers the options that a closed menu hides', async () => {
+    const page = mountForm(
+      '<x-menu name="size"><x-option value="s"></x-option><x-option value="m"></x-option></x-menu>',
+    );
+    page.$('x-menu').value = 's';
+    page.$('x-menu').attachShadow({ mode: 'open' }).innerHTML = '<div inert><slot></slot></div>';
+    expect((await page.properties('save')).size.enum).to.eql(['s', 'm']);
+  });
+
+  it("describes an unseen input by its widget's name", async () => {
+    const page =
+      mountForm(`<button type="button" role="switch" aria-checked="false" aria-label="Alerts"></button>
+      <input type="checkbox" name="on" aria-hidden="true">`);
+    expect((await page.properties('save')).on.description).to.equal('Alerts');
+  });
+
+  it('names an action that is on a wrapper and not on its control', () => {
+    const page = mountForm(
+      '<span data-pling-action="tick" title="Tick"><input type="checkbox"></span>',
+    );
+    expect(page.diagnostics().map(({ code, capability }) => [code, capability])).to.eql([
+      ['UNUSABLE_CONTROL', 'tick'],
+    ]);
+  });
+
   it('F4: operates an odd control through its adapter', async () => {
     const page = mountForm('<div name="tags"></div>');
     let model = [];

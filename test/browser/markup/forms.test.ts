@@ -108,8 +108,78 @@ describe('filling a form', () => {
       'before',
       false,
       [],
+      true,
+    ]);
+  });
+
+  it('fills nothing for a call that is refused first, and says that it did not start', async () => {
+    const page = mountForm('<input name="a" maxlength="2">');
+    const seen = [];
+    page.form.oninput = ({ target }) => seen.push(target.value);
+    const { error } = await page.invoke('save', { a: 'long' });
+    expect([error.code, error.started, seen]).to.eql(['INVALID_PARAMS', undefined, []]);
+  });
+
+  it('does not submit once the call is cancelled between two fields', async () => {
+    const page = mountForm('<input name="a"><input name="b">');
+    const cancel = new AbortController();
+    page.form.oninput = () => cancel.abort();
+    const envelope = {
+      protocol: 'pling.surface/0.1',
+      id: 'c',
+      method: 'invoke',
+      capability: 'save',
+    };
+    await page.surface.handle(
+      { ...envelope, input: { a: '1', b: '2' } },
+      { signal: cancel.signal },
+    );
+    const { result } = await page.surface.handle({
+      ...envelope,
+      method: 'result',
+      input: { request: 'c' },
+    });
+    expect([result.error.code, result.error.started, page.sent]).to.eql(['CANCELLED', true, []]);
+  });
+
+  /** A form that the test answers itself, with a short wait for a change. */
+  function mountAnswered(controls, onSubmit) {
+    const page = mountForm(controls, '', { limits: { quietMs: 50, expectMs: 10_000 } });
+    const answer = (event) => (event.preventDefault(), event.stopPropagation(), onSubmit(page));
+    page.surface.addEventListener('submit', answer, true);
+    return page;
+  }
+
+  it('waits longer while the submit button is disabled', async () => {
+    const page = mountAnswered('<button>Go</button>', ({ $ }) => {
+      $('button').disabled = true;
+      setTimeout(() => ($('b').textContent = 'saved'), 300);
+    });
+    expect((await page.run('save')).after.state).to.eql({ saves: 'saved' });
+  });
+
+  it("warns once that a change may be an earlier call's late outcome", async () => {
+    let submits = 0;
+    const page = mountAnswered('', ({ $ }) => ($('b').textContent = submits++));
+    const warnings = [];
+    while (warnings.length < 3) warnings.push((await page.run('save')).warning);
+    expect(warnings).to.eql([
+      'No change was observed.',
+      'An earlier call showed no outcome, so these changes may be its.',
       undefined,
     ]);
+  });
+
+  it('fails again while an error stands, and warns when it merely goes', async () => {
+    const page = mountAnswered('<input name="a">', ({ $ }) =>
+      $('input').setAttribute('aria-invalid', $('input').value === 'x'),
+    );
+    for (const _ of [1, 2]) {
+      expect((await page.invoke('save', { a: 'x' })).error.code).to.equal('VALUE_REJECTED');
+    }
+    expect((await page.run('save', { a: 'y' })).warning).to.equal(
+      'No change of data was observed.',
+    );
   });
 
   it('waits for a submit button that is enabled late, and fails when it never is', async () => {
