@@ -102,11 +102,17 @@ export class Observation {
       const met = expect ? holds(expect, changed) : isOutcome(changed);
       const now = Date.now();
       const busy = this.#watch.busy();
-      const invalid = !holds('changed', changed) && newErrors(changed).find(({ field }) => field);
+      const errors = holds('changed', changed) ? [] : newErrors(changed);
+      const invalid = errors.find(({ field }) => field);
       const fail = (code: string, message: string, unknown?: true): Settled => ({
         ...difference,
         error: { code, message, ...(unknown && { unknown }) },
       });
+      // A field that was marked invalid before the call shows as no change.
+      const unlessStillInvalid = (): Settled => {
+        const complaint = form?.complaint();
+        return complaint ? fail('VALUE_REJECTED', `The page refused${complaint}`) : difference;
+      };
 
       if (busy) {
         idleSince = now;
@@ -118,7 +124,7 @@ export class Observation {
         return fail('VALUE_REJECTED', `The page refused ${invalid.field}: ${invalid.message}`);
       } else if (met) {
         if (expect) this.#call.enter('settle');
-        return difference;
+        return errors.length && !expect ? unlessStillInvalid() : difference;
       } else if (expect) {
         if (now - idleSince >= expectMs) {
           const wanted =
@@ -133,8 +139,7 @@ export class Observation {
         const disabled = changed.actions?.removed.includes(id) && this.#page.binding(id);
         const quietMs = disabled || form?.saving() ? limits.expectMs : limits.quietMs;
         if (now - idleSince >= quietMs || !(derived || this.#page.watchable())) {
-          const complaint = form?.complaint();
-          return complaint ? fail('VALUE_REJECTED', `The page refused${complaint}`) : difference;
+          return unlessStillInvalid();
         }
       }
       await this.#activity();

@@ -182,6 +182,16 @@ describe('filling a form', () => {
     );
   });
 
+  it('fails again when the page draws a new alert for the error that stands', async () => {
+    const page = mountAnswered('<input name="a"><p></p>', ({ $ }) => {
+      $('input').setAttribute('aria-invalid', 'true');
+      $('p').innerHTML = '<span role="alert">Too short</span>';
+    });
+    for (const _ of [1, 2]) {
+      expect((await page.invoke('save', { a: 'x' })).error.code).to.equal('VALUE_REJECTED');
+    }
+  });
+
   it('waits for a submit button that is enabled late, and fails when it never is', async () => {
     const page = mountForm('<input name="a"><button disabled>Go</button><button>Delete</button>');
     expect((await page.invoke('save', { a: 'x' })).error.code).to.equal('ACTION_UNAVAILABLE');
