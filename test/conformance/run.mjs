@@ -3,8 +3,9 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { checkersNode } from './checkers-node.mjs';
 
 const HERE = import.meta.dirname;
 const BIN = join(HERE, 'node_modules/.bin');
@@ -34,20 +35,18 @@ const INAPPLICABLE_CHECKS = [
 function prepare() {
   const npm = (cwd, ...args) => execFileSync('npm', args, { cwd, stdio: 'inherit' });
   const modified = (path) => statSync(join(HERE, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const stale = modified('node_modules/.package-lock.json') < modified('package-lock.json');
-  // The `node` package fetches its binary in an install script.
-  if (stale || !existsSync(join(BIN, 'node'))) {
-    npm(HERE, 'ci', '--ignore-scripts=false', '--no-audit', '--no-fund', '--loglevel=error');
+  if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
+    npm(HERE, 'ci', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error');
   }
   const root = join(HERE, '../..');
   if (!existsSync(join(root, 'node_modules'))) npm(root, 'ci');
   if (!existsSync(join(root, 'dist/pling.js'))) npm(root, 'run', 'build:js');
 }
 
-/** Runs a checker on Node 22, with a home folder of its own. */
+/** Runs a checker with a home folder of its own. */
 async function checker(name, ...args) {
-  const child = spawn(join(BIN, 'node'), [join(BIN, name), ...args], {
-    env: { ...process.env, HOME: scratch, PATH: BIN + delimiter + process.env.PATH },
+  const child = spawn(node, [join(BIN, name), ...args], {
+    env: { ...process.env, HOME: scratch, PATH: dirname(node) + delimiter + process.env.PATH },
     stdio: ['ignore', 'pipe', 'pipe'],
     timeout: 120_000,
   });
@@ -95,6 +94,7 @@ async function runInspector(url, era) {
 }
 
 prepare();
+const node = checkersNode();
 const { startFixture } = await import('./gateway.mjs');
 const scratch = mkdtempSync(join(tmpdir(), 'pling-conformance-'));
 const fixture = await startFixture();
