@@ -1,4 +1,5 @@
 import { passwords } from './controls.js';
+import { unheard } from './debounce.js';
 import { attribute, elementAt, isCustom, own, shadowOf, tagOf, viewOf } from './dom.js';
 import { toggle } from './multimap.js';
 
@@ -68,7 +69,7 @@ export function observe(
     const changes = { subtrees, touched };
     subtrees = new Set();
     touched = new Map();
-    apply(changes);
+    unheard(() => apply(changes));
   }
 
   function hear(event: Event): void {

@@ -3,6 +3,7 @@ import type { JsonObject } from '../core/json.js';
 import { nextTask } from '../core/next-task.js';
 import type { BindingContext, Ran } from '../core/source.js';
 import { innerOf, isBlank, isButton, optionValue, type Control } from './controls.js';
+import { debounceAfter, outwait } from './debounce.js';
 import { declared, findAll, isCustom, matches, obstacle, own, viewOf } from './dom.js';
 import { asAgent, keepDrafts, keepFocus, type Drafts } from './drafts.js';
 import { complaintOf } from './feedback.js';
@@ -115,7 +116,8 @@ export function runControl(
   const typed = fieldOf(call.element()).kind === 'text';
   const fields = (field = current()): Map<string, Field> | undefined =>
     field && new Map([['value', field]]);
-  const drafts = typed ? keepDrafts(viewOf(call.page.root), fields, true) : undefined;
+  const view = viewOf(call.page.root);
+  const drafts = typed ? keepDrafts(view, fields, true) : undefined;
 
   return considerately(call, drafts, async () => {
     let field = fieldOf(call.element());
@@ -135,8 +137,14 @@ export function runControl(
       if (!kept()) throw rejected('value', current());
       return {};
     }
-    type(field.controls[0]!, value);
+    const debounceMs = await debounceAfter(view, () => type(field.controls[0]!, value));
     await nextTask();
+    if (debounceMs) {
+      await outwait(debounceMs);
+      call.context.start();
+      // By now the control may belong to another row.
+      if (!current()) throw rejected('value', undefined);
+    }
     field = current() ?? field;
     if (!holds(field, value)) throw rejected('value', field);
     checkConstraints(field, call.page);
@@ -181,22 +189,27 @@ export function runForm(call: Call, input: JsonObject, shown: JsonObject): Promi
     }
     return last.form;
   };
-  const drafts = keepDrafts(viewOf(page.root), (element = call.peek()) =>
+  const view = viewOf(page.root);
+  const drafts = keepDrafts(view, (element = call.peek()) =>
     element && !obstacle(element) ? read(element).fields : undefined,
   );
 
   return considerately(call, drafts, async () => {
     const names = [...read().fields.keys()];
+    let debounceMs = 0;
     for (const name of names) {
       if (!Object.hasOwn(input, name)) continue;
       const field = read().fields.get(name);
       if (!field || holds(field, input[name])) continue;
       // A page may save a field as it changes, so filling is already the start.
       call.context.start();
-      await asAgent(() => writeField(field, input[name]));
+      const fill = (): Promise<void> => asAgent(() => writeField(field, input[name]));
+      if (field.kind === 'text') debounceMs = Math.max(debounceMs, await debounceAfter(view, fill));
+      else await fill();
       // Each field gets its own render, as when a person moves from one to the next.
       await nextTask();
     }
+    if (debounceMs) await outwait(debounceMs);
     /** Checks the form as it stands now, and gives what would be sent. */
     const check = (): {
       form: HTMLFormElement;

@@ -118,3 +118,38 @@ test('F4: a checkbox that is only a Vue component changes its model', async () =
     expect((await invoke('add', { urgent })).after.state).toEqual({ sent: String(urgent) });
   }
 });
+
+test.for([
+  [
+    'React',
+    `import { createElement as h, useEffect, useState } from 'react';
+    import { createRoot } from 'react-dom/client';
+    function App() {
+      const [[text, setText], [saved, save], [sent, send]] = [useState(''), useState('old'), useState('')];
+      useEffect(() => {
+        const timer = text && setTimeout(save, 200, text);
+        return () => clearTimeout(timer);
+      }, [text]);
+      return h('form', { 'data-pling-action': 'add', onSubmit: (event) => (event.preventDefault(), send(saved)) },
+        h('input', { name: 'text', value: text, onChange: (event) => setText(event.target.value) }),
+        h('b', { 'data-pling-state': 'sent' }, sent));
+    }
+    createRoot(document.querySelector('main')).render(h(App));`,
+  ],
+  [
+    'Vue',
+    `import { createApp, h, ref, watch } from 'vue';
+    const [text, saved, sent] = [ref(''), ref('old'), ref('')];
+    watch(text, (now) => setTimeout(() => (saved.value = now), 200));
+    createApp(() => h('form', { 'data-pling-action': 'add', onSubmit: (event) => (event.preventDefault(), (sent.value = saved.value)) }, [
+      h('input', { name: 'text', value: text.value, onInput: (event) => (text.value = event.target.value) }),
+      h('b', { 'data-pling-state': 'sent' }, sent.value),
+    ])).mount('main');`,
+  ],
+])('a binding that %s debounces in an effect sends the new value', async ([, app]) => {
+  const folder = await built('<main></main>', `import 'pling-elements'; ${app}`);
+  const { page, invoke } = await projects.open(await projects.host(folder));
+  await page.locator('input').waitFor();
+  await invoke('add', { text: 'new' });
+  expect(await page.locator('b').textContent()).toBe('new');
+});
