@@ -142,10 +142,11 @@ export function runControl(
     if (debounceMs) {
       await outwait(debounceMs);
       call.context.start();
-      // By now the control may belong to another row.
-      if (!current()) throw rejected('value', undefined);
     }
-    field = current() ?? field;
+    const now = current();
+    // After a wait the control may belong to another row.
+    if (debounceMs && !now) throw rejected('value', undefined);
+    field = now ?? field;
     if (!holds(field, value)) throw rejected('value', field);
     checkConstraints(field, call.page);
     drafts!.filled();

@@ -71,16 +71,7 @@ describe('a debounced binding', () => {
     it(`sends no ${kind} once the call is cancelled during the wait`, async () => {
       const cancel = new AbortController();
       const page = mountBound(html, () => () => setTimeout(() => cancel.abort(), 50));
-      const envelope = { protocol: 'pling.surface/0.1', id: 'c' };
-      await page.surface.handle(
-        { ...envelope, method: 'invoke', capability: 'pay', input },
-        { signal: cancel.signal },
-      );
-      const { result } = await page.surface.handle({
-        ...envelope,
-        method: 'result',
-        input: { request: 'c' },
-      });
+      const result = await page.outcomeOf('pay', input, cancel.signal);
       expect([result.error?.code, page.sent]).to.eql(['CANCELLED', []]);
     });
 

@@ -124,21 +124,7 @@ describe('filling a form', () => {
     const page = mountForm('<input name="a"><input name="b">');
     const cancel = new AbortController();
     page.form.oninput = () => cancel.abort();
-    const envelope = {
-      protocol: 'pling.surface/0.1',
-      id: 'c',
-      method: 'invoke',
-      capability: 'save',
-    };
-    await page.surface.handle(
-      { ...envelope, input: { a: '1', b: '2' } },
-      { signal: cancel.signal },
-    );
-    const { result } = await page.surface.handle({
-      ...envelope,
-      method: 'result',
-      input: { request: 'c' },
-    });
+    const result = await page.outcomeOf('save', { a: '1', b: '2' }, cancel.signal);
     expect([result.error.code, result.error.started, page.sent]).to.eql(['CANCELLED', true, []]);
   });
 

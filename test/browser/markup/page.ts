@@ -22,8 +22,8 @@ export function mount(html, options = {}) {
   Object.assign(surface, options);
   document.body.append(surface);
   mounted.push(() => surface.remove());
-  const send = (request) =>
-    surface.handle({ protocol: 'pling.surface/0.1', id: `r${++requests}`, ...request });
+  const send = (request, caller?) =>
+    surface.handle({ protocol: 'pling.surface/0.1', id: `r${++requests}`, ...request }, caller);
   const describe = async (input?) => (await send({ method: 'describe', input })).result;
   const invoke = async (capability, input?) => {
     const response = await send({ method: 'invoke', capability, input });
@@ -49,6 +49,12 @@ export function mount(html, options = {}) {
       const result = await invoke(id, input);
       expect(result.error).to.equal(undefined, JSON.stringify(result.error));
       return result;
+    },
+    /** Invokes, and gives the outcome on record, which a cancelled call's answer may not hold. */
+    async outcomeOf(capability, input, signal) {
+      const id = `r${++requests}`;
+      await send({ id, method: 'invoke', capability, input }, { signal });
+      return (await send({ method: 'result', input: { request: id } })).result;
     },
     diagnostics() {
       const source = createMarkupSource({ root: surface, host: surface });
