@@ -50,10 +50,18 @@ export function mount(html, options = {}) {
       expect(result.error).to.equal(undefined, JSON.stringify(result.error));
       return result;
     },
-    /** Invokes, and gives the outcome on record, which a cancelled call's answer may not hold. */
+    /** The final outcome. A call that is cancelled once started answers before it has ended. */
     async outcomeOf(capability, input, signal) {
       const id = `r${++requests}`;
-      await send({ id, method: 'invoke', capability, input }, { signal });
+      let audits = 0;
+      const ended = new Promise((resolve) => {
+        surface.addEventListener('pling-audit', ({ detail }) => {
+          if (detail.requestId === id && ++audits === 2) resolve();
+        });
+      });
+      const { result } = await send({ id, method: 'invoke', capability, input }, { signal });
+      if (!result.error?.unknown) return result;
+      await ended;
       return (await send({ method: 'result', input: { request: id } })).result;
     },
     diagnostics() {
