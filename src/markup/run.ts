@@ -139,10 +139,9 @@ export function runControl(
     }
     const debounceMs = await debounceAfter(view, () => type(field.controls[0]!, value));
     await nextTask();
-    if (debounceMs) {
-      await outwait(debounceMs);
-      call.context.start();
-    }
+    if (debounceMs) await outwait(debounceMs);
+    // The call may have been cancelled since the typing.
+    call.context.start();
     const now = current();
     // After a wait the control may belong to another row.
     if (debounceMs && !now) throw rejected('value', undefined);

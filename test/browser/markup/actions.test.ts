@@ -38,6 +38,17 @@ describe('buttons and lone controls', () => {
     expect(page.$('input').value).to.equal('Milk');
   });
 
+  it('presses no Enter once the call is cancelled while typing', async () => {
+    const page = mount('<input data-pling-action="add">');
+    const cancel = new AbortController();
+    const keys = record(page.$('input'), 'keydown');
+    page.$('input').oninput = () => cancel.abort();
+    const { error } = await page.outcomeOf('add', { value: 'Milk' }, cancel.signal);
+    expect(keys).to.have.length(0);
+    expect(error).to.include({ code: 'CANCELLED', started: true });
+    expect(page.$('input').value).to.equal('');
+  });
+
   it('lets Enter submit the form around a lone input, unless that is another action', async () => {
     const page = mount(`<form><input data-pling-action="a"></form>
       <form data-pling-action="wipe"><input data-pling-action="b"></form>${COUNT}`);
