@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from 'lit';
-import type { Context, DescribeInput } from '../../src/surface/protocol.js';
+import type { Context, DescribeInput } from '../../src/protocol/envelopes.js';
 
 export const PAGE_SIZE = 5;
 

@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 import { isObject, type JsonObject, type JsonSchema } from '../../src/core/json.js';
-import type { Capability } from '../../src/surface/protocol.js';
+import type { Capability } from '../../src/protocol/envelopes.js';
 
 /** One argument of a capability, as the console asks for it. */
 export interface Field {

@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from 'lit';
-import type { InvokeResponse } from '../../src/surface/protocol.js';
+import type { InvokeResponse } from '../../src/protocol/envelopes.js';
 
 export interface Outcome {
   readonly kind: 'waiting' | 'unsent' | 'done' | 'protocol-failure' | 'action-failure';

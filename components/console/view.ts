@@ -1,8 +1,8 @@
 import { adoptStyles, html, render, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import type { JsonObject } from '../../src/core/json.js';
-import { createSurfaceClient, type SurfaceClient } from '../../src/surface/client.js';
-import type { DescribeInput, Description } from '../../src/surface/protocol.js';
+import { createSurfaceClient, type SurfaceClient } from '../../src/protocol/client.js';
+import type { DescribeInput, Description } from '../../src/protocol/envelopes.js';
 import { controls } from '../shared/controls.js';
 import { theme } from '../shared/theme.js';
 import type { PlingSurface } from '../surface/surface.js';

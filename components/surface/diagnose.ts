@@ -1,7 +1,7 @@
 import type { Declarations } from '../../src/core/declarations.js';
 import type { Diagnostic } from '../../src/core/diagnostic.js';
 import type { Scope } from '../../src/core/session.js';
-import { scopeOffersRows } from '../../src/surface/scope.js';
+import { scopeOffersRows } from '../../src/core/scope.js';
 
 /** The number of single-character edits between two ids, letter case aside. */
 function distance(one: string, other: string): number {

@@ -7,9 +7,9 @@ import type { JsonObject, JsonSchema } from '../../src/core/json.js';
 import type { Scope, Session } from '../../src/core/session.js';
 import { accessFor } from '../../src/surface/access.js';
 
-import type { DescribeInput, Description, SurfaceResponse } from '../../src/surface/protocol.js';
-import { describeAnswer } from '../../src/surface/tool-describe.js';
-import { toTools, type ToolDefinition } from '../../src/surface/tools.js';
+import type { DescribeInput, Description, SurfaceResponse } from '../../src/protocol/envelopes.js';
+import { describeAnswer } from '../../src/protocol/tool-describe.js';
+import { toTools, type ToolDefinition } from '../../src/protocol/tools.js';
 import type { Runtime } from './runtime.js';
 
 export interface InspectedCapability {

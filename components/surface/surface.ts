@@ -14,7 +14,7 @@ import {
   type InvokeResponse,
   type ResultRequest,
   type SurfaceResponse,
-} from '../../src/surface/protocol.js';
+} from '../../src/protocol/envelopes.js';
 import { announceSurface, surfaceContext } from '../shared/surface-consumer.js';
 import { fire, type InspectEvent, type SurfaceStatus } from './events.js';
 import type { SurfaceHost, Token } from './host.js';

@@ -9,7 +9,7 @@ export type { Receipt } from '../core/receipt.js';
 export { createRegistry, type Registry } from '../core/registry.js';
 export type { Scope, Session } from '../core/session.js';
 export type { AuditEvent } from '../surface/audit.js';
-export { createSurfaceClient, type CallResult, type SurfaceClient } from '../surface/client.js';
+export { createSurfaceClient, type CallResult, type SurfaceClient } from '../protocol/client.js';
 export type { SurfaceOptions } from '../surface/options.js';
 export type { Caller } from '../surface/port.js';
 export {
@@ -18,5 +18,5 @@ export {
   type Description,
   type SurfaceRequest,
   type SurfaceResponse,
-} from '../surface/protocol.js';
+} from '../protocol/envelopes.js';
 export { createSurface, type Surface } from '../surface/surface.js';

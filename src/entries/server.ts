@@ -1,6 +1,6 @@
-export * from '../server/agent/index.js';
+export * from '../server/agent-server/index.js';
 export type { Revocation } from '../server/directory.js';
-export type { IssuedSession, SessionOptions } from '../server/gateway/credentials.js';
+export type { IssuedSession, SessionOptions } from '../server/gateway/auth/credentials.js';
 export { createGateway, type Gateway } from '../server/gateway/gateway.js';
 export type { GatewayLimits } from '../server/gateway/limits.js';
 export type {

@@ -1,1 +1,1 @@
-export { pling, pling as default, type PlingOptions } from '../server/local/vite-plugin.js';
+export { pling, pling as default, type PlingOptions } from '../server/dev/vite-plugin.js';

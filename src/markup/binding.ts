@@ -2,15 +2,29 @@ import type { Availability } from '../core/action.js';
 import { CallError } from '../core/call-error.js';
 import type { JsonObject, JsonSchema } from '../core/json.js';
 import type { Binding } from '../core/source.js';
-import { innerOf, isBlank, isButton, kindOf, optionValue, same, type Control } from './controls.js';
+import {
+  innerOf,
+  isBlank,
+  isButton,
+  kindOf,
+  optionValue,
+  same,
+  type Control,
+} from './drivers/controls.js';
 import { attribute, findAll, isCustom, matches, obstacle, tagOf } from './dom.js';
-import { KEYWORDS, keywordsOf, sampleOf, type Declaration, type Family } from './family.js';
-import { isReadOnly, readField, readForm, type Field } from './fields.js';
-import { first } from './multimap.js';
-import type { PageIndex } from './page-index.js';
-import { toRecord } from './records.js';
-import { runClick, runControl, runForm, type Call } from './run.js';
-import { choicesOf, fieldSchema, formSchema, hintOf, objectSchema } from './schema.js';
+import {
+  KEYWORDS,
+  keywordsOf,
+  sampleOf,
+  type Declaration,
+  type Family,
+} from './declarations/family.js';
+import { isReadOnly, readField, readForm, type Field } from './drivers/fields.js';
+import { first } from './declarations/multimap.js';
+import type { PageIndex } from './declarations/page-index.js';
+import { toRecord } from './declarations/records.js';
+import { runClick, runControl, runForm, type Call } from './run/run.js';
+import { choicesOf, fieldSchema, formSchema, hintOf, objectSchema } from './schema/schema.js';
 import { nameOf, squeeze, wordsOf } from './text.js';
 
 /** How many rows are compared to find the schema that a row action's rows share. */

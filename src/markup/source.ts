@@ -1,16 +1,16 @@
 import type { Diagnostic } from '../core/diagnostic.js';
 import type { Binding, RecordList, Source, StateEntry } from '../core/source.js';
 import { createBinding } from './binding.js';
-import { joinCells, readCell } from './cells.js';
-import { isPrivate, kindOf } from './controls.js';
-import { checkAction, checkContext, fault } from './diagnostics.js';
+import { joinCells, readCell } from './declarations/cells.js';
+import { isPrivate, kindOf } from './drivers/controls.js';
+import { checkAction, checkContext, fault } from './declarations/diagnostics.js';
 import { own, viewOf } from './dom.js';
-import { sampleOf, type Family } from './family.js';
-import { readFeedback } from './feedback.js';
-import { PageIndex } from './page-index.js';
-import { toRecord, type List } from './records.js';
+import { sampleOf, type Family } from './declarations/family.js';
+import { readFeedback } from './declarations/feedback.js';
+import { PageIndex } from './declarations/page-index.js';
+import { toRecord, type List } from './declarations/records.js';
 import { nameOf } from './text.js';
-import { watchPage } from './watch.js';
+import { watchPage } from './declarations/watch.js';
 
 export interface MarkupOptions {
   /** The subtree to read. */

@@ -1,6 +1,6 @@
 import type { VerifiedAgent } from '../bridge/frames.js';
-import type { Capability, SurfaceRequest, SurfaceResponse } from '../surface/protocol.js';
-import { scopeAllows, scopeOffersRows } from '../surface/scope.js';
+import type { Capability, SurfaceRequest, SurfaceResponse } from '../protocol/envelopes.js';
+import { scopeAllows, scopeOffersRows } from '../core/scope.js';
 
 /** A verified agent, with what only the server needs to know about it. */
 export interface Agent extends VerifiedAgent {

@@ -3,7 +3,7 @@ import type { Declarations } from '../core/declarations.js';
 import { isObject } from '../core/json.js';
 import type { Allows, Scope, Session } from '../core/session.js';
 import type { SurfaceOptions } from './options.js';
-import { isScope, scopeAllows, scopeOffersRows } from './scope.js';
+import { isScope, scopeAllows, scopeOffersRows } from '../core/scope.js';
 
 /** What one caller may reach at one moment. */
 export interface Access {

@@ -2,7 +2,7 @@ import { clipText } from '../core/clip.js';
 import type { Execution } from '../core/receipt.js';
 import type { Session } from '../core/session.js';
 import type { SurfaceOptions } from './options.js';
-import { SURFACE_PROTOCOL, type SurfaceResponse } from './protocol.js';
+import { SURFACE_PROTOCOL, type SurfaceResponse } from '../protocol/envelopes.js';
 
 /** Who asked for what, and how it ended. It never holds arguments, data or messages. */
 export interface AuditEvent {

@@ -1,7 +1,7 @@
 import type { Stage } from '../core/receipt.js';
 import type { RowChange } from '../core/source.js';
 import type { Caller } from './port.js';
-import type { SurfaceResponse } from './protocol.js';
+import type { SurfaceResponse } from '../protocol/envelopes.js';
 
 /** One step of a request, for devtools. `call` numbers the requests of one surface. */
 export type CallEvent = { readonly call: number } & (

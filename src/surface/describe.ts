@@ -8,7 +8,12 @@ import { clipFeedback, clipState, visibleLists, visibleState } from '../core/vie
 import { seesContext, type Access } from './access.js';
 import type { WindowRequest } from './envelope.js';
 import type { SurfaceOptions } from './options.js';
-import { SURFACE_PROTOCOL, type After, type Capability, type Description } from './protocol.js';
+import {
+  SURFACE_PROTOCOL,
+  type After,
+  type Capability,
+  type Description,
+} from '../protocol/envelopes.js';
 import { recordWindow } from './record-window.js';
 
 const MAX_FEEDBACK = 12;

@@ -3,7 +3,11 @@ import { clipText } from '../core/clip.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
 import { isText } from './access.js';
-import { SURFACE_PROTOCOL, type DescribeInput, type ProtocolFailure } from './protocol.js';
+import {
+  SURFACE_PROTOCOL,
+  type DescribeInput,
+  type ProtocolFailure,
+} from '../protocol/envelopes.js';
 
 /** Characters in a request id, a key, a capability, a record id or a query. */
 const MAX_NAME = 512;

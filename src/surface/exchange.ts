@@ -3,7 +3,7 @@ import type { RowChange } from '../core/source.js';
 import type { Access } from './access.js';
 import type { AuditFacts } from './audit.js';
 import type { Caller } from './port.js';
-import type { SurfaceResponse } from './protocol.js';
+import type { SurfaceResponse } from '../protocol/envelopes.js';
 
 /** One request on its way through the surface. */
 export interface Exchange extends AuditFacts {

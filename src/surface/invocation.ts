@@ -5,7 +5,7 @@ import type { Limits } from '../core/limits.js';
 import { requireScope, type Access } from './access.js';
 import { freezeArguments, invalid, readInput, readName, readRecordId } from './envelope.js';
 import type { Exchange } from './exchange.js';
-import { fingerprint } from './outcome-record.js';
+import { fingerprint } from '../outcomes/record.js';
 
 /** An invoke request, read and found within the caller's scope. */
 export interface Invocation {

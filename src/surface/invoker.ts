@@ -10,12 +10,12 @@ import { failureFrom, readInput, readName, readWait } from './envelope.js';
 import type { Exchange } from './exchange.js';
 import { createReplayGuard, type ReplayGuard } from './guards.js';
 import { readInvocation, type Invocation } from './invocation.js';
-import { createMemoryOutcomes } from './memory-outcomes.js';
+import { createMemoryOutcomes } from '../outcomes/memory-store.js';
 import { OpenCall } from './open-call.js';
 import type { SurfaceOptions } from './options.js';
-import { keyConflict, outcomeId, OutcomeRecord, recall } from './outcome-record.js';
-import type { StoredOutcome } from './outcome-store.js';
-import type { ActionResult, InvokeResponse } from './protocol.js';
+import { keyConflict, outcomeId, OutcomeRecord, recall } from '../outcomes/record.js';
+import type { StoredOutcome } from '../outcomes/store.js';
+import type { ActionResult, InvokeResponse } from '../protocol/envelopes.js';
 
 /** An open call, with what its outcome will be filed under. */
 interface Filed {

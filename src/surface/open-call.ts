@@ -7,7 +7,7 @@ import { requireScope, type Access } from './access.js';
 import type { Exchange } from './exchange.js';
 import type { Invocation } from './invocation.js';
 import type { Caller, WithdrawCode } from './port.js';
-import { SURFACE_PROTOCOL, type ActionResult, type InvokeResponse } from './protocol.js';
+import { SURFACE_PROTOCOL, type ActionResult, type InvokeResponse } from '../protocol/envelopes.js';
 
 const WITHDRAWN: Record<WithdrawCode, string> = {
   CANCELLED: 'The call was cancelled.',

@@ -4,7 +4,7 @@ import type { Execution } from '../core/receipt.js';
 import type { Registry } from '../core/registry.js';
 import type { Scope, Session } from '../core/session.js';
 import type { AuditEvent } from './audit.js';
-import type { OutcomeStore } from './outcome-store.js';
+import type { OutcomeStore } from '../outcomes/store.js';
 
 type Awaitable<Value> = Value | Promise<Value>;
 

@@ -1,7 +1,7 @@
 import type { Dispose } from '../core/action.js';
 import type { Stage } from '../core/receipt.js';
 import type { Session } from '../core/session.js';
-import type { Capability, SurfaceResponse } from './protocol.js';
+import type { Capability, SurfaceResponse } from '../protocol/envelopes.js';
 
 /** What a transport knows about one request. Nothing here is read from the envelope. */
 export interface Caller {

@@ -6,7 +6,7 @@ import type { Allows } from '../core/session.js';
 import type { RecordList } from '../core/source.js';
 import { clipRecord } from '../core/view.js';
 import type { WindowRequest } from './envelope.js';
-import type { Context } from './protocol.js';
+import type { Context } from '../protocol/envelopes.js';
 
 /** A record asked for by id is how an agent reads what a window cut short. */
 const NAMED_SHAPE: Shape = [4, 50, 100, 10_000];

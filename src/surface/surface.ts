@@ -25,7 +25,7 @@ import {
   type InvokeResponse,
   type ResultRequest,
   type SurfaceResponse,
-} from './protocol.js';
+} from '../protocol/envelopes.js';
 
 /** Answers one envelope. Never rejects. */
 export interface Handle {

@@ -2,9 +2,9 @@ import type { ApprovalRequest, Confirm } from '../core/approval.js';
 import type { Registry } from '../core/registry.js';
 import type { Scope, Session } from '../core/session.js';
 import { assembleSurface } from './assemble.js';
-import { createSurfaceClient, type SurfaceClient } from './client.js';
+import { createSurfaceClient, type SurfaceClient } from '../protocol/client.js';
 import type { Caller } from './port.js';
-import type { SurfaceResponse } from './protocol.js';
+import type { SurfaceResponse } from '../protocol/envelopes.js';
 
 /** A `<pling-surface>`. */
 interface SurfaceElement {

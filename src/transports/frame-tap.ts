@@ -1,4 +1,4 @@
-import { isObject } from '../surface/vocabulary.js';
+import { isObject } from '../core/json.js';
 
 /** A frame as the page saw it, with its secrets masked. */
 export interface FrameEvent {

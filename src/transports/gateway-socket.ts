@@ -7,7 +7,7 @@ import {
   type BridgeServerMessage,
 } from '../bridge/frames.js';
 import { fitsIn, frameLimit, parseServerFrame } from '../bridge/wire.js';
-import { nextTask } from '../surface/vocabulary.js';
+import { nextTask } from '../core/next-task.js';
 import type { SurfacePort } from '../surface/port.js';
 import { frameEvent, type FrameEvent } from './frame-tap.js';
 import { abridgeResponse, surfaceActions } from './surface-dispatcher.js';

@@ -1,5 +1,5 @@
-import { createSurfaceClient, type SurfaceClient } from '../surface/client.js';
-import type { SurfaceRequest, SurfaceResponse } from '../surface/protocol.js';
+import { createSurfaceClient, type SurfaceClient } from '../protocol/client.js';
+import type { SurfaceRequest, SurfaceResponse } from '../protocol/envelopes.js';
 import {
   exactOrigin,
   OFFER,

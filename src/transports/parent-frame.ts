@@ -1,5 +1,5 @@
 import type { SurfacePort } from '../surface/port.js';
-import type { Dispose } from '../surface/vocabulary.js';
+import type { Dispose } from '../core/action.js';
 import {
   exactOrigin,
   OFFER,

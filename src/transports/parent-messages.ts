@@ -1,4 +1,4 @@
-import type { SurfaceRequest, SurfaceResponse } from '../surface/protocol.js';
+import type { SurfaceRequest, SurfaceResponse } from '../protocol/envelopes.js';
 
 // Each request travels on a port of its own, so neither side keeps anything across a reload.
 

@@ -3,8 +3,8 @@ import type { AgentDispatcher, BridgeCall } from '../bridge/dispatcher.js';
 import { SURFACE_MEMBER, SURFACE_TAG, type VerifiedAgent } from '../bridge/frames.js';
 import { opaqueActionId } from '../bridge/opaque-id.js';
 import type { SurfacePort } from '../surface/port.js';
-import { SURFACE_PROTOCOL, type Capability, type SurfaceResponse } from '../surface/protocol.js';
-import type { Session } from '../surface/vocabulary.js';
+import { SURFACE_PROTOCOL, type Capability, type SurfaceResponse } from '../protocol/envelopes.js';
+import type { Session } from '../core/session.js';
 
 export const BRIDGE_TRANSPORT = 'bridge';
 

@@ -1,19 +1,20 @@
-import { toAgentResult } from '../surface/agent-result.js';
+import { toAgentResult } from '../protocol/agent-result.js';
 import type { SurfacePort } from '../surface/port.js';
 import {
   SURFACE_PROTOCOL,
   type Description,
   type InvokeResponse,
   type SurfaceResponse,
-} from '../surface/protocol.js';
+} from '../protocol/envelopes.js';
 import {
   DESCRIBE_TOOL,
   describeAnswer,
   isBlank,
   toDescribeInput,
-} from '../surface/tool-describe.js';
-import { toTools, type ToolDefinition } from '../surface/tools.js';
-import { isObject, type Dispose, type JsonObject } from '../surface/vocabulary.js';
+} from '../protocol/tool-describe.js';
+import { toTools, type ToolDefinition } from '../protocol/tools.js';
+import { isObject, type JsonObject } from '../core/json.js';
+import type { Dispose } from '../core/action.js';
 
 const TRANSPORT = 'webmcp';
 const NOT_AN_OBJECT = { status: 'failed', code: 'INVALID_REQUEST', message: 'Send an object.' };

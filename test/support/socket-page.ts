@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { WebSocket } from 'ws';
 import { createBridgeClient } from '../../src/bridge/client.js';
-import { wsChannel } from '../../src/server/pages/ws-channel.js';
+import { wsChannel } from '../../src/server/bridge/ws-channel.js';
 import {
   assembleSurface,
   createRegistry,

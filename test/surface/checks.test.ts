@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { scopeAllows } from '../../src/surface/scope.js';
+import { scopeAllows } from '../../src/core/scope.js';
 import { codeOf, envelope, invoke, sessionOf, todoSurface } from '../support/todo-surface.js';
 
 afterEach(() => vi.useRealTimers());

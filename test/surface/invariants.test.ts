@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { nextTask } from '../../src/core/next-task.js';
-import { toAgentResult } from '../../src/surface/agent-result.js';
-import { createMemoryOutcomes } from '../../src/surface/memory-outcomes.js';
+import { toAgentResult } from '../../src/protocol/agent-result.js';
+import { createMemoryOutcomes } from '../../src/outcomes/memory-store.js';
 import { deferred, envelope, invoke, sessionOf, todoSurface } from '../support/todo-surface.js';
 
 const anyKey = fc.constantFrom('a', 'b', 'c');

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { createMemoryOutcomes } from '../../src/surface/memory-outcomes.js';
+import { createMemoryOutcomes } from '../../src/outcomes/memory-store.js';
 import {
   codeOf,
   deferred,

@@ -2,9 +2,9 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
-import { isObject } from '../../surface/vocabulary.js';
+import { isObject } from '../../core/json.js';
 import type { GatewayOptions } from '../gateway/options.js';
-import { errorCode, errorMessage, SetupError } from '../local/setup-error.js';
+import { errorCode, errorMessage, SetupError } from '../shared-port/setup-error.js';
 
 const hook = z.custom((value) => typeof value === 'function', 'Expected a function');
 const object = z.custom(isObject, 'Expected an object');

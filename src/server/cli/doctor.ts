@@ -1,9 +1,9 @@
-import { credentialsPath, loadCredentials } from '../local/credentials.js';
-import { diagnose, type Finding } from '../local/diagnosis.js';
-import { listen } from '../local/listen.js';
-import { PeerClient } from '../local/peer-client.js';
-import { dialOwner } from '../local/peer-handshake.js';
-import { errorMessage } from '../local/setup-error.js';
+import { credentialsPath, loadCredentials } from '../shared-port/credentials.js';
+import { diagnose, type Finding } from '../dev/diagnosis.js';
+import { listen } from '../shared-port/listen.js';
+import { PeerClient } from '../shared-port/peer-client.js';
+import { dialOwner } from '../shared-port/peer-handshake.js';
+import { errorMessage } from '../shared-port/setup-error.js';
 import type { DoctorFlags } from './flags.js';
 import { print } from './terminal.js';
 

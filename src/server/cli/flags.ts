@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
-import { normalizeOrigin } from '../local/origins.js';
-import { SetupError } from '../local/setup-error.js';
+import { normalizeOrigin } from '../shared-port/origins.js';
+import { SetupError } from '../shared-port/setup-error.js';
 
 const MAX_WAIT_SECONDS = 3600;
 

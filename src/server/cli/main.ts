@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { describeError, SetupError } from '../local/setup-error.js';
+import { describeError, SetupError } from '../shared-port/setup-error.js';
 import { createProgram } from './program.js';
 import { note } from './terminal.js';
 

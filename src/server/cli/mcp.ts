@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { loadCredentials } from '../local/credentials.js';
-import { noSurfaceHint } from '../local/pairing.js';
-import { LOCAL_USER } from '../local/seat.js';
-import { describeError } from '../local/setup-error.js';
-import { SharedPort } from '../local/shared-port.js';
+import { loadCredentials } from '../shared-port/credentials.js';
+import { noSurfaceHint } from '../shared-port/pairing.js';
+import { LOCAL_USER } from '../shared-port/seat.js';
+import { describeError } from '../shared-port/setup-error.js';
+import { SharedPort } from '../shared-port/shared-port.js';
 import { serveMcpStdio } from '../mcp/index.js';
 import { waitMs, type McpFlags } from './flags.js';
 import { note, refusalNotes, stopSignal } from './terminal.js';

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
-import { DEFAULT_PORT } from '../local/origins.js';
+import { DEFAULT_PORT } from '../shared-port/origins.js';
 import { parseHost, parseOrigins, parsePort, parseRedis, parseWait } from './flags.js';
 import type { DoctorFlags, McpFlags, ServeFlags } from './flags.js';
 

@@ -1,20 +1,20 @@
 import { networkInterfaces } from 'node:os';
 import { createGateway } from '../gateway/gateway.js';
 import type { GatewayOptions } from '../gateway/options.js';
-import { takePort } from '../local/claim-port.js';
-import { credentialsPath, loadCredentials } from '../local/credentials.js';
-import { listen } from '../local/listen.js';
+import { takePort } from '../shared-port/claim-port.js';
+import { credentialsPath, loadCredentials } from '../shared-port/credentials.js';
+import { listen } from '../shared-port/listen.js';
 import {
   bridgeAddress,
   isLoopback,
   loopbackOrigins,
   normalizeOrigin,
   originOf,
-} from '../local/origins.js';
-import { pairingMeta, type ServedPages } from '../local/pairing.js';
-import { ownPort } from '../local/port-owner.js';
-import { describeError, SetupError } from '../local/setup-error.js';
-import { openSite, sendText, type Site } from '../local/site.js';
+} from '../shared-port/origins.js';
+import { pairingMeta, type ServedPages } from '../shared-port/pairing.js';
+import { ownPort } from '../shared-port/port-owner.js';
+import { describeError, SetupError } from '../shared-port/setup-error.js';
+import { openSite, sendText, type Site } from '../dev/site.js';
 import { loadConfig } from './config-file.js';
 import { waitMs, type ServeFlags } from './flags.js';
 import { note, print, refusalNotes, stopSignal } from './terminal.js';

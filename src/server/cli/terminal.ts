@@ -1,5 +1,5 @@
-import { explainRefusal } from '../local/diagnosis.js';
-import type { Refusal } from '../local/seat.js';
+import { explainRefusal } from '../dev/diagnosis.js';
+import type { Refusal } from '../shared-port/seat.js';
 
 const MAX_REFUSAL_NOTES = 100;
 

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { PageDirectory, Revocation } from '../directory.js';
-import type { GatewayAgent } from './credentials.js';
+import type { GatewayAgent } from './auth/credentials.js';
 import type { Limits } from './limits.js';
 import { memoryRateLimit, type RateLimit } from './rate-limit.js';
-import type { Credential, Revocations } from './revocations.js';
+import type { Credential, Revocations } from './auth/revocations.js';
 
 /** A page that was verified at `at`. Any older connection under its id is stale. */
 export interface PageClaim {

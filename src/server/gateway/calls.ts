@@ -1,10 +1,10 @@
-import type { SurfaceRequest } from '../../surface/protocol.js';
+import type { SurfaceRequest } from '../../protocol/envelopes.js';
 import type { Delivery, PageDirectory } from '../directory.js';
 import type { Backend } from './backend.js';
-import type { GatewayAgent } from './credentials.js';
+import type { GatewayAgent } from './auth/credentials.js';
 import { notSent, revoked } from './refusal.js';
 import { invokeOnce } from './replay-guard.js';
-import type { Revocations } from './revocations.js';
+import type { Revocations } from './auth/revocations.js';
 import type { CallOutcome, Telemetry } from './telemetry.js';
 
 export function withCall(directory: PageDirectory, call: PageDirectory['call']): PageDirectory {

@@ -4,11 +4,11 @@ import type { AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { PageDirectory, Revocation } from '../directory.js';
 import { audited } from './calls.js';
-import type { IssuedSession, SessionOptions } from './credentials.js';
+import type { IssuedSession, SessionOptions } from './auth/credentials.js';
 import { createNode, type GatewayNode } from './node.js';
 import type { GatewayOptions } from './options.js';
 import { shuttingDown, within } from './refusal.js';
-import { createRouter, type Router } from './router.js';
+import { createRouter, type Router } from './http/router.js';
 
 export interface Gateway extends Router {
   /** Serves all the requests and upgrades of a server that has no other listener. */

@@ -1,10 +1,10 @@
-import { CATALOG_DEFAULTS } from '../pages/catalog.js';
-import type { PageLimits } from '../pages/hub-types.js';
+import { CATALOG_DEFAULTS } from '../bridge/catalog.js';
+import type { PageLimits } from '../bridge/hub-types.js';
 import {
   resolveLimits as resolveBridgeLimits,
   withDefaults,
   type BridgeLimits,
-} from '../pages/limits.js';
+} from '../bridge/limits.js';
 
 interface OwnLimits {
   /** Of all the agents of one user, on all nodes together. Default 60,000. */

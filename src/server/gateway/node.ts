@@ -2,13 +2,13 @@ import type { PageDirectory, Revocation } from '../directory.js';
 import { createMcpHttp, type McpHttp } from '../mcp/index.js';
 import { createMemoryBackend, type Backend, type LocalNode } from './backend.js';
 import { audited, checkingReplays, checkingSessions } from './calls.js';
-import { createCredentials, type Credentials } from './credentials.js';
-import { OpenRequests } from './open-requests.js';
+import { createCredentials, type Credentials } from './auth/credentials.js';
+import { OpenRequests } from './http/open-requests.js';
 import type { GatewayOptions } from './options.js';
 import { PageSockets } from './page-sockets.js';
 import { memoryRateLimit, type RateLimit } from './rate-limit.js';
 import { revoked } from './refusal.js';
-import { names, Revocations, type Credential } from './revocations.js';
+import { names, Revocations, type Credential } from './auth/revocations.js';
 import { resolveSettings, type Settings } from './settings.js';
 import { createTelemetry, type Telemetry } from './telemetry.js';
 
@@ -73,7 +73,7 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
   const redis = typeof options.redis === 'string' ? { url: options.redis } : options.redis;
   const backend: Backend = redis
     ? await (
-        await import('../redis/backend.js')
+        await import('./redis/backend.js')
       ).createRedisBackend(redis, local, limits, telemetry.log)
     : createMemoryBackend(local, limits);
   pages.onClaim = (claim) => backend.sharePageClaim(claim);

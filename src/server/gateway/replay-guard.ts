@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { SURFACE_PROTOCOL, type InvokeRequest } from '../../surface/protocol.js';
+import { SURFACE_PROTOCOL, type InvokeRequest } from '../../protocol/envelopes.js';
 import type { Agent, Delivery } from '../directory.js';
 import type { Backend } from './backend.js';
 import { notSent } from './refusal.js';

@@ -1,5 +1,5 @@
-import { isBlank } from '../../surface/tool-describe.js';
-import { isObject, type JsonObject } from '../../surface/vocabulary.js';
+import { isBlank } from '../../protocol/tool-describe.js';
+import { isObject, type JsonObject } from '../../core/json.js';
 
 const MAX_TEXT = 2048;
 

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { toAgentResult } from '../../surface/agent-result.js';
+import { toAgentResult } from '../../protocol/agent-result.js';
 import {
   SURFACE_PROTOCOL,
   type DescribeInput,
   type DescribeResponse,
   type InvokeResponse,
-} from '../../surface/protocol.js';
-import { describeAnswer } from '../../surface/tool-describe.js';
-import type { JsonObject } from '../../surface/vocabulary.js';
+} from '../../protocol/envelopes.js';
+import { describeAnswer } from '../../protocol/tool-describe.js';
+import type { JsonObject } from '../../core/json.js';
 import type { Agent, CallOptions, PageSummary } from '../directory.js';
 import { formatHandle, type CallHandle } from './handle.js';
 import { DEFAULT_WAIT_MS, report, type McpOptions } from './options.js';

@@ -1,4 +1,4 @@
-import type { ResultRequest } from '../../surface/protocol.js';
+import type { ResultRequest } from '../../protocol/envelopes.js';
 
 /** All that is needed to look a call up, so that no gateway has to remember it. */
 export interface CallHandle {

@@ -4,7 +4,7 @@ import {
   type McpHttpHandler,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import { isObject } from '../../surface/vocabulary.js';
+import { isObject } from '../../core/json.js';
 import type { Agent } from '../directory.js';
 import { createSessions, type Exchange, type Sessions } from './http-sessions.js';
 import { report, type McpOptions } from './options.js';

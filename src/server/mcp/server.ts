@@ -5,8 +5,8 @@ import {
   type CallToolResult,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import { toDescribeInput } from '../../surface/tool-describe.js';
-import type { JsonObject } from '../../surface/vocabulary.js';
+import { toDescribeInput } from '../../protocol/tool-describe.js';
+import type { JsonObject } from '../../core/json.js';
 import { DirectoryError, type Agent, type CallOptions } from '../directory.js';
 import {
   ArgumentError,

@@ -1,7 +1,7 @@
 import type { Tool as McpTool } from '@modelcontextprotocol/server';
-import type { Capability } from '../../surface/protocol.js';
-import { DESCRIBE_TOOL } from '../../surface/tool-describe.js';
-import { toolNames, toTool, type Tool } from '../../surface/tools.js';
+import type { Capability } from '../../protocol/envelopes.js';
+import { DESCRIBE_TOOL } from '../../protocol/tool-describe.js';
+import { toolNames, toTool, type Tool } from '../../protocol/tools.js';
 import type { PageSummary } from '../directory.js';
 
 /** Some clients refuse a list of more than 128. `pling_invoke` reaches the rest. */

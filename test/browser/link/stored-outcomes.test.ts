@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { createStoredOutcomes } from '../../../src/transports/stored-outcomes.js';
+import { createStoredOutcomes } from '../../../src/outcomes/indexed-db-store.js';
 
 const response = { protocol: 'pling.surface/0.1', id: 'r', ok: true, result: { result: {} } };
 

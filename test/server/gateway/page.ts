@@ -3,7 +3,7 @@ import { expect, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { createBridgeClient } from '../../../src/bridge/client.js';
 import { createRegistry } from '../../../src/core/registry.js';
-import { wsChannel } from '../../../src/server/pages/hub.js';
+import { wsChannel } from '../../../src/server/bridge/hub.js';
 import { assembleSurface } from '../../../src/surface/assemble.js';
 import { surfaceActions } from '../../../src/transports/surface-dispatcher.js';
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Revocations } from '../../../src/server/gateway/revocations.js';
+import { Revocations } from '../../../src/server/gateway/auth/revocations.js';
 
 const DAY = 86_400_000;
 const agent = { userId: 'north', agentId: 'helper', sessionId: 's1' };

@@ -9,7 +9,7 @@ import { StdioServerTransport as LineTransport } from '@modelcontextprotocol/ser
 import { onTestFinished, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { createMcpHttp, serveMcpStdio } from '../../../src/server/mcp/index.js';
-import { createPageHub, wsChannel } from '../../../src/server/pages/hub.js';
+import { createPageHub, wsChannel } from '../../../src/server/bridge/hub.js';
 import { connectSocketPage } from '../../support/socket-page.js';
 
 export const WAYS = ['stdio', 'http'].flatMap((transport) =>

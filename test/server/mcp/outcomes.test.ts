@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatHandle, parseHandle } from '../../../src/server/mcp/handle.js';
 import { createMcpServer } from '../../../src/server/mcp/index.js';
-import { createMemoryOutcomes } from '../../../src/surface/memory-outcomes.js';
+import { createMemoryOutcomes } from '../../../src/outcomes/memory-store.js';
 import { aborted, deferred, eventually, startGateway } from './harness.js';
 
 /** A page whose `mail.send` and `mail.peek` cut the socket after their handler has run. */

@@ -1,0 +1,64 @@
+import type { Fields } from '../../core/action.js';
+import type { Allows } from '../../core/session.js';
+import {
+  isPrivate,
+  kindOf,
+  optionValue,
+  valueOf,
+  type Control,
+  type Kind,
+} from '../drivers/controls.js';
+import { attribute, declared, isCustom, matches } from '../dom.js';
+import { textOf } from '../text.js';
+
+/** One declared value, a record's field or a state key, as it was last read. */
+export interface Cell {
+  readonly element: Element;
+  readonly name: string;
+  /** Set for a control, whose value can change with no mutation. */
+  readonly kind: Kind | undefined;
+  readonly requires: readonly string[];
+  readonly value: unknown;
+}
+
+/** What an element requires, with what its ancestors do. An empty value is met by nobody. */
+export function requirements(element: Element, outer: readonly string[]): readonly string[] {
+  const ids = declared(element, 'requires')?.split(/[\s,]+/);
+  return ids ? [...new Set([...outer, ...ids])] : outer;
+}
+
+export function meets(requires: readonly string[], allows: Allows): boolean {
+  return requires.every((id) => id && allows(id));
+}
+
+export function readCell(
+  element: Element,
+  name: string,
+  requires: readonly string[],
+): Cell | undefined {
+  // A custom element that merely has a `value`, such as a badge, is read as its text.
+  const kind = kindOf(element, !isCustom(element) || attribute(element, 'name') !== null);
+  if (kind && isPrivate(element)) return undefined;
+  const value = kind
+    ? valueOf(element as Control, kind)
+    : matches(element, 'progress,meter')
+      ? (element as HTMLMeterElement).value
+      : textOf(element);
+  return { element, name, kind, requires, value };
+}
+
+/** Radios that share a name give the chosen value, and other repeated cells an array. */
+export function joinCells(cells: readonly Cell[]): unknown {
+  if (cells.length < 2) return cells[0]?.value;
+  if (cells.some((cell) => cell.kind !== 'radio')) return cells.map((cell) => cell.value);
+  const chosen = cells.find((cell) => cell.value);
+  return chosen ? optionValue(chosen.element as Control) : null;
+}
+
+export function toFields(cells: readonly Cell[], allows: Allows): Fields {
+  const named = new Map<string, Cell[]>();
+  for (const cell of cells) {
+    if (meets(cell.requires, allows)) named.set(cell.name, [...(named.get(cell.name) ?? []), cell]);
+  }
+  return Object.fromEntries([...named].map(([name, group]) => [name, joinCells(group)]));
+}

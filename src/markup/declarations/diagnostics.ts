@@ -1,0 +1,141 @@
+import type { Diagnostic } from '../../core/diagnostic.js';
+import { describeElement } from '../binding.js';
+import { isPrivate, kindOf } from '../drivers/controls.js';
+import { attribute, declared, findAll, matches, own, tagOf } from '../dom.js';
+import { KEYWORDS, keywordsOf, sampleOf, type Family } from './family.js';
+import { readForm } from '../drivers/fields.js';
+import type { PageIndex } from './page-index.js';
+
+const KNOWN =
+  /^data-pling-(action|description|effect|confirm|expect|records?|field|state|requires|ignore)$/;
+
+function about(
+  family: Family,
+  code: string,
+  problem: string,
+  fix: string,
+  element = sampleOf(family).element,
+): Diagnostic {
+  return { code, message: `"${family.id}" ${problem}.`, fix, capability: family.id, element };
+}
+
+function unknownKeyword(family: Family, name: keyof typeof KEYWORDS): Diagnostic | undefined {
+  const known: readonly string[] = KEYWORDS[name];
+  const word = keywordsOf(family, name).find((given) => given && !known.includes(given));
+  if (!word) return undefined;
+  const at = [...family.places.values()]
+    .flat()
+    .find(({ policy }) => policy.split('\n').includes(word));
+  return about(
+    family,
+    `UNKNOWN_${name.toUpperCase()}`,
+    `has the unknown ${name} "${word}"`,
+    `Use one of: ${known.join(', ')}.`,
+    at?.element,
+  );
+}
+
+/** The mistake for which an action is withheld, if there is one. */
+export function fault(family: Family): Diagnostic | undefined {
+  const outside = family.places.get('');
+  const { element } = sampleOf(family);
+  if (!/^[^\s,]+$/.test(family.id)) {
+    return about(
+      family,
+      'INVALID_ACTION_ID',
+      'is not an id',
+      'Give one id, without spaces or commas.',
+    );
+  }
+  if (outside && outside.length + family.places.size > 2) {
+    return about(
+      family,
+      'DUPLICATE_ACTION_ID',
+      'is declared twice',
+      'Give each its own id, or put each in a data-pling-record.',
+      outside.at(-1)!.element,
+    );
+  }
+  if (kindOf(element) && isPrivate(element)) {
+    return about(
+      family,
+      'UNUSABLE_CONTROL',
+      'is on a password, hidden or file control',
+      'Leave that control to the person.',
+    );
+  }
+  return unknownKeyword(family, 'effect') ?? unknownKeyword(family, 'confirm');
+}
+
+export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
+  const { element, row } = sampleOf(family);
+  const found = [fault(family), unknownKeyword(family, 'expect')];
+  const add = (code: string, problem: string, fix: string, at?: Element): unknown =>
+    found.push(about(family, code, problem, fix, at));
+  for (const name of own(element, 'getAttributeNames').call(element)) {
+    if (/^(data-)?pling-/.test(name) && !KNOWN.test(name))
+      add('UNKNOWN_ATTRIBUTE', `has the unknown attribute ${name}`, 'Check its spelling.');
+  }
+  if (row ? family.descriptions.size > 1 : !describeElement(element, page)) {
+    add(
+      'MISSING_DESCRIPTION',
+      row ? 'has no description that its rows share' : 'has no description',
+      'Add data-pling-description.',
+    );
+  }
+  if (tagOf(element) === 'form') {
+    if (attribute(element, 'toolname') !== null) {
+      add(
+        'TOOLNAME_CONFLICT',
+        'also has toolname, which lets the browser run it without approval',
+        'Remove toolname, and put webmcp on the surface.',
+      );
+    }
+    for (const [control, reason] of readForm(element, page).unusable) {
+      const name = attribute(control, 'name');
+      add(
+        'UNUSABLE_CONTROL',
+        `has a <${tagOf(control)}${name ? ` name="${name}"` : ''}> that ${reason}`,
+        'Put a name attribute or a plingAdapter on this very element, mark it data-pling-ignore, or declare the action in script.',
+        control,
+      );
+    }
+  } else if (!kindOf(element) && matches(element, 'div:not([role]),span:not([role])')) {
+    const [control, another] = findAll(element, kindOf);
+    if (control && !another && declared(control, 'action') === undefined) {
+      add(
+        'UNUSABLE_CONTROL',
+        'is on a wrapper around a control, so it takes no value and only clicks',
+        'Move data-pling-action to the control itself.',
+      );
+    }
+  }
+  return found.filter((diagnostic) => !!diagnostic);
+}
+
+export function checkContext(page: PageIndex): Diagnostic[] {
+  const found: Diagnostic[] = [];
+  for (const [key, elements] of page.states) {
+    const element = elements[1];
+    if (element && kindOf(element) !== 'radio') {
+      found.push({
+        code: 'DUPLICATE_STATE',
+        message: `State "${key}" is declared twice.`,
+        fix: 'Give each its own key.',
+        element,
+      });
+    }
+  }
+  for (const { name, rows, twins } of page.lists.values()) {
+    const [id] = twins;
+    // The id is left out of the message: it is the page's data.
+    if (id)
+      found.push({
+        code: 'DUPLICATE_RECORD',
+        message: `Rows of "${name}" share an id.`,
+        fix: 'Give each row its own data-pling-record.',
+        element: rows.get(id)![1]!.element,
+      });
+  }
+  return found;
+}

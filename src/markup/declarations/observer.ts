@@ -1,0 +1,154 @@
+import { passwords } from '../drivers/controls.js';
+import { unheard } from '../debounce.js';
+import { attribute, elementAt, isCustom, own, shadowOf, tagOf, viewOf } from '../dom.js';
+import { toggle } from './multimap.js';
+
+/** What happened since the index last caught up. */
+export interface Changes {
+  /** Subtrees that came, went or changed their meaning. */
+  readonly subtrees: Set<Element>;
+  /** Elements whose content, attributes or value changed: true if a schema may have too. */
+  readonly touched: Map<Element, boolean>;
+}
+
+export interface Observer {
+  /** Follows, or stops following, what a mutation observer misses about an element. */
+  follow(element: Element, present: boolean, inRow: boolean): void;
+  flush(): void;
+  stop(): void;
+}
+
+const STRUCTURAL = /^(data-pling-(records?|ignore|requires)|slot)$/;
+const EVENTS = ['input', 'change', 'submit'];
+const OPTIONS = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
+/** How many custom elements are checked at each call for a shadow root attached late. */
+const LATE_SHADOW_LIMIT = 64;
+
+/** One reaction for each awaited definition: one that never comes must not hold old surfaces. */
+const awaiting = new WeakMap<Promise<unknown>, Set<(tag: string) => void>>();
+
+export function observe(
+  root: Element,
+  apply: (changes: Changes) => void,
+  onEvent: (event: Event) => void,
+): Observer {
+  const view = viewOf(root);
+  const trees = new WeakSet<Node>();
+  const undefinedElements = new Set<Element>();
+  const shadowless = new Set<Element>();
+  const waits = new Map<string, Set<(tag: string) => void>>();
+  let subtrees = new Set([root]);
+  let touched = new Map<Element, boolean>();
+
+  const observer = new view.MutationObserver(take);
+
+  function take(mutations: MutationRecord[]): void {
+    for (const { target, attributeName, oldValue, addedNodes, removedNodes } of mutations) {
+      const element = elementAt(target);
+      if (!element) continue;
+      let telling = attributeName !== 'class';
+      if (attributeName) {
+        const value = attribute(element, attributeName);
+        if (attributeName === 'type' && oldValue?.toLowerCase() === 'password')
+          passwords.add(element);
+        if (value === oldValue) continue;
+        if (STRUCTURAL.test(attributeName)) subtrees.add(element);
+        // Animations rewrite `style` on every frame.
+        if (attributeName === 'style') telling = /none/i.test(`${oldValue}${value}`);
+      }
+      for (const nodes of attributeName ? [] : [removedNodes, addedNodes]) {
+        for (let at = 0; at < nodes.length; at++) {
+          if (own(nodes[at]!, 'nodeType') === 1) subtrees.add(nodes[at] as Element);
+        }
+      }
+      const shadow = shadowOf(element);
+      if (shadow && !trees.has(shadow) && element !== outerHost) subtrees.add(element);
+      if (!touched.get(element)) touched.set(element, telling);
+    }
+    if (!subtrees.size && !touched.size) return;
+    const changes = { subtrees, touched };
+    subtrees = new Set();
+    touched = new Map();
+    unheard(() => apply(changes));
+  }
+
+  function hear(event: Event): void {
+    onEvent(event);
+    const element = event.composedPath()[0] as Element;
+    if (!touched.has(element)) touched.set(element, false);
+    // The page's own listeners go first: they may set the value again.
+    queueMicrotask(flush);
+  }
+
+  function listen(tree: Element | ShadowRoot, present: boolean): void {
+    if (trees.has(tree) === present) return;
+    if (present) observer.observe(tree, OPTIONS);
+    trees[present ? 'add' : 'delete'](tree);
+    const method = own(tree as Node, present ? 'addEventListener' : 'removeEventListener');
+    for (const type of EVENTS) method.call(tree, type, hear, true);
+  }
+
+  function onDefined(tag: string): void {
+    for (const element of undefinedElements) if (tagOf(element) === tag) subtrees.add(element);
+    flush();
+  }
+
+  function awaitDefinition(tag: string): void {
+    const defined = view.customElements.whenDefined(tag);
+    const listeners = awaiting.get(defined) ?? new Set();
+    if (!awaiting.has(defined)) notifyOn(defined, tag, listeners);
+    waits.set(tag, listeners.add(onDefined));
+  }
+
+  function flush(): void {
+    for (const element of shadowless) if (shadowOf(element)) subtrees.add(element);
+    take(observer.takeRecords());
+  }
+
+  // A surface inside a shadow root may be given its content through a slot.
+  let outerHost: Element | undefined;
+  listen(root, true);
+  return {
+    flush,
+    follow(element, present, inRow) {
+      const shadow = shadowOf(element);
+      const tag = tagOf(element);
+      if (shadow) listen(shadow, present);
+      if (
+        tag === 'slot' &&
+        present &&
+        element.getRootNode() === own(root, 'getRootNode').call(root)
+      ) {
+        outerHost = (element.getRootNode() as Partial<ShadowRoot>).host;
+        if (outerHost) listen(outerHost, true);
+      }
+      if (!isCustom(element)) return;
+      const isUndefined = present && !view.customElements.get(tag);
+      toggle(undefinedElements, element, isUndefined);
+      if (isUndefined && !waits.has(tag)) awaitDefinition(tag);
+      const room = shadowless.size < LATE_SHADOW_LIMIT;
+      toggle(shadowless, element, present && !shadow && !inRow && room);
+    },
+    stop() {
+      observer.disconnect();
+      listen(root, false);
+      if (outerHost) listen(outerHost, false);
+      for (const listeners of waits.values()) listeners.delete(onDefined);
+      subtrees.clear();
+      touched.clear();
+    },
+  };
+}
+
+function notifyOn(
+  defined: Promise<unknown>,
+  tag: string,
+  listeners: Set<(tag: string) => void>,
+): void {
+  awaiting.set(defined, listeners);
+  defined.then(
+    () => listeners.forEach((listener) => listener(tag)),
+    // A reserved name, such as SVG's `font-face`, can never be defined.
+    () => {},
+  );
+}

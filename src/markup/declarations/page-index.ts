@@ -1,0 +1,304 @@
+import { requirements } from './cells.js';
+import { passwords } from '../drivers/controls.js';
+import {
+  attribute,
+  closest,
+  declared,
+  isFence,
+  matches,
+  own,
+  parentOf,
+  someChild,
+  tagOf,
+} from '../dom.js';
+import { noteEvent } from '../run/drafts.js';
+import { enrol, readDeclaration, type Declaration, type Family } from './family.js';
+import { file, toggle, type Multimap } from './multimap.js';
+import { observe, type Changes } from './observer.js';
+import { NOTES, readRow, type List, type Row } from './records.js';
+import type { Labels } from '../text.js';
+
+/** What an element inherits from the declarations around it. */
+export interface Scope {
+  readonly list?: List | undefined;
+  readonly row?: Row | undefined;
+  readonly requires: readonly string[];
+}
+
+/** What one element declares. */
+interface Entry {
+  scope: Scope;
+  list?: List;
+  row?: Row;
+  action?: Declaration;
+  state?: string;
+  /** `for:ID` on a label, or `form:ID` on a control. */
+  link?: string;
+}
+
+/** Follows the index while a call runs. */
+export interface Follower {
+  /** Called before a row's entry changes. `placed` says that its element came or went. */
+  row(list: List, id: string, placed: boolean): void;
+  element(element: Element): void;
+  activity(): void;
+}
+
+const INDEXED =
+  '[data-pling-action],[data-pling-records],[data-pling-record],[data-pling-state],' +
+  `[data-pling-requires],[type=password i],[aria-busy],[form],label[for],${NOTES}`;
+const TOP: Scope = { requires: [] };
+
+/** The declarations under a root, kept current from mutations so that no call rescans the page. */
+export class PageIndex implements Labels {
+  readonly families = new Map<string, Family>();
+  readonly lists = new Map<string, List>();
+  readonly states: Multimap<Element> = new Map();
+  readonly links: Multimap<Element> = new Map();
+  /** Alerts and invalid controls outside rows. */
+  readonly notes = new Set<Element>();
+  readonly rowNotes = new Map<Row, Element[]>();
+  /** Rows with a control among their fields. */
+  readonly liveRows = new Set<Row>();
+  readonly followers = new Set<Follower>();
+  /** Rises whenever a schema or description may have changed. */
+  version = 0;
+  readonly #entries = new Map<Element, Entry>();
+  readonly #dirtyRows = new Set<Row>();
+  readonly #dirtyLists = new Set<List>();
+  readonly #dirtyFamilies = new Set<Family>();
+  readonly #observer;
+
+  constructor(
+    readonly root: Element,
+    readonly host: Element,
+    readonly onChange: (families: Family[]) => void,
+  ) {
+    this.#observer = observe(root, (changes) => this.#apply(changes), noteEvent);
+  }
+
+  sync(): void {
+    this.#observer.flush();
+  }
+
+  dispose(): void {
+    this.followers.clear();
+    this.#walk(this.root, undefined);
+    this.#observer.stop();
+    this.lists.clear();
+    this.families.clear();
+    for (const dirty of [this.#dirtyLists, this.#dirtyFamilies]) dirty.clear();
+  }
+
+  /** The scope inside an element, or nothing where we do not read. */
+  scopeOf(element: Element | undefined): Scope | undefined {
+    let scope: Scope | undefined;
+    for (; element && !this.#isFence(element); element = parentOf(element)) {
+      scope ??= this.#entries.get(element)?.scope;
+      if (element === this.root) return scope ?? TOP;
+    }
+    return undefined;
+  }
+
+  rowAt(element: Element | null): Row | undefined {
+    return this.#entries.get(element!)?.row;
+  }
+
+  isPublic(element: Element): boolean {
+    const scope = this.scopeOf(element);
+    return !!scope && !scope.row && !scope.requires.length;
+  }
+
+  linked(kind: 'for' | 'form', element: Element): Element[] {
+    const tree = (node: Element): Node => own(node, 'getRootNode').call(node);
+    const all = this.links.get(`${kind}:${attribute(element, 'id') ?? ''}`) ?? [];
+    return all.filter((other) => tree(other) === tree(element));
+  }
+
+  labelsOf(control: Element): Element[] {
+    const labels = this.linked('for', control);
+    const around = !labels.length && closest(control, (at) => tagOf(at) === 'label');
+    return around ? [around] : labels;
+  }
+
+  /** At least the first `count` ids of a list, in page order. */
+  order(list: List, count: number): readonly string[] {
+    if (list.order.length >= Math.min(count, list.rows.size)) return list.order;
+    // Doubling keeps paging through a whole list linear.
+    const wanted = Math.max(count, list.order.length * 2);
+    const ids = new Set<string>();
+    const visit = (element: Element): boolean => {
+      const row = this.rowAt(element);
+      if (row?.list === list) {
+        if (ids.add(row.id).size >= wanted) return true;
+        if (!list.irregular) return false;
+      } else if (this.#isFence(element)) return false;
+      return someChild(element, visit);
+    };
+    const [container, another] = list.containers;
+    visit(another || list.irregular ? this.root : container!);
+    return (list.order = [...ids]);
+  }
+
+  reread(row: Row): void {
+    for (const follower of this.followers) follower.row(row.list, row.id, false);
+    const { cells, notes } = readRow(row);
+    row.cells = cells;
+    toggle(
+      this.liveRows,
+      row,
+      cells.some((cell) => cell.kind),
+    );
+    // An empty alert in every row must not make feedback cost more.
+    const shown = notes.filter((note) => !matches(note, '[role=alert i]:empty,[hidden]'));
+    if (shown.length) this.rowNotes.set(row, shown);
+    else this.rowNotes.delete(row);
+  }
+
+  #isFence(element: Element): boolean {
+    return element !== this.host && isFence(element);
+  }
+
+  #outerScope(element: Element): Scope | undefined {
+    return element === this.root ? TOP : this.scopeOf(parentOf(element));
+  }
+
+  #apply({ subtrees, touched }: Changes): void {
+    let active = false;
+    let telling = false;
+    // Siblings arrive together, and share the answer about their ancestors.
+    let last: { parent?: Element | undefined; covered?: unknown; scope?: Scope | undefined } = {};
+    for (const element of subtrees) {
+      const parent = element === this.root ? undefined : parentOf(element);
+      if (parent !== last.parent) {
+        const covered = closest(parent, (at) => subtrees.has(at));
+        last = { parent, covered, scope: this.scopeOf(parent) };
+      }
+      if (last.covered && last.scope) continue;
+      const scope = element === this.root ? TOP : last.scope;
+      this.#walk(element, scope);
+      if (scope) touched.set(parent ?? element, true);
+    }
+    for (const [element, tells] of touched) {
+      const scope = this.scopeOf(element);
+      if (!scope) continue;
+      active = true;
+      if (tells) this.#index(element, this.#outerScope(element), true);
+      for (let row = scope.row; row; row = row.outer) this.#dirtyRows.add(row);
+      const owner = tells && closest(element, (at) => this.#entries.get(at)?.action);
+      if (owner) this.#dirtyFamilies.add(this.#entries.get(owner)!.action!.family);
+      telling ||= tells && !scope.row;
+    }
+    for (const row of this.#dirtyRows) this.reread(row);
+    this.#dirtyRows.clear();
+    for (const list of this.#dirtyLists) {
+      if (!list.rows.size && !list.containers.size) this.lists.delete(list.key);
+    }
+    for (const family of this.#dirtyFamilies)
+      if (!family.places.size) this.families.delete(family.id);
+    if (telling || this.#dirtyFamilies.size || this.#dirtyLists.size) {
+      const families = [...this.#dirtyFamilies];
+      this.#dirtyFamilies.clear();
+      this.#dirtyLists.clear();
+      this.version++;
+      this.onChange(families);
+      active = true;
+    }
+    if (active) for (const follower of this.followers) follower.activity();
+  }
+
+  /** Indexes a subtree afresh, or with no scope takes it out. */
+  #walk(element: Element, outer: Scope | undefined): void {
+    const fenced = this.#isFence(element);
+    const scope = this.#index(element, fenced ? undefined : outer);
+    if (tagOf(element) !== 'pling-surface') this.#observer.follow(element, !!scope, !!scope?.row);
+    someChild(element, (child) => this.#walk(child, scope));
+  }
+
+  /** `inPlace` keeps the list and row that an element declares, which its descendants refer to. */
+  #index(element: Element, outer: Scope | undefined, inPlace?: boolean): Scope | undefined {
+    const old = this.#entries.get(element);
+    if (old) this.#file(element, old, false, inPlace);
+    if (!outer || !matches(element, INDEXED)) {
+      if (old) this.#entries.delete(element);
+      return outer;
+    }
+    const entry: Entry = inPlace && old ? old : this.#place(element, outer);
+    const { scope } = entry;
+    const label = tagOf(element) === 'label';
+    const target = !(label && scope.row) && attribute(element, label ? 'for' : 'form');
+    entry.link = target ? `${label ? 'for' : 'form'}:${target}` : undefined;
+    entry.state = declared(element, 'state');
+    entry.action = readDeclaration(element, scope.row, this.families);
+    if (matches(element, '[type=password i]')) passwords.add(element);
+    this.#entries.set(element, entry);
+    this.#file(element, entry, true, inPlace && !!old);
+    for (const follower of this.followers) follower.element(element);
+    return scope;
+  }
+
+  #place(element: Element, outer: Scope): Entry {
+    const requires = requirements(element, outer.requires);
+    const name = declared(element, 'records');
+    const id = attribute(element, 'data-pling-record')?.trim();
+    const list = name === undefined ? undefined : this.#list(name, requires);
+    let row: Row | undefined;
+    if (id !== undefined) {
+      const owner = outer.list ?? list ?? this.#list('', requires);
+      if (!outer.list || outer.row?.list === owner) owner.irregular = true;
+      row = { id, element, list: owner, requires, outer: outer.row, cells: [] };
+    }
+    const scope =
+      list || row || requires !== outer.requires
+        ? { list: list ?? outer.list, row: row ?? outer.row, requires }
+        : outer;
+    return { scope, list, row, action: undefined, state: undefined, link: undefined };
+  }
+
+  #list(name: string, requires: readonly string[]): List {
+    name ||= 'records';
+    const key = [name, ...requires].join('\n');
+    if (!this.lists.has(key)) {
+      this.lists.set(key, {
+        key,
+        name,
+        requires,
+        containers: new Set(),
+        rows: new Map(),
+        twins: new Set(),
+        order: [],
+      });
+    }
+    return this.lists.get(key)!;
+  }
+
+  #file(element: Element, entry: Entry, present: boolean, inPlace?: boolean): void {
+    const { scope, list, row, action, state, link } = entry;
+    if (action) {
+      enrol(action, present);
+      this.#dirtyFamilies.add(action.family);
+    }
+    if (state) file(this.states, state, element, present);
+    if (link) file(this.links, link, element, present);
+    if (!scope.row)
+      toggle(this.notes, element, present && !scope.requires.length && matches(element, NOTES));
+    if (inPlace) return;
+    if (list) {
+      toggle(list.containers, element, present);
+      this.#dirtyLists.add(list);
+    }
+    // A row whose id has not been rendered yet is no record, but its content is still a row's.
+    if (row?.id) {
+      for (const follower of this.followers) follower.row(row.list, row.id, true);
+      file(row.list.rows, row.id, row, present);
+      toggle(row.list.twins, row.id, row.list.rows.get(row.id)?.[1]);
+      row.list.order = [];
+      this.#dirtyLists.add(row.list);
+      toggle(this.#dirtyRows, row, present);
+    }
+    if (row && !present) {
+      this.liveRows.delete(row);
+      this.rowNotes.delete(row);
+    }
+  }
+}

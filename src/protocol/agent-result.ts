@@ -1,0 +1,142 @@
+import type { DataRecord } from '../core/action.js';
+import type { JsonObject } from '../core/json.js';
+import type { Changed } from '../core/receipt.js';
+import type { Feedback } from '../core/source.js';
+import type { After, Description, InvokeResponse } from './envelopes.js';
+
+// The form in which agents read results. Every key costs tokens, so empty ones are left out.
+
+export interface AgentChanges {
+  readonly added?: readonly (DataRecord | string)[];
+  readonly updated?: readonly (DataRecord | string)[];
+  readonly removed?: readonly string[];
+  /** How many more of each there were. */
+  readonly omitted?: { added?: number; updated?: number; removed?: number };
+  readonly reordered?: true;
+  readonly total?: number;
+  readonly state?: JsonObject;
+  readonly feedback?: readonly string[];
+  /** Capabilities that became available, or stopped being so. */
+  readonly available?: readonly string[];
+  readonly unavailable?: readonly string[];
+  readonly page?: string;
+}
+
+export type AgentResult = { readonly replayed?: true; readonly changed?: AgentChanges } & (
+  | { readonly status: 'done'; readonly data?: unknown; readonly warning?: string }
+  | { readonly status: 'pending'; readonly message: string }
+  | {
+      readonly status: 'failed' | 'unknown';
+      readonly code: string;
+      readonly message: string;
+      readonly started?: true;
+      readonly retryAfterMs?: number;
+    }
+);
+
+/** Refusals that leave it open whether this call, or its first try, took effect. */
+const IN_DOUBT = /^(INTERNAL_ERROR|OUTCOME_NOT_FOUND|OUTCOME_RECORD_UNAVAILABLE)$/;
+
+function filled(value: unknown): boolean {
+  return typeof value === 'object' && value ? Object.keys(value).length > 0 : value !== undefined;
+}
+
+function compact<Shape extends object>(object: Shape): Shape {
+  const kept = {} as Shape;
+  for (const key in object) if (filled(object[key])) kept[key] = object[key];
+  return kept;
+}
+
+const sentence = ({ severity, field, message }: Feedback): string =>
+  `${severity}${field ? ` in ${field}` : ''}: ${message}`;
+
+function toChanges(changed: Changed | undefined, after: After | undefined): AgentChanges {
+  const { records, state, feedback, actions, page } = changed ?? {};
+  const withFields = (id: string): DataRecord | string =>
+    after?.records?.find((record) => record.id === id) ?? id;
+  return compact({
+    added: records?.added.map(withFields),
+    updated: records?.updated.map(({ id }) => withFields(id)),
+    removed: records?.removed,
+    omitted: Object.fromEntries(Object.entries(records?.omitted ?? {}).filter(([, n]) => n)),
+    reordered: records?.reordered || undefined,
+    total: records?.total?.to,
+    state: Object.fromEntries(
+      state?.changed.map((key) => [key, after?.state?.[key] ?? null]) ?? [],
+    ),
+    feedback: feedback && [...feedback.added, ...feedback.changed].map(sentence),
+    available: actions?.added,
+    unavailable: actions?.removed,
+    page: page?.to,
+  });
+}
+
+/** Both failure shapes, and success, as one result. Whoever has a call handle adds it. */
+export function toAgentResult(response: InvokeResponse): AgentResult {
+  if (!response.ok) {
+    return { status: IN_DOUBT.test(response.error.code) ? 'unknown' : 'failed', ...response.error };
+  }
+  const { result, after, replayed } = response;
+  if ('pending' in result) {
+    const message =
+      result.pending.stage === 'approval'
+        ? 'Waiting for the person to approve on the page.'
+        : 'Still running on the page.';
+    return { status: 'pending', message };
+  }
+  if ('error' in result) {
+    const { code, message, started, unknown, changed } = result.error;
+    const status = unknown ? 'unknown' : 'failed';
+    return compact({
+      status,
+      code,
+      message,
+      started,
+      changed: toChanges(changed, after),
+      replayed,
+    });
+  }
+  const { data, changed, warning } = result.result;
+  return {
+    status: 'done',
+    ...(data !== undefined && { data }),
+    ...compact({ changed: changed && toChanges(changed, after), warning, replayed }),
+  };
+}
+
+/** A description without the keys that only a protocol client needs. */
+export function toAgentDescription(
+  { app, capabilities, context }: Description,
+  /** An agent that asked for certain records does not want the rest again. */
+  recordsOnly = false,
+): JsonObject {
+  const several = context.records.some(({ scope }) => scope !== context.records[0]?.scope);
+  const records = context.records.map(({ scope, ...record }) =>
+    several ? { ...record, list: scope } : record,
+  );
+  const window = {
+    records,
+    ...compact({ total: context.recordsTotal, next: context.recordWindow?.next }),
+  };
+  if (recordsOnly) return window;
+  return {
+    ...compact({ app, page: context.page }),
+    capabilities: capabilities.map(({ id, description, effect, approval, inputSchema, record }) =>
+      compact({
+        id,
+        description,
+        effect,
+        approval,
+        input: inputSchema,
+        record: record && 'required',
+      }),
+    ),
+    ...compact({
+      unavailable: context.unavailable.map(({ id, reason }) => ({ id, reason })),
+      lists: context.lists,
+      state: context.state,
+      feedback: context.feedback.map(sentence),
+    }),
+    ...window,
+  };
+}

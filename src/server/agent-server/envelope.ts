@@ -1,0 +1,41 @@
+import type { Refusal } from '../bridge/handshake.js';
+
+export interface Failure {
+  /** Normally `NAME: explanation`. */
+  readonly error: string;
+  /** An HTTP status. */
+  readonly code: number;
+  /** Only when the gate refused. */
+  readonly jsonrpc?: { readonly code: number; readonly message: string };
+  /** Only with 401. */
+  readonly authDiscoveryUrl?: string;
+  /** Seconds. */
+  readonly retryAfter?: number;
+}
+
+export type Envelope = { readonly result: unknown } | Failure;
+
+const JSON_RPC_CODES = {
+  400: -32602,
+  401: -32001,
+  403: -32002,
+  404: -32601,
+  429: -32003,
+  503: -32603,
+};
+
+export function gateFailure(code: keyof typeof JSON_RPC_CODES, error: string): Failure {
+  const failure = { error, code, jsonrpc: { code: JSON_RPC_CODES[code], message: error } };
+  return code === 503 ? { ...failure, retryAfter: 30 } : failure;
+}
+
+const STATUSES: Record<string, number> = {
+  BRIDGE_RESULT_WITHHELD: 403,
+  BRIDGE_REVOKED: 403,
+  INVALID_REQUEST: 400,
+  MESSAGE_TOO_LARGE: 413,
+};
+
+export function bridgeFailure({ code, message }: Refusal): Failure {
+  return { error: `${code}: ${message}`, code: STATUSES[code] ?? 503 };
+}

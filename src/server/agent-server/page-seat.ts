@@ -1,0 +1,108 @@
+import { EventEmitter, once } from 'node:events';
+import type { BridgeChannel } from '../../bridge/channel.js';
+import { Attachment, DETACHED, REPLACED, type AttachmentOwner } from '../bridge/attachment.js';
+import type { BridgeHost } from '../bridge/bridge-host.js';
+import { CATALOG_DEFAULTS, readCatalog, type Catalog } from '../bridge/catalog.js';
+import { REVOKED, type Refusal } from '../bridge/handshake.js';
+import type { BridgeNonce } from '../bridge/nonce-store.js';
+
+export interface SeatedPage {
+  readonly attachment: Attachment;
+  readonly headless?: true;
+  catalog?: Catalog;
+  snapshot?: unknown;
+}
+
+/** The place of a server's one page. A connection takes it by being verified, and no sooner. */
+export class PageSeat {
+  page: SeatedPage | undefined;
+  readonly changes: EventEmitter<{ change: [] }> = new EventEmitter();
+  readonly #host: BridgeHost;
+  readonly #verify: AttachmentOwner['verify'];
+  #newest: Attachment | undefined;
+  /** Stands until the host detaches or attaches, so no call meant for a page runs elsewhere. */
+  #refused: { attachment: Attachment; refusal: Refusal } | undefined;
+
+  constructor(host: BridgeHost, verify: AttachmentOwner['verify']) {
+    this.#host = host;
+    this.#verify = verify;
+    // Each waiting call listens, and admission bounds those.
+    this.changes.setMaxListeners(0);
+  }
+
+  attach(channel: BridgeChannel): () => void {
+    const attachment: Attachment = new Attachment(this.#host, channel, {
+      shared: true,
+      verify: this.#verify,
+      adopt: () => {
+        const old = this.page;
+        this.page = page;
+        this.#refused = undefined;
+        old?.attachment.end(REPLACED);
+        return undefined;
+      },
+      ready: () => this.changes.emit('change'),
+      catalog: (frame) => {
+        page.catalog = readCatalog(frame, CATALOG_DEFAULTS).catalog;
+        this.changes.emit('change');
+      },
+      snapshot: (snapshot) => (page.snapshot = snapshot),
+      ended: (cause) => this.#vacate(page, cause),
+    });
+    const page: SeatedPage = { attachment };
+    this.#newest = attachment;
+    this.#refused = undefined;
+    attachment.open();
+    return () => {
+      attachment.end(DETACHED);
+      if (this.#refused?.attachment === attachment) this.#refused = undefined;
+    };
+  }
+
+  issueNonce(ttlMs?: number): BridgeNonce {
+    return this.#newest?.issueNonce(ttlMs) ?? this.#host.nonces.issue(ttlMs, 'none');
+  }
+
+  /** The page, why it is barred, or nothing when none is attached. Waits out a handshake. */
+  async occupant(
+    timeoutMs: number,
+    needsCatalog: boolean,
+  ): Promise<SeatedPage | Refusal | undefined> {
+    const { unverified } = this.#host;
+    const isArriving = (): boolean =>
+      this.page
+        ? needsCatalog && !this.page.catalog && this.page.attachment.pageId !== undefined
+        : unverified.size > 0;
+    if (isArriving()) {
+      const awaited = [...unverified];
+      const expiry = new AbortController();
+      const timer = setTimeout(() => expiry.abort(), timeoutMs);
+      try {
+        while (isArriving()) await once(this.changes, 'change', expiry);
+      } catch {
+        if (this.page) return this.page;
+        const message = `The page was not verified in ${timeoutMs} ms.`;
+        const late: Refusal = { code: 'BRIDGE_UNVERIFIED', message, retry: true };
+        for (const attachment of awaited) attachment.end(late);
+        return late;
+      } finally {
+        clearTimeout(timer);
+      }
+    }
+    return this.page ?? this.#refused?.refusal;
+  }
+
+  #vacate(page: SeatedPage, cause: Refusal): void {
+    const { attachment } = page;
+    if (this.page === page) {
+      this.page = undefined;
+      if (cause.code === REVOKED.code) this.#refused = { attachment, refusal: cause };
+    } else if (!this.page && cause !== DETACHED) {
+      const message = `${cause.code}: ${cause.message}`;
+      const refusal =
+        cause.code === 'BRIDGE_UNVERIFIED' ? cause : { code: 'BRIDGE_UNVERIFIED', message };
+      this.#refused = { attachment, refusal };
+    }
+    this.changes.emit('change');
+  }
+}

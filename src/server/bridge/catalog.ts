@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import type { Capability } from '../../protocol/envelopes.js';
+
+export interface Catalog {
+  readonly app: string;
+  readonly title: string;
+  readonly capabilities: readonly Capability[];
+}
+
+export interface CatalogLimits {
+  /** Of one page. Default 1,000. */
+  readonly maxCapabilities: number;
+  /** Of one page's capabilities, as JSON. Default 512 KiB. */
+  readonly maxCatalogBytes: number;
+}
+
+export const CATALOG_DEFAULTS: CatalogLimits = { maxCapabilities: 1000, maxCatalogBytes: 2 ** 19 };
+
+const capabilitySchema = z.object({
+  id: z.string().min(1).max(512),
+  description: z.string().transform((text) => clip(text, 4096)),
+  effect: z.enum(['read', 'write', 'destructive']),
+  approval: z.enum(['ask', 'always']).optional(),
+  inputSchema: z.record(z.string(), z.unknown()).optional(),
+  source: z.literal('derived').optional().catch(undefined),
+  record: z.object({ param: z.literal('record'), total: z.number().min(0) }).optional(),
+});
+
+/** Keeps the capabilities that are well formed, distinct and within the limits. */
+export function readCatalog(
+  given: { app: string; title: string; capabilities: readonly unknown[] },
+  { maxCapabilities, maxCatalogBytes }: CatalogLimits,
+): { catalog: Catalog; dropped: number } {
+  const kept = new Map<string, Capability>();
+  let room = maxCatalogBytes;
+  for (const entry of given.capabilities.slice(0, maxCapabilities)) {
+    const { data } = capabilitySchema.safeParse(entry);
+    if (!data || kept.has(data.id)) continue;
+    const bytes = Buffer.byteLength(JSON.stringify(data));
+    if (bytes > room) continue;
+    room -= bytes;
+    kept.set(data.id, data);
+  }
+  return {
+    catalog: {
+      app: clip(given.app, 200),
+      title: clip(given.title, 200),
+      capabilities: [...kept.values()],
+    },
+    dropped: given.capabilities.length - kept.size,
+  };
+}
+
+/** The round trip through bytes mends a split character, and lets go of the long original. */
+function clip(text: string, length: number): string {
+  return text.length > length ? `${Buffer.from(text.slice(0, length - 1)).toString()}…` : text;
+}

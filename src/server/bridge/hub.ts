@@ -1,0 +1,267 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { BridgeChannel } from '../../bridge/channel.js';
+import type { SurfaceRequest } from '../../protocol/envelopes.js';
+import {
+  reaches,
+  visibleTo,
+  type Agent,
+  type CallOptions,
+  type Delivery,
+  type PageSummary,
+  type Revocation,
+} from '../directory.js';
+import { Announcements } from './announcements.js';
+import { Attachment, REPLACED, type CatalogFrame } from './attachment.js';
+import { BridgeHost } from './bridge-host.js';
+import { CATALOG_DEFAULTS, readCatalog } from './catalog.js';
+import { describedCatalog } from './described-catalog.js';
+import { hasExpired, REVOKED, type Refusal } from './handshake.js';
+import { notify } from './hooks.js';
+import type * as types from './hub-types.js';
+import { withDefaults } from './limits.js';
+import { pageIdOf, PageTable, type Page } from './page-table.js';
+import { RefusalPace } from './refusal-pace.js';
+import { HANDLE_ID, toDelivery, verifiedFacts, waitOf } from './surface-call.js';
+
+export type * from './hub-types.js';
+export { wsChannel } from './ws-channel.js';
+
+const SHUTTING_DOWN: Refusal = {
+  code: 'SHUTTING_DOWN',
+  message: 'The gateway is shutting down. Try again shortly.',
+  retry: true,
+};
+
+export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
+  options: types.PageHubOptions<Peer> = {},
+): types.PageHub<Peer> {
+  const host = new BridgeHost(options);
+  const limits = withDefaults(
+    { ...CATALOG_DEFAULTS, maxPages: 20_000, maxPagesPerUser: 100 },
+    options,
+  );
+  const { verifyBridgeSession, reauthorizeBridgeInvoke } = options;
+  const table = new PageTable();
+  const announcements = new Announcements();
+  const refusalPace = new RefusalPace();
+  const listeners = new Set<(event: types.PageEvent) => void>();
+  const awaitingIdle: (() => void)[] = [];
+  let draining = false;
+
+  function accept(channel: BridgeChannel, peer: Peer): types.PageConnection {
+    const { origin } = peer;
+    let page: Page | undefined;
+    // The peer may hold the whole upgrade request, which is of no use after the hello.
+    let unverified: Peer | undefined = peer;
+    const attachment: Attachment = new Attachment(host, channel, {
+      shared: false,
+      verify:
+        verifyBridgeSession &&
+        ((token) => verifyBridgeSession(token, { ...unverified!, pageId: attachment.pageId })),
+      adopt() {
+        unverified = undefined;
+        const place = seat(attachment, origin);
+        if ('code' in place) return place;
+        page = place;
+        return undefined;
+      },
+      ready() {
+        showAgents(page!);
+        if (attachment.pageId === undefined) listBasicPage(page!);
+      },
+      catalog: (frame) => setCatalog(page!, frame),
+      ended() {
+        if (page?.attachment !== attachment) return;
+        table.remove(page);
+        if (page.summary) emit('left', page);
+      },
+    });
+    if (draining) attachment.end(SHUTTING_DOWN);
+    else attachment.open();
+    return {
+      id: () => page?.id,
+      refuse: (code, message, retry) =>
+        attachment.end({ code, message, retry: retry || undefined }),
+    };
+  }
+
+  /** Gives a verified connection its page: a new one, or the one that it had before a reload. */
+  function seat(attachment: Attachment, origin: string): Page | Refusal {
+    const userId = attachment.binding!.identity;
+    const id = pageIdOf(userId, origin, attachment.pageId ?? randomUUID());
+    const known = table.get(userId, id);
+    if (known) {
+      const old = known.attachment;
+      if (known.origin !== origin || old.pageId !== attachment.pageId) {
+        return { code: 'BRIDGE_HELLO_INVALID', message: "The page's id is taken. Open a new tab." };
+      }
+      known.attachment = attachment;
+      known.agentsShown = undefined;
+      old.end(REPLACED);
+      return known;
+    }
+    const crowded = table.of(userId).length >= limits.maxPagesPerUser;
+    if (crowded || table.size >= limits.maxPages) {
+      const limit = crowded ? 'maxPagesPerUser' : 'maxPages';
+      const message = `The server is at ${limit} (${limits[limit]}). Close some tabs, or wait.`;
+      return { code: 'BRIDGE_OVERLOADED', message, retry: true };
+    }
+    const page = { id, userId, origin, attachment };
+    table.add(page);
+    return page;
+  }
+
+  function setCatalog(page: Page, given: Omit<CatalogFrame, 'type'>): void {
+    const { catalog, dropped } = readCatalog(given, limits);
+    if (dropped > 0) page.attachment.report('catalog.trimmed', { dropped });
+    const before = page.summary;
+    const summary = { id: page.id, origin: page.origin, ...catalog };
+    if (isDeepStrictEqual(summary, before)) return;
+    page.summary = summary;
+    emit(before ? 'changed' : 'joined', page);
+  }
+
+  function listBasicPage(page: Page): void {
+    setCatalog(page, { app: '', title: '', capabilities: [] });
+    page.askForCatalog = describedCatalog(
+      page.userId,
+      (agent, request) => deliver(agent, page, request),
+      (catalog) => page.attachment.ended ?? setCatalog(page, catalog),
+    );
+    page.askForCatalog();
+  }
+
+  function emit(type: types.PageEvent['type'], { userId, summary }: Page): void {
+    for (const listener of listeners) notify(listener, { type, userId, page: summary! });
+  }
+
+  function showAgents(page: Page): void {
+    const agents = announcements.shownOn(page.userId, page.origin);
+    const shown = agents.length > 0 ? JSON.stringify(agents) : undefined;
+    if (shown === page.agentsShown) return;
+    page.agentsShown = shown;
+    page.attachment.tell({ type: 'agents', agents });
+  }
+
+  async function deliver(
+    agent: Agent,
+    { attachment }: Page,
+    request: SurfaceRequest,
+    { signal, onPending }: CallOptions = {},
+  ): Promise<Delivery> {
+    const reply = await attachment.calls.start({
+      opaqueActionId: HANDLE_ID,
+      args: [request, verifiedFacts(agent, attachment.skew)],
+      tenant: agent.tenant ?? agent.userId,
+      waitMs: waitOf(request),
+      agent,
+      signal,
+      onPending,
+      reauthorize:
+        reauthorizeBridgeInvoke && ((binding) => reauthorizeBridgeInvoke({ ...binding, agent })),
+    });
+    return toDelivery(request, reply);
+  }
+
+  async function call(
+    agent: Agent,
+    pageId: string,
+    request: SurfaceRequest,
+    callOptions?: CallOptions,
+  ): Promise<Delivery> {
+    if (draining) return notSent(SHUTTING_DOWN);
+    if (hasExpired(agent)) {
+      return notSent({
+        code: 'SESSION_EXPIRED',
+        message: "The agent's session expired. Sign in again.",
+      });
+    }
+    const page = table.get(agent.userId, pageId);
+    if (!page || !reaches(agent, page.origin)) {
+      return notSent({ code: 'NO_SURFACE', message: 'No page with that id is connected.' });
+    }
+    const tenant = agent.tenant ?? agent.userId;
+    const { inFlight } = host;
+    if (!inFlight.take(tenant)) {
+      const limit = inFlight.full ? 'maxInFlightBridgeCalls' : 'maxInFlightBridgeCallsPerTenant';
+      await refusalPace.wait(tenant);
+      return notSent(host.overloaded(limit));
+    }
+    try {
+      return await deliver(agent, page, request, callOptions);
+    } finally {
+      inFlight.release(tenant);
+      if (inFlight.used === 0) for (const resolve of awaitingIdle.splice(0)) resolve();
+      if (request.method === 'invoke') page.askForCatalog?.();
+    }
+  }
+
+  function withdraw(revocation: Revocation): Promise<void> {
+    const { userId, agentId, sessionId } = revocation;
+    announcements.revoke(revocation);
+    for (const page of table.of(userId)) {
+      if (agentId === undefined && sessionId === undefined) page.attachment.end(REVOKED);
+      page.attachment.calls.revoke(agentId, sessionId);
+      page.attachment.tell({ type: 'revoke', agentId, sessionId });
+      showAgents(page);
+    }
+    return Promise.resolve();
+  }
+
+  function onPage(listener: (event: types.PageEvent) => void): () => void {
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  }
+
+  function idle(): Promise<void> {
+    if (host.inFlight.used === 0) return Promise.resolve();
+    return new Promise((resolve) => awaitingIdle.push(resolve));
+  }
+
+  return {
+    accept,
+    call,
+    withdraw,
+    onPage,
+    idle,
+    list(agent) {
+      const pages: PageSummary[] = [];
+      for (const { summary } of table.of(agent.userId)) {
+        const visible = summary && visibleTo(agent, summary);
+        if (visible) pages.push(visible);
+      }
+      return Promise.resolve(pages);
+    },
+    announce(agent) {
+      const remove = announcements.add(agent);
+      table.of(agent.userId).forEach(showAgents);
+      return () => {
+        remove();
+        table.of(agent.userId).forEach(showAgents);
+      };
+    },
+    onChange: (listener) => onPage(({ userId }) => listener(userId)),
+    revokeBridgeSession: (identity, scope) => host.revoke(identity, scope?.grantVersion),
+    pages: () =>
+      table.all().flatMap(({ userId, summary }) => (summary ? { userId, page: summary } : [])),
+    counts: () => ({
+      pages: table.size,
+      users: table.users,
+      unverified: host.unverified.size,
+      calls: host.inFlight.used,
+    }),
+    drain() {
+      draining = true;
+      return idle();
+    },
+    close() {
+      draining = true;
+      host.close(SHUTTING_DOWN);
+    },
+  };
+}
+
+function notSent({ code, message }: Refusal): Delivery {
+  return { kind: 'not-sent', code, message };
+}

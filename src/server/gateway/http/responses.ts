@@ -1,0 +1,48 @@
+import { STATUS_CODES, type ServerResponse } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { SURFACE_PROTOCOL } from '../../../protocol/envelopes.js';
+import type { DirectoryError } from '../../directory.js';
+import { RateLimited, statusOf } from '../refusal.js';
+
+export function send(response: ServerResponse, status: number, type: string, body: string): void {
+  response.writeHead(status, {
+    'content-type': type,
+    'content-length': Buffer.byteLength(body),
+    'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
+  });
+  response.end(body);
+}
+
+export function sendJson(response: ServerResponse, status: number, body: unknown): void {
+  send(response, status, 'application/json', JSON.stringify(body));
+}
+
+/** In the form that the route's clients read: JSON-RPC for MCP, else a failed envelope. */
+export function sendRefusal(response: ServerResponse, refusal: DirectoryError, rpc: boolean): void {
+  const { code, message } = refusal;
+  const status = statusOf(code);
+  const retryAfterMs = refusal instanceof RateLimited ? refusal.retryAfterMs : undefined;
+  if (status === 429 || status === 503) {
+    response.setHeader('retry-after', Math.ceil((retryAfterMs ?? 1000) / 1000));
+  }
+  if (status === 408) response.setHeader('connection', 'close');
+  const body = rpc
+    ? {
+        jsonrpc: '2.0',
+        id: null,
+        error: { code: -32000, message: `${code}: ${message}`, data: { code, retryAfterMs } },
+      }
+    : { protocol: SURFACE_PROTOCOL, id: '', ok: false, error: { code, message, retryAfterMs } };
+  sendJson(response, status, body);
+}
+
+export function refuseUpgrade(socket: Duplex, { code, message }: DirectoryError): void {
+  const status = statusOf(code);
+  const body = JSON.stringify({ error: { code, message } });
+  socket.end(
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n` +
+      `Content-Type: application/json\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
+    () => socket.destroy(),
+  );
+}

@@ -1,0 +1,122 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { isObject } from '../../../core/json.js';
+import { DirectoryError } from '../../directory.js';
+import { readJson } from './body.js';
+import type { GatewayAgent } from '../auth/credentials.js';
+import type { GatewayNode } from '../node.js';
+import { METADATA_PATH, resourceMetadata } from '../auth/oauth.js';
+import { revoked, shuttingDown } from '../refusal.js';
+import { bearerToken } from './request-guard.js';
+import { send, sendJson } from './responses.js';
+import { serveEnvelope } from './surface-route.js';
+
+/** A request that has passed the guard. */
+export interface Exchange {
+  readonly request: IncomingMessage;
+  readonly response: ServerResponse;
+  readonly query: string;
+  readonly correlationId: string;
+  /** Set once it is known, for the audit. */
+  agent?: GatewayAgent;
+}
+
+export interface Route {
+  /** Its label in the metrics. */
+  readonly name: string;
+  readonly methods: readonly string[];
+  /** Refuses by throwing a `DirectoryError`. */
+  serve(exchange: Exchange, node: GatewayNode): void | Promise<void>;
+}
+
+const READ = ['GET', 'HEAD'];
+
+/** By path. These are all the routes there are, whatever the environment. */
+export function routesOf({ settings: { basePath }, telemetry }: GatewayNode): Map<string, Route> {
+  const metadata = { name: 'metadata', methods: READ, serve: serveMetadata };
+  const routes = new Map<string, Route>([
+    [`${basePath}/mcp`, { name: 'mcp', methods: ['POST', 'GET', 'DELETE'], serve: serveMcp }],
+    [`${basePath}/surface`, { name: 'surface', methods: ['POST'], serve: serveSurface }],
+    [`${basePath}/healthz`, { name: 'healthz', methods: READ, serve: serveHealth }],
+    [`${basePath}/bridge`, { name: 'bridge', methods: READ, serve: refusePlainRequest }],
+    [`${METADATA_PATH}${basePath}/mcp`, metadata],
+  ]);
+  // Under a base path, the root's metadata is the host's own to serve.
+  if (!basePath) routes.set(METADATA_PATH, metadata);
+  if (telemetry.metrics) {
+    routes.set(`${basePath}/metrics`, { name: 'metrics', methods: READ, serve: serveMetrics });
+  }
+  return routes;
+}
+
+/** All that an agent's request must pass before its body is read. */
+async function admitAgent(exchange: Exchange, node: GatewayNode): Promise<GatewayAgent> {
+  const { request, correlationId } = exchange;
+  const { headers } = request;
+  const token = bearerToken(request);
+  const verified = await node.credentials.verifyAgent(token, { headers, origin: headers.origin });
+  const agent = (exchange.agent = { ...verified, correlationId });
+  // In this order, so that a revoked agent cannot spend its user's quota.
+  await node.checkRevocation(agent);
+  await node.backend.limitUser(agent.userId);
+  if (node.draining) throw shuttingDown();
+  return agent;
+}
+
+async function serveMcp(exchange: Exchange, node: GatewayNode): Promise<void> {
+  const { request, response } = exchange;
+  const agent = await admitAgent(exchange, node);
+  if (response.destroyed) return;
+  const markAsStream = node.open.add(agent, response);
+  const body =
+    request.method === 'POST' ? await readJson(request, node.settings.limits) : undefined;
+  // A revocation may have come while the body was read.
+  if (node.local.revocations.covers(agent)) throw revoked();
+  const { method, params } = isObject(body) ? body : { method: undefined, params: undefined };
+  if (request.method === 'GET' || method === 'subscriptions/listen') markAsStream();
+
+  const sessionId = request.headers['mcp-session-id'];
+  if (method === 'notifications/cancelled' && typeof sessionId === 'string' && isObject(params)) {
+    const { requestId } = params;
+    if (typeof requestId === 'string' || typeof requestId === 'number') {
+      node.backend.shareMcpCancellation({ agent, sessionId, requestId });
+    }
+  }
+  await node.mcp.handle(request, response, agent, body);
+}
+
+async function serveSurface(exchange: Exchange, node: GatewayNode): Promise<void> {
+  const { request, response, query } = exchange;
+  const agent = await admitAgent(exchange, node);
+  if (response.destroyed) return;
+  node.open.add(agent, response);
+  const envelope = await readJson(request, node.settings.limits);
+  const surface = new URLSearchParams(query).get('surface');
+  await serveEnvelope(node.directory, agent, envelope, surface, response);
+}
+
+function serveHealth({ response }: Exchange, { draining, backend }: GatewayNode): void {
+  const status = draining ? 'draining' : backend.up ? 'ok' : 'unavailable';
+  sendJson(response, status === 'ok' ? 200 : 503, { status });
+}
+
+async function serveMetrics({ request, response }: Exchange, node: GatewayNode): Promise<void> {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  if (!timingSafeEqual(digest(bearerToken(request)), digest(node.options.metricsToken!))) {
+    throw new DirectoryError('AUTH_INVALID', 'This route takes the metricsToken.');
+  }
+  const metrics = node.telemetry.metrics!;
+  const text = await metrics.render({ ...node.pages.hub.counts(), backendUp: node.backend.up });
+  send(response, 200, metrics.contentType, text);
+}
+
+function serveMetadata({ request, response }: Exchange, { settings }: GatewayNode): void {
+  sendJson(response, 200, resourceMetadata(request, settings));
+}
+
+function refusePlainRequest(): never {
+  throw new DirectoryError(
+    'INVALID_REQUEST',
+    'This route takes WebSockets. Have your proxy pass on the Upgrade and Connection headers.',
+  );
+}

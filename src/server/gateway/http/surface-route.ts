@@ -1,0 +1,47 @@
+import type { ServerResponse } from 'node:http';
+import { SURFACE_PROTOCOL, type SurfaceRequest } from '../../../protocol/envelopes.js';
+import { isObject } from '../../../core/json.js';
+import { DirectoryError, type Agent, type PageDirectory } from '../../directory.js';
+import { statusOf } from '../refusal.js';
+import { sendJson } from './responses.js';
+
+/** Carries one envelope to one page. The page checks the envelope, as it does for every caller. */
+export async function serveEnvelope(
+  directory: PageDirectory,
+  agent: Agent,
+  envelope: unknown,
+  surface: string | null,
+  response: ServerResponse,
+): Promise<void> {
+  if (!isObject(envelope) || typeof envelope.id !== 'string') {
+    throw new DirectoryError('INVALID_REQUEST', 'The body must be one envelope, with a string id.');
+  }
+  const fail = (status: number, error: object): void =>
+    sendJson(response, status, { protocol: SURFACE_PROTOCOL, id: envelope.id, ok: false, error });
+
+  const pages = await directory.list(agent);
+  const byId = pages.filter(({ id }) => id === surface);
+  const named = byId.length ? byId : pages.filter(({ app }) => !surface || app === surface);
+  const [page] = named;
+  if (!page || named.length > 1) {
+    const code = page ? 'AMBIGUOUS_SURFACE' : 'NO_SURFACE';
+    const message = pages.length
+      ? 'Name one of the connected pages, as in ?surface=ID.'
+      : 'No page is connected. Ask the user to open the app.';
+    const surfaces = pages.map(({ id, app, title }) => ({ id, app, title }));
+    return fail(statusOf(code), { code, message, surfaces });
+  }
+
+  // An agent that hangs up cancels its call.
+  const abandoned = new AbortController();
+  if (response.destroyed) return;
+  response.once('close', () => response.writableEnded || abandoned.abort());
+  const delivery = await directory.call(agent, page.id, envelope as unknown as SurfaceRequest, {
+    signal: abandoned.signal,
+  });
+  if (delivery.kind === 'answered') return sendJson(response, 200, delivery.response);
+  const { kind, code, message } = delivery;
+  if (kind === 'lost') return fail(504, { code, message, outcome: 'unknown' });
+  if (statusOf(code) === 401) throw new DirectoryError(code, message);
+  fail(statusOf(code), { code, message });
+}

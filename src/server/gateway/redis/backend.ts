@@ -1,0 +1,82 @@
+import { RateLimiterRedis } from 'rate-limiter-flexible';
+import type { Backend, LocalNode } from '../backend.js';
+import type { Limits } from '../limits.js';
+import { rateLimit, WINDOW_SECONDS } from '../rate-limit.js';
+import type { Log } from '../telemetry.js';
+import { Cluster } from './cluster.js';
+import { Connection, type Client } from './connection.js';
+import { RedisDirectory } from './directory.js';
+import { keysFor } from './keys.js';
+import { SharedRevocations } from './shared-revocations.js';
+
+/** Resolves even if Redis is down. The back end then refuses until it has connected. */
+export async function createRedisBackend(
+  { url, prefix }: { readonly url: string; readonly prefix?: string },
+  node: LocalNode,
+  limits: Limits,
+  log: Log,
+): Promise<Backend> {
+  const keys = keysFor(prefix);
+  const connection = new Connection(url, limits.redisTimeoutMs, log);
+  const cluster = new Cluster(connection, keys, 3 * limits.redisTimeoutMs, log);
+  const directory = new RedisDirectory(cluster, node.directory, limits.redisTimeoutMs);
+  const revocations = new SharedRevocations(cluster, node, limits.maxSessionTtlMs);
+  cluster.on('page-claim', ({ claim }) => node.onPageClaim(claim));
+  cluster.on('mcp-cancellation', ({ cancellation }) => node.onMcpCancellation(cancellation));
+
+  const limiter = new RateLimiterRedis({
+    // The client changes with each connection, and counting needs only this command of it.
+    storeClient: {
+      eval: (...script: Parameters<Client['eval']>) => connection.run((r) => r.eval(...script)),
+    },
+    useRedisPackage: true,
+    keyPrefix: keys.rates,
+    points: limits.userRequestsPerMinute,
+    duration: WINDOW_SECONDS,
+  });
+
+  await connection.open({
+    async join() {
+      await cluster.join();
+      await revocations.restore();
+      await directory.presence.restore();
+      directory.announcements.repeat();
+    },
+    async beat() {
+      await cluster.beat();
+      await directory.presence.renew();
+    },
+    onUp: () => directory.anyMayHaveChanged(),
+    onDown: () => cluster.forgetAll(),
+  });
+
+  return {
+    get up() {
+      return connection.up;
+    },
+    directory,
+    limitUser: rateLimit('userRequestsPerMinute', limiter),
+    refreshRevocations: (credential) => revocations.refresh(credential),
+    shareRevocation: (revocation, at) => revocations.share(revocation, at),
+    async reserve(name, pageId) {
+      const holder = await connection.run((redis) =>
+        redis.set(keys.reservation(name), pageId, {
+          condition: 'NX',
+          GET: true,
+          expiration: { type: 'PX', value: limits.replayWindowMs },
+        }),
+      );
+      return holder ?? undefined;
+    },
+    async release(name) {
+      await connection.run((redis) => redis.del(keys.reservation(name)));
+    },
+    sharePageClaim: (claim) => cluster.tell({ type: 'page-claim', claim }),
+    shareMcpCancellation: (cancellation) =>
+      cluster.tell({ type: 'mcp-cancellation', cancellation }),
+    async close() {
+      await cluster.publish({ type: 'left' }).catch(() => {});
+      await connection.close();
+    },
+  };
+}

@@ -1,0 +1,29 @@
+import type { SurfaceRequest } from '../../protocol/envelopes.js';
+import type { Agent, Delivery, PageSummary, Revocation } from '../directory.js';
+import type { Participant, PortReport } from './seat.js';
+
+/** What a process that has proved itself may ask of the port's owner. */
+export interface PeerMethods {
+  join(participant: Participant): string;
+  links(): readonly string[];
+  list(agent: Agent): readonly PageSummary[];
+  /** Ended early by `stop`, which cancels the call. */
+  call(agent: Agent, pageId: string, request: SurfaceRequest): Delivery;
+  /** Lasts until `stop`. */
+  announce(agent: Agent): void;
+  withdraw(revocation: Revocation): void;
+  /** Asks the owner to free the port, and to join the asker once this connection closes. */
+  yield(): boolean;
+  report(): PortReport;
+}
+
+export type PeerMethod = keyof PeerMethods;
+
+export type MemberMessage =
+  { id: number; method: PeerMethod; args: unknown[] } | { id: number; method: 'stop' };
+
+export type OwnerMessage =
+  | { type: 'result'; id: number; result: unknown }
+  | { type: 'error'; id: number; code: string; message: string }
+  | { type: 'pending'; id: number; stage: string }
+  | { type: 'changed' };
