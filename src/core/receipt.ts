@@ -15,10 +15,17 @@ export type Stage =
   | 'handler'
   | 'expectation'
   | 'settle'
+  /** The call is loading a page, or has swapped its surface, and the new one will finish it. */
+  | 'load'
   | 'evidence';
+
+/** The strongest witness that a `done` rests on. */
+export type Basis = 'app' | 'server' | 'page';
 
 export interface Receipt {
   readonly ok: true;
+  /** Absent in an outcome that an earlier release recorded. */
+  readonly basis?: Basis;
   readonly action: { readonly id: string; readonly description: string };
   readonly data?: unknown;
   readonly expect?: string;

@@ -88,6 +88,8 @@ export interface Description {
   readonly capabilities: readonly Capability[];
   readonly capabilitiesUnchanged?: true;
   readonly capabilitiesTotal?: number;
+  /** A call is loading another page, so this one is about to go, or is not complete yet. */
+  readonly loading?: true;
   readonly context: Context;
 }
 

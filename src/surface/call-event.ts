@@ -1,3 +1,4 @@
+import type { Testimony } from '../core/heard.js';
 import type { Stage } from '../core/receipt.js';
 import type { RowChange } from '../core/source.js';
 import type { Caller } from './port.js';
@@ -8,6 +9,8 @@ export type CallEvent = { readonly call: number } & (
   | { readonly type: 'request'; readonly envelope: unknown; readonly caller: Caller }
   /** A stage began. The last one before a failure is the one that stopped the call. */
   | { readonly type: 'stage'; readonly stage: Stage }
+  /** What the witnesses heard of one step, sent before the response that rests on it. */
+  | { readonly type: 'heard'; readonly testimony: readonly Testimony[] }
   /** A call that was answered `pending` gets a second response when it ends. */
   | {
       readonly type: 'response';

@@ -18,9 +18,18 @@ export interface Caller {
    * A call that has begun to wait for a person, or told `onPending`, has that wait's limit instead.
    */
   readonly deadline?: number;
-  /** Told when the call begins to wait for a person or for earlier writes. */
+  /** Told when the call begins to wait for a person, for earlier writes or for a page to load. */
   readonly onPending?: (stage: Stage) => void;
+  /**
+   * Asks the transport to find out whether this request's answer reaches the agent, before that
+   * answer is given. The function that it returns says what is known so far. Without this, an
+   * answer arrives unless `signal` aborts.
+   */
+  readonly trackAnswer?: () => () => AnswerFate;
 }
+
+/** `underway` covers the time before the answer is given, too. The other two are final. */
+export type AnswerFate = 'underway' | 'arrived' | 'lost';
 
 /** A surface as its transports see it. */
 export interface SurfacePort {
