@@ -1,4 +1,5 @@
-import type { EventOf, Outcome, TraceEvent } from '../../src/trace/event.js';
+import type { Outcome } from '../../src/protocol/classify.js';
+import type { EventOf, TraceEvent } from '../../src/trace/event.js';
 
 export interface Row {
   /** The number of the event that began the row. */

@@ -1,4 +1,4 @@
-import { errorOf } from '../../src/trace/outcome.js';
+import { errorOf } from '../../src/protocol/classify.js';
 import { pick, pickText } from '../../src/trace/value.js';
 import type { Call } from './log.js';
 

@@ -36,6 +36,8 @@ export class Tap {
   readonly incidents = new Map<string, Problem>();
   readonly #host: TapHost;
   readonly #atApproval = new Set<number>();
+  /** The method of each open call. */
+  readonly #methods = new Map<number, string>();
   #lastRecordedCall = -1;
 
   constructor(surface: PlingSurface, host: TapHost) {
@@ -74,10 +76,13 @@ export class Tap {
     const traced = toTraceEvent(event, {
       surface: this.name,
       caller: session && host.callers.nameOf(session),
+      method: event.type === 'response' ? this.#methods.get(event.call) : undefined,
       nameOf: (opaqueId) => this.inspector?.nameOf(opaqueId),
     });
+    if (traced?.type === 'request') this.#methods.set(traced.call, traced.method);
     if (traced?.type === 'response' && traced.outcome !== 'pending') {
       this.#atApproval.delete(traced.call);
+      this.#methods.delete(traced.call);
     }
     if (traced && this.#admits(traced)) host.record(traced);
   }

@@ -1,7 +1,7 @@
 import type { InspectEvent } from '../../components/index.js';
+import { classify } from '../../src/protocol/classify.js';
 import { capture } from '../../src/trace/capture.js';
 import type { TraceEvent } from '../../src/trace/event.js';
-import { outcomeOf } from '../../src/trace/outcome.js';
 import { pickText } from '../../src/trace/value.js';
 
 const MAX_ROWS = 100;
@@ -11,6 +11,8 @@ const MAX_LABEL = 200;
 export interface Circumstances {
   readonly surface: string;
   readonly caller?: string;
+  /** Of the request that a response answers. */
+  readonly method?: string;
   nameOf(opaqueId: string): string | undefined;
 }
 
@@ -47,12 +49,14 @@ export function toTraceEvent(event: InspectEvent, known: Circumstances): TraceEv
       return { type: 'stage', at, surface, call: event.call, stage: event.stage };
     case 'response': {
       const { rows = [] } = event;
+      const { outcome, code } = classify(event.response, known);
       return {
         type: 'response',
         at,
         surface,
         call: event.call,
-        ...outcomeOf(event.response),
+        outcome,
+        code,
         ...capture(event.response),
         rows: rows.length ? capture(rows.slice(0, MAX_ROWS)).body : undefined,
         rowsOmitted: rows.length > MAX_ROWS ? rows.length - MAX_ROWS : undefined,

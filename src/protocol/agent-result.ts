@@ -1,7 +1,8 @@
 import type { DataRecord } from '../core/action.js';
 import type { JsonObject } from '../core/json.js';
-import type { Changed } from '../core/receipt.js';
+import type { Basis, Changed, Stage } from '../core/receipt.js';
 import type { Feedback } from '../core/source.js';
+import { classify, type Asked } from './classify.js';
 import type { After, Description, InvokeResponse } from './envelopes.js';
 
 // The form in which agents read results. Every key costs tokens, so empty ones are left out.
@@ -23,7 +24,12 @@ export interface AgentChanges {
 }
 
 export type AgentResult = { readonly replayed?: true; readonly changed?: AgentChanges } & (
-  | { readonly status: 'done'; readonly data?: unknown; readonly warning?: string }
+  | {
+      readonly status: 'done';
+      readonly basis?: Basis;
+      readonly data?: unknown;
+      readonly warning?: string;
+    }
   | { readonly status: 'pending'; readonly message: string }
   | {
       readonly status: 'failed' | 'unknown';
@@ -34,8 +40,12 @@ export type AgentResult = { readonly replayed?: true; readonly changed?: AgentCh
     }
 );
 
-/** Refusals that leave it open whether this call, or its first try, took effect. */
-const IN_DOUBT = /^(INTERNAL_ERROR|OUTCOME_NOT_FOUND|OUTCOME_RECORD_UNAVAILABLE)$/;
+export const EARLIER_TRY = 'This try did not run; an earlier one under this key, if any, may have.';
+
+const WAITING: Partial<Record<Stage, string>> = {
+  approval: 'Waiting for the person to approve on the page.',
+  load: 'Waiting for the next page to load.',
+};
 
 function filled(value: unknown): boolean {
   return typeof value === 'object' && value ? Object.keys(value).length > 0 : value !== undefined;
@@ -72,23 +82,24 @@ function toChanges(changed: Changed | undefined, after: After | undefined): Agen
 }
 
 /** Both failure shapes, and success, as one result. Whoever has a call handle adds it. */
-export function toAgentResult(response: InvokeResponse): AgentResult {
+export function toAgentResult(response: InvokeResponse, asked?: Asked): AgentResult {
+  const { status, outcome } = classify(response, asked);
+  const failure = status === 'failed' ? status : 'unknown';
   if (!response.ok) {
-    return { status: IN_DOUBT.test(response.error.code) ? 'unknown' : 'failed', ...response.error };
+    const { error } = response;
+    const isRetry = asked?.key && status === 'unknown' && outcome === 'protocol';
+    const advice = isRetry ? ` ${EARLIER_TRY} Keep the key for any retry.` : '';
+    return { status: failure, ...error, message: error.message + advice };
   }
   const { result, after, replayed } = response;
   if ('pending' in result) {
-    const message =
-      result.pending.stage === 'approval'
-        ? 'Waiting for the person to approve on the page.'
-        : 'Still running on the page.';
+    const message = WAITING[result.pending.stage] ?? 'Still running on the page.';
     return { status: 'pending', message };
   }
   if ('error' in result) {
-    const { code, message, started, unknown, changed } = result.error;
-    const status = unknown ? 'unknown' : 'failed';
+    const { code, message, started, changed } = result.error;
     return compact({
-      status,
+      status: failure,
       code,
       message,
       started,
@@ -96,9 +107,10 @@ export function toAgentResult(response: InvokeResponse): AgentResult {
       replayed,
     });
   }
-  const { data, changed, warning } = result.result;
+  const { basis, data, changed, warning } = result.result;
   return {
     status: 'done',
+    ...compact({ basis }),
     ...(data !== undefined && { data }),
     ...compact({ changed: changed && toChanges(changed, after), warning, replayed }),
   };
@@ -106,7 +118,7 @@ export function toAgentResult(response: InvokeResponse): AgentResult {
 
 /** A description without the keys that only a protocol client needs. */
 export function toAgentDescription(
-  { app, capabilities, context }: Description,
+  { app, capabilities, loading, context }: Description,
   /** An agent that asked for certain records does not want the rest again. */
   recordsOnly = false,
 ): JsonObject {
@@ -116,7 +128,7 @@ export function toAgentDescription(
   );
   const window = {
     records,
-    ...compact({ total: context.recordsTotal, next: context.recordWindow?.next }),
+    ...compact({ total: context.recordsTotal, next: context.recordWindow?.next, loading }),
   };
   if (recordsOnly) return window;
   return {

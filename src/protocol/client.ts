@@ -53,10 +53,8 @@ export function createSurfaceClient(target: Send | { handle: Send }): SurfaceCli
   async function settle(request: SurfaceRequest, call: CallHandle): Promise<CallResult> {
     try {
       const response = (await send(request)) as InvokeResponse;
-      const result = toAgentResult(response);
-      // A refused look-up says nothing about the call itself.
-      const doubt = request.method === 'result' && !response.ok && { status: 'unknown' };
-      return { ...result, ...doubt, ok: result.status === 'done', call, response } as CallResult;
+      const result = toAgentResult(response, request);
+      return { ...result, ok: result.status === 'done', call, response };
     } catch (error) {
       const message = `No answer came (${String(error)}), so it may have run. Look up its result.`;
       return { status: 'unknown', code: 'TRANSPORT_FAILED', message, ok: false, call };

@@ -121,6 +121,8 @@ export interface ProtocolFailure extends Envelope {
     readonly code: string;
     readonly message: string;
     readonly retryAfterMs?: number;
+    /** A gateway sent the request on and got no answer, so it may have reached an action after all. */
+    readonly outcome?: 'unknown';
   };
 }
 

@@ -2,6 +2,7 @@ import { clipText } from '../core/clip.js';
 import type { Execution } from '../core/receipt.js';
 import type { Session } from '../core/session.js';
 import type { SurfaceOptions } from './options.js';
+import { classify, type Outcome } from '../protocol/classify.js';
 import { SURFACE_PROTOCOL, type SurfaceResponse } from '../protocol/envelopes.js';
 
 /** Who asked for what, and how it ended. It never holds arguments, data or messages. */
@@ -21,7 +22,7 @@ export interface AuditEvent {
   readonly capability?: string;
   readonly record?: string;
   /** A call that outlasts its answer gets a second event when it ends. */
-  readonly outcome: 'completed' | 'pending' | 'business_error' | 'denied' | 'failed';
+  readonly outcome: 'completed' | 'pending' | 'business_error' | 'denied' | 'failed' | 'unknown';
   readonly code?: string;
   readonly replayed?: true;
   readonly durationMs: number;
@@ -38,17 +39,24 @@ export interface AuditFacts {
   approval?: Execution['approval'];
 }
 
-function outcomeOf(response: SurfaceResponse): Pick<AuditEvent, 'outcome' | 'code' | 'replayed'> {
-  if (!response.ok) {
-    const { code } = response.error;
-    return { outcome: code === 'INTERNAL_ERROR' ? 'failed' : 'denied', code };
-  }
-  const { result, replayed } = response;
-  if (!('error' in result)) {
-    return { outcome: 'pending' in result ? 'pending' : 'completed', replayed };
-  }
-  const { code } = result.error;
-  return { outcome: code === 'INTERNAL_ERROR' ? 'failed' : 'business_error', code, replayed };
+const AUDITED: Record<Outcome, AuditEvent['outcome']> = {
+  done: 'completed',
+  pending: 'pending',
+  unknown: 'unknown',
+  failed: 'business_error',
+  refused: 'business_error',
+  protocol: 'denied',
+};
+
+function outcomeOf(
+  response: SurfaceResponse,
+  method: AuditEvent['method'],
+): Pick<AuditEvent, 'outcome' | 'code' | 'replayed'> {
+  const { outcome, code } = classify(response, { method });
+  // The surface's own fault is neither a denial nor the app's doing.
+  const isOurs = code === 'INTERNAL_ERROR' && outcome !== 'unknown';
+  const replayed = response.ok ? response.replayed : undefined;
+  return { outcome: isOurs ? 'failed' : AUDITED[outcome], code, replayed };
 }
 
 export function audit(options: SurfaceOptions, facts: AuditFacts, response: SurfaceResponse): void {
@@ -69,7 +77,7 @@ export function audit(options: SurfaceOptions, facts: AuditFacts, response: Surf
     approvalMethod: approval?.method,
     capability: facts.capability,
     record: facts.record,
-    ...outcomeOf(response),
+    ...outcomeOf(response, facts.method),
     durationMs: Date.now() - facts.began,
   };
   const event: Record<string, unknown> = {};

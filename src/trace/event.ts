@@ -1,8 +1,14 @@
 import * as z from 'zod/mini';
+import type { Outcome } from '../protocol/classify.js';
 
-/** How a call ended. `refused` never reached its handler; `protocol` never reached an action. */
-export const OUTCOMES = ['done', 'pending', 'unknown', 'failed', 'refused', 'protocol'] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export const OUTCOMES = [
+  'done',
+  'pending',
+  'unknown',
+  'failed',
+  'refused',
+  'protocol',
+] as const satisfies Outcome[];
 
 const text = z.string();
 const optionalText = z.optional(text);

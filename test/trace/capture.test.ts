@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { capture, MAX_BODY } from '../../src/trace/capture.js';
-import { outcomeOf } from '../../src/trace/outcome.js';
 
 const kept = (value) => JSON.parse(capture(value).body);
 
@@ -47,19 +46,5 @@ describe('capture', () => {
       '(not JSON)',
       null,
     ]);
-  });
-});
-
-describe('outcomeOf', () => {
-  it.each([
-    ['done', { ok: true, result: { result: { ok: true } } }],
-    ['done', { ok: true, result: { capabilities: [] } }],
-    ['pending', { ok: true, result: { pending: { stage: 'approval' } } }],
-    ['refused', { ok: true, result: { error: { code: 'X' } } }],
-    ['failed', { ok: true, result: { error: { code: 'X', started: true } } }],
-    ['unknown', { ok: true, result: { error: { code: 'X', started: true, unknown: true } } }],
-    ['protocol', { ok: false, error: { code: 'X' } }],
-  ])('is %s for %j', (outcome, response) => {
-    expect(outcomeOf(response).outcome).toBe(outcome);
   });
 });

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import { errorOf } from '../../../src/trace/outcome.js';
+import { errorOf } from '../../../src/protocol/classify.js';
 import { pick, pickText } from '../../../src/trace/value.js';
 import { stateOf, type Call, type CallState } from '../../model/log.js';
 import type { Store } from '../../model/store.js';

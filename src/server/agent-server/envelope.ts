@@ -1,3 +1,4 @@
+import { httpStatusOf } from '../../protocol/codes.js';
 import type { Refusal } from '../bridge/handshake.js';
 
 export interface Failure {
@@ -29,13 +30,8 @@ export function gateFailure(code: keyof typeof JSON_RPC_CODES, error: string): F
   return code === 503 ? { ...failure, retryAfter: 30 } : failure;
 }
 
-const STATUSES: Record<string, number> = {
-  BRIDGE_RESULT_WITHHELD: 403,
-  BRIDGE_REVOKED: 403,
-  INVALID_REQUEST: 400,
-  MESSAGE_TOO_LARGE: 413,
-};
-
 export function bridgeFailure({ code, message }: Refusal): Failure {
-  return { error: `${code}: ${message}`, code: STATUSES[code] ?? 503 };
+  const status = httpStatusOf(code);
+  // Here it is the page's session that ended, and a 401 would blame the caller's token.
+  return { error: `${code}: ${message}`, code: status === 401 ? 503 : status };
 }

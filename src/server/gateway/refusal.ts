@@ -1,30 +1,5 @@
 import { DirectoryError, type Delivery } from '../directory.js';
 
-/** The HTTP status of each code. Codes from the pages' side that are not here are 503. */
-const STATUS: Readonly<Record<string, number>> = {
-  INVALID_REQUEST: 400,
-  AUTH_REQUIRED: 401,
-  AUTH_INVALID: 401,
-  SESSION_EXPIRED: 401,
-  SESSION_REVOKED: 401,
-  HOST_NOT_ALLOWED: 403,
-  ORIGIN_NOT_ALLOWED: 403,
-  NOT_FOUND: 404,
-  NO_SURFACE: 404,
-  METHOD_NOT_ALLOWED: 405,
-  REQUEST_TIMEOUT: 408,
-  AMBIGUOUS_SURFACE: 409,
-  REPLAY_DETECTED: 409,
-  MESSAGE_TOO_LARGE: 413,
-  RATE_LIMITED: 429,
-  TOO_MANY_REQUESTS: 429,
-  INTERNAL_ERROR: 500,
-};
-
-export function statusOf(code: string): number {
-  return Object.hasOwn(STATUS, code) ? STATUS[code]! : 503;
-}
-
 export class RateLimited extends DirectoryError {
   readonly retryAfterMs: number;
 

@@ -2,7 +2,8 @@ import { STATUS_CODES, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { SURFACE_PROTOCOL } from '../../../protocol/envelopes.js';
 import type { DirectoryError } from '../../directory.js';
-import { RateLimited, statusOf } from '../refusal.js';
+import { httpStatusOf } from '../../../protocol/codes.js';
+import { RateLimited } from '../refusal.js';
 
 export function send(response: ServerResponse, status: number, type: string, body: string): void {
   response.writeHead(status, {
@@ -21,7 +22,7 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
 /** In the form that the route's clients read: JSON-RPC for MCP, else a failed envelope. */
 export function sendRefusal(response: ServerResponse, refusal: DirectoryError, rpc: boolean): void {
   const { code, message } = refusal;
-  const status = statusOf(code);
+  const status = httpStatusOf(code);
   const retryAfterMs = refusal instanceof RateLimited ? refusal.retryAfterMs : undefined;
   if (status === 429 || status === 503) {
     response.setHeader('retry-after', Math.ceil((retryAfterMs ?? 1000) / 1000));
@@ -38,7 +39,7 @@ export function sendRefusal(response: ServerResponse, refusal: DirectoryError, r
 }
 
 export function refuseUpgrade(socket: Duplex, { code, message }: DirectoryError): void {
-  const status = statusOf(code);
+  const status = httpStatusOf(code);
   const body = JSON.stringify({ error: { code, message } });
   socket.end(
     `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n` +

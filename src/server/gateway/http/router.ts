@@ -5,7 +5,8 @@ import { DirectoryError } from '../../directory.js';
 import type { GatewayAgent } from '../auth/credentials.js';
 import type { GatewayNode } from '../node.js';
 import { challenge } from '../auth/oauth.js';
-import { refusalOf, statusOf } from '../refusal.js';
+import { httpStatusOf } from '../../../protocol/codes.js';
+import { refusalOf } from '../refusal.js';
 import { clientAddress, guardRequest } from './request-guard.js';
 import { refuseUpgrade, sendRefusal } from './responses.js';
 import { routesOf, type Exchange, type Route } from './routes.js';
@@ -71,7 +72,7 @@ export function createRouter(node: GatewayNode): Router {
     } catch (error) {
       const refusal = refuse(error, request, correlationId, exchange.agent);
       if (response.headersSent) return void response.destroy();
-      if (statusOf(refusal.code) === 401) {
+      if (httpStatusOf(refusal.code) === 401) {
         response.setHeader('www-authenticate', challenge(request, settings, refusal.code));
       }
       sendRefusal(response, refusal, route?.name === 'mcp');

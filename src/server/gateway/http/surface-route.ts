@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { SURFACE_PROTOCOL, type SurfaceRequest } from '../../../protocol/envelopes.js';
 import { isObject } from '../../../core/json.js';
 import { DirectoryError, type Agent, type PageDirectory } from '../../directory.js';
-import { statusOf } from '../refusal.js';
+import { httpStatusOf } from '../../../protocol/codes.js';
 import { sendJson } from './responses.js';
 
 /** Carries one envelope to one page. The page checks the envelope, as it does for every caller. */
@@ -29,7 +29,7 @@ export async function serveEnvelope(
       ? 'Name one of the connected pages, as in ?surface=ID.'
       : 'No page is connected. Ask the user to open the app.';
     const surfaces = pages.map(({ id, app, title }) => ({ id, app, title }));
-    return fail(statusOf(code), { code, message, surfaces });
+    return fail(httpStatusOf(code), { code, message, surfaces });
   }
 
   // An agent that hangs up cancels its call.
@@ -42,6 +42,6 @@ export async function serveEnvelope(
   if (delivery.kind === 'answered') return sendJson(response, 200, delivery.response);
   const { kind, code, message } = delivery;
   if (kind === 'lost') return fail(504, { code, message, outcome: 'unknown' });
-  if (statusOf(code) === 401) throw new DirectoryError(code, message);
-  fail(statusOf(code), { code, message });
+  if (httpStatusOf(code) === 401) throw new DirectoryError(code, message);
+  fail(httpStatusOf(code), { code, message });
 }

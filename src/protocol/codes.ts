@@ -1,0 +1,170 @@
+import type { CoreCode } from '../core/call-error.js';
+
+// A page imports only the types of this file, so that it does not load the advice.
+
+/** What a code means wherever it is given. */
+export interface CodeRow {
+  /** What an agent reads, unless the answer marks itself `unknown` or its key leaves a doubt. */
+  readonly status: 'failed' | 'unknown';
+  /**
+   * Whether the action ran.
+   * - `never`: no, and every try of the same request meets the same refusal.
+   * - `no`: not in this try. An earlier try under the same key may have run.
+   * - `varies`: the code is given both before and after the start, and the answer says which.
+   * - `started`: yes, and some of its effect may stand.
+   * - `maybe`: nobody can tell.
+   */
+  readonly ran: 'never' | 'no' | 'varies' | 'started' | 'maybe';
+  /** For a code that a server refuses a request with. A page's own answer travels in a 200. */
+  readonly http?: number;
+  /** The next step, for whoever got the code. */
+  readonly advice: string;
+}
+
+const NEVER = { status: 'failed', ran: 'never' } as const;
+const NO = { status: 'failed', ran: 'no' } as const;
+const VARIES = { status: 'failed', ran: 'varies' } as const;
+const STARTED = { status: 'failed', ran: 'started' } as const;
+const MAYBE = { status: 'unknown', ran: 'maybe' } as const;
+
+const LATER = 'Call again later.';
+const LOOK_UP = 'Look up the result, or check the page, before you repeat the call.';
+const RECONNECTS = 'Wait for the page to connect again. If the call was sent, look up its result.';
+
+/** Every code that an agent, or a client of the protocol or the bridge, can be given. */
+// prettier-ignore
+export const CODES = {
+  // The request itself
+  INVALID_REQUEST: { ...NEVER, http: 400, advice: 'Mend the part of the request that the message names.' },
+  PROTOCOL_VERSION_UNSUPPORTED: { ...NEVER, advice: 'Send the protocol that the message names.' },
+  METHOD_NOT_SUPPORTED: { ...NEVER, advice: 'Use the method describe, invoke or result.' },
+  MESSAGE_TOO_LARGE: { ...NEVER, http: 413, advice: 'Send, or ask for, less at once.' },
+  MESSAGE_TOO_DEEP: { ...NEVER, http: 413, advice: 'Nest the message less deeply.' },
+
+  // Admission to a surface
+  SESSION_REQUIRED: { ...NO, advice: 'Ask the person to sign in on the page.' },
+  SESSION_INVALID: { ...NO, advice: 'Give the surface a session with agentId, sessionId, userId and expiresAt.' },
+  SESSION_EXPIRED: { ...VARIES, http: 401, advice: 'Present a new token, or ask the person to sign in again.' },
+  SESSION_REVOKED: { ...VARIES, http: 401, advice: 'Ask the person to connect the agent again.' },
+  CAPABILITY_NOT_EXPOSED: { ...VARIES, advice: 'Describe the page. The capability must be on it, in `expose` and in the agent’s scope.' },
+  RATE_LIMITED: { ...NO, http: 429, advice: 'Wait as long as the message says, then call again.' },
+  RATE_LIMIT_UNAVAILABLE: { ...NO, http: 503, advice: `The rate limiter failed or was slow. ${LATER}` },
+  REPLAY_DETECTED: { ...MAYBE, http: 409, advice: 'This id or key was used before. Look up that call, or check the page, before you use a new one.' },
+  REPLAY_GUARD_UNAVAILABLE: { ...NO, advice: `The replay guard failed or is full. ${LATER}` },
+  QUEUE_FULL: { ...NO, advice: 'Wait for earlier calls to end, then call again.' },
+  LOAD_FAILED: { ...NO, advice: 'A part of the package did not load. Reload the page.' },
+  INTERNAL_ERROR: { ...MAYBE, http: 500, advice: `The page or the gateway failed. ${LOOK_UP}` },
+
+  // The outcome record
+  KEY_CONFLICT: { ...NEVER, advice: 'Use a new key for a new call, and the same arguments for a retry.' },
+  OUTCOME_UNKNOWN: { ...MAYBE, advice: 'The call started and its end was not recorded. Check the page: this key never runs again.' },
+  OUTCOME_NOT_FOUND: { ...MAYBE, advice: 'Check the page, or retry with the same key.' },
+  OUTCOME_RECORD_UNAVAILABLE: { ...MAYBE, advice: 'The page cannot reach its storage. Call again with the same key.' },
+  OUTCOME_RECORD_FULL: { ...NO, advice: 'Call again once older keys have expired, 24 hours after their use.' },
+
+  // Before the action starts
+  ACTION_NOT_FOUND: { ...NO, advice: 'The action or its record has left the page. Describe the page again.' },
+  ACTION_UNAVAILABLE: { ...VARIES, advice: 'Describe the page to see why, and call again once the action is available.' },
+  INVALID_ARGS: { ...NEVER, advice: 'Send the arguments as a JSON object.' },
+  INVALID_PARAMS: { ...VARIES, advice: 'Mend the argument that the message names.' },
+  INVALID_SCHEMA: { ...NO, advice: 'The page’s author must mend the action’s `input` schema.' },
+  PERMISSION_DENIED: { ...VARIES, advice: 'The person said no, or the page cannot ask. Do not call again unless they ask for it.' },
+  APPROVAL_EXPIRED: { ...NO, advice: 'Nobody answered the prompt. Ask the person to look at the page, then call again.' },
+  APPROVAL_QUEUE_FULL: { ...NO, advice: 'Wait until the person has answered the open prompts.' },
+  APPROVAL_STALE: { ...VARIES, advice: 'What was approved has changed. Describe the page, then call again.' },
+
+  // Withdrawn
+  CANCELLED: { ...VARIES, advice: 'If it had started, look up its result: cancelling undoes nothing.' },
+  DEADLINE_EXCEEDED: { ...NO, advice: 'The page was too late to start. Bring its tab to the front, and call again.' },
+  PAGE_CLOSED: { ...VARIES, advice: 'Open the page again. If the call had started, look up its result.' },
+
+  // After the action started
+  VALUE_REJECTED: { ...STARTED, advice: 'The page did not take a value. Mend the field that the message names.' },
+  PAGE_REFUSED: { ...STARTED, advice: 'The page objected, or took the change back. Read its feedback before you call again.' },
+  REQUEST_FAILED: { ...STARTED, advice: 'The app’s request did not succeed. Read the page’s feedback; if the answer is unknown, check whether it was saved.' },
+  EXPECTATION_FAILED: { ...STARTED, advice: 'The change that `data-pling-expect` names did not show. Check the page before you repeat the call.' },
+  EXECUTION_FAILED: { ...VARIES, advice: 'The page’s code threw. Its author can read the error in the HANDLER_THREW diagnostic.' },
+  HANDLER_TIMEOUT: { ...MAYBE, advice: `The handler may yet finish. ${LOOK_UP}` },
+  NO_OUTCOME: { ...MAYBE, advice: 'Nothing showed how the action ended, so check the page. Its author can settle this with `data-pling-request` or `data-pling-expect`.' },
+  PAGE_BUSY: { ...MAYBE, advice: LOOK_UP },
+
+  // Finding the page
+  NO_SURFACE: { ...NO, http: 404, advice: 'Ask the person to open the app, or name a page that is connected.' },
+  AMBIGUOUS_SURFACE: { ...NO, http: 409, advice: 'Set `surface` to the id of one of `surfaces`.' },
+  TRANSPORT_FAILED: { ...MAYBE, advice: `No answer came. ${LOOK_UP}` },
+
+  // The bridge
+  BRIDGE_HELLO_INVALID: { ...NO, advice: 'The page’s hello was refused. Reload it, or update its copy of the package.' },
+  BRIDGE_UNVERIFIED: { ...NO, advice: 'Give the page a token that the server accepts.' },
+  BRIDGE_AUTH_UNAVAILABLE: { ...NO, advice: `The page’s token could not be checked. ${LATER}` },
+  BRIDGE_REVOKED: { ...VARIES, http: 403, advice: 'The page’s access was revoked. Give it a new token, or pair it again.' },
+  BRIDGE_REVOCATION_STORE_FULL: { ...NO, advice: 'The server holds too many revocations to admit a page. Wait for some to expire.' },
+  BRIDGE_OVERLOADED: { ...VARIES, advice: `A cap was reached, which the message names. ${LATER}` },
+  BRIDGE_DETACHED: { ...VARIES, advice: RECONNECTS },
+  BRIDGE_REPLACED: { ...VARIES, advice: RECONNECTS },
+  BRIDGE_TIMEOUT: { ...VARIES, advice: 'Bring the page’s tab to the front. If the call was sent, look up its result.' },
+  PAGE_SUSPENDED: { ...VARIES, advice: 'The tab is frozen. Bring it to the front; if the call was sent, look up its result.' },
+  BRIDGE_ERROR: { ...VARIES, advice: 'The page answered with an error. See its diagnostics.' },
+  BRIDGE_RESULT_WITHHELD: { ...MAYBE, http: 403, advice: LOOK_UP },
+  BRIDGE_BAD_FRAME: { ...NEVER, advice: 'Send an invoke frame with `opaqueActionId` and an `args` array.' },
+  BRIDGE_UNKNOWN_ACTION: { ...NO, advice: 'The page does not offer that action. List its actions again.' },
+  BRIDGE_ACTION_FAILED: { ...MAYBE, advice: 'The action threw. Check the page; its author can read the error in `onDiagnostic`.' },
+  RESULT_TOO_LARGE: { ...MAYBE, advice: 'The result could not be sent. Ask for less at once, and check the page before you repeat a write.' },
+  RESULT_NOT_JSON: { ...MAYBE, advice: 'The page’s author must return JSON. Check the page before you repeat a write.' },
+  FRAME_INVALID: { ...MAYBE, advice: `The page sent a frame that cannot be read. ${LOOK_UP}` },
+
+  // The gateway
+  AUTH_REQUIRED: { ...NO, http: 401, advice: 'Send a bearer token.' },
+  AUTH_INVALID: { ...NO, http: 401, advice: 'The token was refused. Get a new one.' },
+  AUTH_UNAVAILABLE: { ...NO, http: 503, advice: `The token could not be checked. ${LATER}` },
+  HOST_NOT_ALLOWED: { ...NO, http: 403, advice: 'Use an address that the gateway’s `publicUrl` or `hosts` names.' },
+  ORIGIN_NOT_ALLOWED: { ...NO, http: 403, advice: 'Add the origin to the gateway’s `origins`.' },
+  NOT_FOUND: { ...NO, http: 404, advice: 'Check the path and the gateway’s `basePath`.' },
+  METHOD_NOT_ALLOWED: { ...NO, http: 405, advice: 'Use an HTTP method that the message names.' },
+  REQUEST_TIMEOUT: { ...NO, http: 408, advice: 'The body came too slowly. Send it again.' },
+  TOO_MANY_REQUESTS: { ...NO, http: 429, advice: 'Wait for open requests to end, then call again.' },
+  SHUTTING_DOWN: { ...VARIES, advice: 'Call again shortly. If the call was sent, look up its result first.' },
+  BACKEND_UNAVAILABLE: { ...VARIES, advice: 'Redis is down. If the call was sent, look up its result once Redis is back.' },
+  NODE_UNAVAILABLE: { ...NO, advice: `The page’s node does not answer. ${LATER}` },
+  NODE_LOST: { ...MAYBE, advice: `The page’s node went away. ${LOOK_UP}` },
+  REVOCATION_STORE_FULL: { ...NO, advice: 'Revoke the whole user, or wait for older revocations to expire.' },
+
+  // The command line's shared port
+  GATEWAY_UNAVAILABLE: { ...NO, advice: 'The port has no working owner. Run `pling doctor`.' },
+  GATEWAY_ERROR: { ...VARIES, advice: 'The process that holds the port failed. See its output.' },
+  TOKEN_INVALID: { ...NO, advice: 'Give the page a token that the gateway accepts, or pair it from a new link.' },
+  PAIRING_EXPIRED: { ...NO, advice: 'Pair the page again from a new link.' },
+
+  // The agent server
+  AUTH_MISSING: { ...NO, http: 401, advice: 'Give the server an `authPlugin`.' },
+  AUTH_UNVERIFIABLE: { ...NO, http: 401, advice: 'Give the `authPlugin` a `verify`.' },
+  SCOPE_DENIED: { ...NO, http: 403, advice: 'Get a token with the scope that the message names.' },
+  ACTOR_DENIED: { ...NO, http: 403, advice: 'Use the token of someone who has access.' },
+  ACTOR_UNAVAILABLE: { ...NO, http: 503, advice: 'The server’s `actorResolver` is absent, failed or was slow.' },
+  CAPABILITY_DENIED: { ...NO, http: 403, advice: 'Ask for access to that data.' },
+  CAPABILITY_UNAVAILABLE: { ...NO, http: 503, advice: 'The server’s `authorizeDataRead` is absent or failed, or its projection does not fit the result.' },
+  RATE_LIMIT_MISSING: { ...NO, http: 429, advice: 'Give the server a `rateLimitPlugin`.' },
+  HEADLESS_UNAVAILABLE: { ...NO, advice: 'The `html` target did not start. See `onBridgeDiagnostic`.' },
+} satisfies Record<CoreCode, CodeRow> & Record<string, CodeRow>;
+
+export type Code = keyof typeof CODES;
+
+/** The codes whose row has this `ran`. */
+export type CodeThatRan<Ran extends CodeRow['ran']> = {
+  [Name in Code]: (typeof CODES)[Name]['ran'] extends Ran ? Name : never;
+}[Code];
+
+/** An author's own code promises nothing: only its answer can say that the action did not start. */
+const AUTHORS_OWN: CodeRow = {
+  ...VARIES,
+  advice: 'This code is the app’s own. Read its message, and check the page if it had started.',
+};
+
+export function rowOf(code: string): CodeRow {
+  return Object.hasOwn(CODES, code) ? CODES[code as Code] : AUTHORS_OWN;
+}
+
+/** The status with which a server refuses a request. A fault on the page's side is 503. */
+export function httpStatusOf(code: string): number {
+  return rowOf(code).http ?? 503;
+}
