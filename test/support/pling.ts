@@ -209,10 +209,10 @@ export async function createSandbox() {
       return { ...agent, pid: transport.pid, stderr: () => stderr };
     },
 
-    /** An MCP client of `pling serve`. Options: `name`, `modern` (2026), `token`. */
+    /** An MCP client of `pling serve`. Options: `name`, `modern` (2026), `token`, `endpoint`. */
     http({ url }, options = {}) {
       const headers = { authorization: `Bearer ${options.token ?? tokens().agentToken}` };
-      const endpoint = new URL('/mcp', url);
+      const endpoint = new URL(options.endpoint ?? '/mcp', url);
       return connect(
         new StreamableHTTPClientTransport(endpoint, { requestInit: { headers } }),
         options,

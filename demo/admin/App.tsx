@@ -1,0 +1,52 @@
+import DnsIcon from '@mui/icons-material/Dns';
+import PeopleIcon from '@mui/icons-material/People';
+import ReceiptIcon from '@mui/icons-material/Receipt';
+import { Button } from '@mui/material';
+import simpleRestProvider from 'ra-data-simple-rest';
+import { Admin, AppBar, Layout, Menu, Resource, TitlePortal, type LayoutProps } from 'react-admin';
+import { CustomerEdit, CustomerList } from './customers';
+import { OrderList } from './orders';
+
+const dataProvider = simpleRestProvider('/api');
+
+export const App = () => (
+  <pling-surface
+    app="admin"
+    expose="customers.list customers.search customers.open customers.save orders.list"
+    record-limit="10"
+  >
+    <Admin dataProvider={dataProvider} layout={AppLayout} title="Wholesale" disableTelemetry>
+      <Resource name="customers" icon={PeopleIcon} list={CustomerList} edit={CustomerEdit} />
+      <Resource name="orders" icon={ReceiptIcon} list={OrderList} />
+    </Admin>
+    <pling-approval />
+  </pling-surface>
+);
+
+const AppLayout = (props: LayoutProps) => <Layout {...props} appBar={TopBar} menu={AppMenu} />;
+
+const TopBar = () => (
+  <AppBar>
+    <TitlePortal />
+    <Button color="inherit" href="/backend" target="_blank" startIcon={<DnsIcon />}>
+      Back end
+    </Button>
+  </AppBar>
+);
+
+const AppMenu = () => (
+  <Menu>
+    <Menu.ResourceItem
+      name="customers"
+      data-pling-action="customers.list"
+      data-pling-description="Go to the list of customers"
+      data-pling-effect="read"
+    />
+    <Menu.ResourceItem
+      name="orders"
+      data-pling-action="orders.list"
+      data-pling-description="Go to the list of orders"
+      data-pling-effect="read"
+    />
+  </Menu>
+);
