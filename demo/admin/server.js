@@ -26,7 +26,8 @@ async function createApp(backend, pairing) {
     .use('/api', api(backend))
     .get('/', (request, response) => {
       const mode = html`<meta name="mutation-mode" content="${backend.settings.mode}" />`;
-      const page = files.get('/index.html').replace('</head>', () => `${pairing}${mode}</head>`);
+      const [head, rest] = files.get('/index.html').split('</head>');
+      const page = [head, pairing, mode, '</head>', rest].join('');
       response.set('cache-control', 'no-store').send(page);
     })
     .get('/assets/:name', ({ path }, response, next) => {

@@ -26,12 +26,12 @@ function createApp(backend, pairing) {
   const { shop, settings } = backend;
   const app = express.Router();
 
-  function render(response, view, status = 200) {
+  async function render(response, view, status = 200) {
     const { path, headers } = response.req;
     const saved = /(^|; )flash=saved\b/.test(headers.cookie ?? '');
     if (saved) response.clearCookie('flash');
     const flash = saved && 'The customer was saved.';
-    const page = layout({ ...view, path, flash, pairing, mode: settings.mode });
+    const page = await layout({ ...view, path, flash, pairing, mode: settings.mode });
     response.status(status).set('cache-control', 'no-store').send(String(page));
   }
 
@@ -50,19 +50,19 @@ function createApp(backend, pairing) {
   app.param('id', (request, response, next, id) => {
     request.customer = shop.find('customers', id);
     if (request.customer) next();
-    else notFound(request, response);
+    else return notFound(request, response);
   });
 
   app.get('/', (request, response) => response.redirect('/customers'));
 
   app.get('/customers', ({ query }, response) => {
     const q = typeof query.q === 'string' ? query.q : '';
-    render(response, customerList(shop.list('customers', { q }), q, query.page));
+    return render(response, customerList(shop.list('customers', { q }), q, query.page));
   });
 
   app.get('/customers/:id', ({ customer }, response) => {
     const orders = shop.list('orders', { customerId: customer.id }).map(withCustomer);
-    render(response, customerPage(customer, orders));
+    return render(response, customerPage(customer, orders));
   });
 
   app.get('/customers/:id/edit', ({ customer }, response) => render(response, editPage(customer)));
@@ -75,14 +75,14 @@ function createApp(backend, pairing) {
       response.cookie('flash', 'saved', { httpOnly: true, sameSite: 'lax' });
       response.redirect(303, `/customers/${customer.id}`);
     } else if (status === 422) {
-      render(response, editPage(customer, fields, errors), 422);
+      return render(response, editPage(customer, fields, errors), 422);
     } else if (status === 500) {
-      render(response, errorPage('Something went wrong', 'The change was not saved.'), 500);
+      return render(response, errorPage('Something went wrong', 'The change was not saved.'), 500);
     }
   });
 
   app.get('/orders', ({ query }, response) => {
-    render(response, orderList(shop.list('orders').map(withCustomer), query.page));
+    return render(response, orderList(shop.list('orders').map(withCustomer), query.page));
   });
 
   return app.use(notFound);

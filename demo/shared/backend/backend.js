@@ -47,7 +47,10 @@ export function createBackend(mode) {
     ledger,
 
     /** Middleware that delays a request as a network would. */
-    latency: (request, response, next) => void setTimeout(next, settings.latencyMs),
+    async latency(request, response, next) {
+      await sleep(settings.latencyMs);
+      next();
+    },
 
     saveCustomer: (request, customer, fields) =>
       write(request, {

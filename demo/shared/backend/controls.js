@@ -25,8 +25,8 @@ export function controls({ shop, settings, ledger }, modes) {
     .get('/', (request, response) => {
       response.format({
         json: () => response.json({ settings, ledger, customers: shop.list('customers') }),
-        html: () =>
-          response.send(String(page(settings, ledger, modes, 'applied' in request.query))),
+        html: async () =>
+          response.send(String(await page(settings, ledger, modes, 'applied' in request.query))),
       });
     })
     .post('/', express.json(), express.urlencoded(), (request, response) => {
