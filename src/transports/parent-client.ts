@@ -1,5 +1,7 @@
+import { answerAfterLoad, lookUpAfterLoad, MAX_LOADS } from '../protocol/across-load.js';
 import { createSurfaceClient, type SurfaceClient } from '../protocol/client.js';
-import type { SurfaceRequest, SurfaceResponse } from '../protocol/envelopes.js';
+import type { Code } from '../protocol/codes.js';
+import type { InvokeResponse, SurfaceRequest, SurfaceResponse } from '../protocol/envelopes.js';
 import {
   exactOrigin,
   OFFER,
@@ -31,10 +33,26 @@ export function connectToFrame(frame: HTMLIFrameElement, options: FrameOptions):
   if (!origin) throw new TypeError('`origin` must name one site, such as https://app.example.');
   const closing = new AbortController();
 
-  function send(request: SurfaceRequest): Promise<SurfaceResponse> {
+  /** Follows a call that loads a page to the page that finishes it. */
+  async function send(request: SurfaceRequest): Promise<SurfaceResponse> {
+    const began = Date.now();
+    const response = await ask(request);
+    if (response) return response;
+    for (let loads = 1; loads <= MAX_LOADS && request.method !== 'describe'; loads++) {
+      const later = await ask(
+        lookUpAfterLoad(request, `${request.id}:${loads}`, Date.now() - began),
+      );
+      if (later) return answerAfterLoad(request, later as InvokeResponse);
+    }
+    throw new Error('The frame kept loading pages.');
+  }
+
+  /** Gives nothing if the surface went while the call was loading a page. */
+  function ask(request: SurfaceRequest): Promise<SurfaceResponse | undefined> {
     return new Promise((resolve, reject) => {
       const offered: MessagePort[] = [];
       let chosen: MessagePort | undefined;
+      let isLoading = false;
       // Counted in ticks, not time: a parent that was stalled has not read its messages yet.
       let silentTicks = 0;
       const post = (message: ParentMessage): void => chosen?.postMessage(message);
@@ -46,7 +64,7 @@ export function connectToFrame(frame: HTMLIFrameElement, options: FrameOptions):
         for (const port of offered) port.close();
       }
 
-      function refuse(code: string, message: string): void {
+      function refuse(code: Code, message: string): void {
         end();
         resolve({
           protocol: request.protocol,
@@ -61,16 +79,24 @@ export function connectToFrame(frame: HTMLIFrameElement, options: FrameOptions):
         else refuse('CANCELLED', 'This client is closed.');
       }
 
+      function moveOn(): void {
+        end();
+        resolve(undefined);
+      }
+
       function receive(port: MessagePort, message: FrameMessage): void {
         silentTicks = 0;
         if (typeof message === 'object') {
+          post('received');
           end();
           resolve(message.response);
-        } else if (!chosen) {
+        } else if (message === 'loading') isLoading = true;
+        else if (message === 'gone') moveOn();
+        else if (!chosen) {
           // Several offers may be taken up, but the request is sent on only one.
           chosen = port;
           try {
-            post({ request });
+            post({ request, confirms: true });
           } catch {
             refuse('INVALID_REQUEST', '`input` must be JSON.');
           }
@@ -79,12 +105,16 @@ export function connectToFrame(frame: HTMLIFrameElement, options: FrameOptions):
 
       function tick(): void {
         if (silentTicks++ * TICK_MS < timeout) return chosen ? post('ping') : offer();
-        const absent = `No surface at ${origin} answered. It needs parent-origins="${location.origin}".`;
-        // Under a key, an earlier try may have run, so the outcome is unknown either way.
-        if (!chosen && !('key' in request && request.key)) return refuse('NO_SURFACE', absent);
+        if (!chosen) {
+          const absent = `No surface at ${origin} answered. It needs parent-origins="${location.origin}".`;
+          return refuse('NO_SURFACE', absent);
+        }
+        // A page may die without a last word.
+        if (isLoading) return moveOn();
         post('cancel');
+        post('gave-up');
         end();
-        reject(new Error(chosen ? 'The frame stopped answering.' : absent));
+        reject(new Error('The frame stopped answering.'));
       }
 
       function offer(): void {

@@ -1,4 +1,4 @@
-import type { SurfacePort } from '../surface/port.js';
+import type { AnswerFate, Caller, SurfacePort } from '../surface/port.js';
 import type { Dispose } from '../core/action.js';
 import {
   exactOrigin,
@@ -15,6 +15,8 @@ export function acceptParent(surface: SurfacePort, origins: readonly string[]): 
   const allowed = origins.map(exactOrigin);
   const listening = new AbortController();
   const { signal } = listening;
+  /** The requests whose call is loading a page. */
+  const loading = new Map<Caller, MessagePort>();
 
   function serve(port: MessagePort, origin: string): void {
     const post = (message: FrameMessage): void => port.postMessage(message);
@@ -26,17 +28,40 @@ export function acceptParent(surface: SurfacePort, origins: readonly string[]): 
       expiresAt: Number.MAX_SAFE_INTEGER,
       scope: () => true,
     };
-    let call: AbortController | undefined;
+    const call = new AbortController();
+    let asked = false;
+    let fate: AnswerFate = 'underway';
+
+    async function answer(request: unknown, confirms: unknown): Promise<void> {
+      const caller: Caller = {
+        transport: TRANSPORT,
+        session,
+        signal: call.signal,
+        trackAnswer: confirms ? () => () => fate : undefined,
+        onPending(stage) {
+          if (stage !== 'load') return;
+          loading.set(caller, port);
+          post('loading');
+        },
+      };
+      try {
+        post({ response: await surface.handle(request, caller) });
+      } finally {
+        loading.delete(caller);
+        if (!confirms) port.close();
+      }
+    }
+
     port.onmessage = ({ data }: MessageEvent<ParentMessage | null>) => {
-      if (data === 'cancel') call?.abort();
+      if (data === 'cancel') call.abort();
       else if (data === 'ping') post('pong');
-      else if (!call && !signal.aborted) {
-        call = new AbortController();
-        void surface
-          .handle(data?.request, { transport: TRANSPORT, session, signal: call.signal })
-          .then((response) => post({ response }))
-          .finally(() => port.close());
-      } else if (!call) port.close();
+      else if (data === 'received' || data === 'gave-up') {
+        fate = data === 'received' ? 'arrived' : 'lost';
+        port.close();
+      } else if (!asked && !signal.aborted) {
+        asked = true;
+        void answer(data?.request, data?.confirms);
+      } else if (!asked) port.close();
     };
     post('ready');
   }
@@ -50,8 +75,15 @@ export function acceptParent(surface: SurfacePort, origins: readonly string[]): 
     },
     { signal },
   );
-  const withdraw = (code: 'PAGE_CLOSED' | 'SESSION_REVOKED'): void =>
-    surface.withdraw(({ transport }) => transport === TRANSPORT, code);
+
+  /** A call that is loading a page is not withdrawn: its parent asks the next page about it. */
+  function withdraw(code: 'PAGE_CLOSED' | 'SESSION_REVOKED'): void {
+    for (const port of loading.values()) {
+      port.postMessage('gone' satisfies FrameMessage);
+      port.close();
+    }
+    surface.withdraw((caller) => caller.transport === TRANSPORT && !loading.has(caller), code);
+  }
   addEventListener('pagehide', () => withdraw('PAGE_CLOSED'), { signal });
 
   return () => {

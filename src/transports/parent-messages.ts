@@ -11,9 +11,24 @@ export interface Offer {
   readonly app?: string;
 }
 
-export type ParentMessage = { readonly request: SurfaceRequest } | 'ping' | 'cancel';
+// The two pages may run different releases. Each side ignores a word that it does not know.
 
-export type FrameMessage = { readonly response: SurfaceResponse } | 'ready' | 'pong';
+export type ParentMessage =
+  /** With `confirms`, the parent ends with `received` or `gave-up`. */
+  | { readonly request: SurfaceRequest; readonly confirms?: true }
+  | 'ping'
+  | 'cancel'
+  | 'received'
+  | 'gave-up';
+
+export type FrameMessage =
+  | { readonly response: SurfaceResponse }
+  | 'ready'
+  | 'pong'
+  /** The call is loading a page, which will finish it. */
+  | 'loading'
+  /** The surface of a call that was `loading` has gone, so no response will come. */
+  | 'gone';
 
 /** The origin of an address, or nothing for one that names no single site, such as `*`. */
 export function exactOrigin(address: string): string | undefined {
