@@ -8,7 +8,7 @@ import type { Scope, Session } from '../../src/core/session.js';
 import { accessFor } from '../../src/surface/access.js';
 
 import type { DescribeInput, Description, SurfaceResponse } from '../../src/protocol/envelopes.js';
-import { describeAnswer } from '../../src/protocol/tool-describe.js';
+import { describeAnswer } from '../../src/protocol/tool-call.js';
 import { toTools, type ToolDefinition } from '../../src/protocol/tools.js';
 import type { Runtime } from './runtime.js';
 

@@ -41,6 +41,7 @@ export type AgentResult = { readonly replayed?: true; readonly changed?: AgentCh
 );
 
 export const EARLIER_TRY = 'This try did not run; an earlier one under this key, if any, may have.';
+export const KEEP_THE_KEY = `${EARLIER_TRY} Keep the key for any retry.`;
 
 const WAITING: Partial<Record<Stage, string>> = {
   approval: 'Waiting for the person to approve on the page.',
@@ -86,9 +87,9 @@ export function toAgentResult(response: InvokeResponse, asked?: Asked): AgentRes
   const { status, outcome } = classify(response, asked);
   const failure = status === 'failed' ? status : 'unknown';
   if (!response.ok) {
-    const { error } = response;
+    const { outcome: _said, ...error } = response.error;
     const isRetry = asked?.key && status === 'unknown' && outcome === 'protocol';
-    const advice = isRetry ? ` ${EARLIER_TRY} Keep the key for any retry.` : '';
+    const advice = isRetry ? ` ${KEEP_THE_KEY}` : '';
     return { status: failure, ...error, message: error.message + advice };
   }
   const { result, after, replayed } = response;

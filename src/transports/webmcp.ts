@@ -1,17 +1,7 @@
-import { toAgentResult } from '../protocol/agent-result.js';
 import type { SurfacePort } from '../surface/port.js';
-import {
-  SURFACE_PROTOCOL,
-  type Description,
-  type InvokeResponse,
-  type SurfaceResponse,
-} from '../protocol/envelopes.js';
-import {
-  DESCRIBE_TOOL,
-  describeAnswer,
-  isBlank,
-  toDescribeInput,
-} from '../protocol/tool-describe.js';
+import type { SurfaceRequest } from '../protocol/envelopes.js';
+import { describeRequest, invokeRequest, toAnswer, type Answer } from '../protocol/tool-call.js';
+import { DESCRIBE_TOOL } from '../protocol/tool-describe.js';
 import { toTools, type ToolDefinition } from '../protocol/tools.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Dispose } from '../core/action.js';
@@ -25,7 +15,7 @@ interface ModelContext {
   unregisterTool?(name: string): void;
 }
 
-type Execute = (args: JsonObject, signal?: AbortSignal) => Promise<object>;
+type ToRequest = (id: string, args: JsonObject) => SurfaceRequest;
 
 /** A document's tools share one namespace, so each mirror after the first numbers its describe. */
 const mirrors = new Set<number>();
@@ -47,23 +37,12 @@ export function mirrorToWebMcp(
   let ended = false;
 
   // The caller is anonymous: the browser tells us nothing about it.
-  const send = (request: object, signal?: AbortSignal): Promise<SurfaceResponse> =>
-    surface.handle(
-      { protocol: SURFACE_PROTOCOL, id: crypto.randomUUID(), ...request },
-      { transport: TRANSPORT, signal },
-    );
-
-  const describe: Execute = async (args) => {
-    const input = toDescribeInput(args);
-    const response = await send({ method: 'describe', input });
-    return response.ok
-      ? describeAnswer(response.result as Description, input)
-      : toAgentResult(response);
-  };
+  const send = async (request: SurfaceRequest, signal?: AbortSignal): Promise<Answer> =>
+    toAnswer(request, await surface.handle(request, { transport: TRANSPORT, signal }));
 
   async function register(
     tool: ToolDefinition,
-    execute: Execute,
+    toRequest: ToRequest,
     signal: AbortSignal,
   ): Promise<void> {
     const { readOnlyHint, destructiveHint: consequentialHint } = tool.annotations;
@@ -73,7 +52,7 @@ export function mirrorToWebMcp(
         annotations: { readOnlyHint, consequentialHint, untrustedContentHint: true },
         // Failures are values, because the browser drops a thrown error's message.
         execute: async (args: unknown = {}, call?: { signal?: AbortSignal }) =>
-          isObject(args) ? execute(args, call?.signal) : NOT_AN_OBJECT,
+          isObject(args) ? send(toRequest(crypto.randomUUID(), args), call?.signal) : NOT_AN_OBJECT,
       },
       { signal },
     );
@@ -90,26 +69,19 @@ export function mirrorToWebMcp(
 
   function sync(): void {
     due = false;
-    const wanted = new Map<string, [signature: string, ToolDefinition, Execute]>();
-    const want = (id: string, tool: ToolDefinition, execute: Execute): unknown =>
-      wanted.set(tool.name, [JSON.stringify([id, tool]), tool, execute]);
+    const wanted = new Map<string, [signature: string, ToolDefinition, ToRequest]>();
+    const want = (id: string, tool: ToolDefinition, toRequest: ToRequest): unknown =>
+      wanted.set(tool.name, [JSON.stringify([id, tool]), tool, toRequest]);
 
     for (const tool of toTools(ended ? [] : surface.catalog(), ['key'])) {
       const capability = tool.capability.id;
-      want(capability, tool.definition, async (args, signal) => {
-        const { input, key } = tool.toCall(args);
-        const request = {
-          method: 'invoke',
-          capability,
-          input,
-          key: isBlank(key) ? undefined : key,
-        };
-        return toAgentResult((await send(request, signal)) as InvokeResponse);
-      });
+      want(capability, tool.definition, (id, args) =>
+        invokeRequest(id, capability, tool.toCall(args)),
+      );
     }
     if (wanted.size) {
       const name = DESCRIBE_TOOL.name + (number > 1 ? `_${number}` : '');
-      want('', { ...DESCRIBE_TOOL, name }, describe);
+      want('', { ...DESCRIBE_TOOL, name }, describeRequest);
     }
 
     for (const [name, { signature, controller }] of registered) {
@@ -117,12 +89,12 @@ export function mirrorToWebMcp(
       controller.abort();
       registered.delete(name);
     }
-    for (const [name, [signature, tool, execute]] of wanted) {
+    for (const [name, [signature, tool, toRequest]] of wanted) {
       if (registered.has(name)) continue;
       const controller = new AbortController();
       registered.set(name, { signature, controller });
       // A refused entry stays, so that it is reported once and not at each change of the page.
-      register(tool, execute, controller.signal).catch((error) => {
+      register(tool, toRequest, controller.signal).catch((error) => {
         if (!controller.signal.aborted) onError(error);
       });
     }

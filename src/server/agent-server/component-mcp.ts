@@ -1,14 +1,20 @@
 import { Server, type CallToolResult, type Tool } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import { toAgentDescription, toAgentResult } from '../../protocol/agent-result.js';
-import type { Description, InvokeResponse, SurfaceRequest } from '../../protocol/envelopes.js';
+import { KEEP_THE_KEY } from '../../protocol/agent-result.js';
+import { classify, type Asked } from '../../protocol/classify.js';
+import { CODES } from '../../protocol/codes.js';
+import type { SurfaceRequest } from '../../protocol/envelopes.js';
+import { isBlank, toAnswer, toToolResult } from '../../protocol/tool-call.js';
 import { isObject } from '../../core/json.js';
 import { ArgumentError } from '../mcp/arguments.js';
+import { abortIf, isNotice } from '../mcp/signals.js';
 import { answers } from '../bridge/responses.js';
 import { HANDLE_TOOL, metadataTools, surfaceTools, type ComponentTool } from './component-tools.js';
 import type { Failure } from './envelope.js';
 import type { AgentMetadata } from './members.js';
 import type { AgentServer } from './options.js';
+
+const INDENT = 2;
 
 /**
  * An MCP server with a tool named `<tag>/<member>` for each member. Without `metas`, it lists
@@ -55,8 +61,11 @@ export function createComponentMcpServer(
     const { context, ...rest } = params.arguments ?? {};
     const jwt = isObject(context) && typeof context.jwt === 'string' ? context.jwt : undefined;
     const tool = (await tools()).find(({ definition }) => definition.name === params.name);
-    if (!tool)
-      return failure({ code: 404, error: 'no action: no tool has that name. List them again.' });
+    if (!tool) {
+      const gone = { code: 404, error: 'no action: no tool has that name. List them again.' };
+      // A surface's tools go while its page is away, which is when a retry tends to come.
+      return fixed || isBlank(rest.key) ? failure(gone) : surfaceFailure(gone, { key: rest.key });
+    }
     // A tool may have an argument of its own called `context`, which must not receive a token.
     const ownsContext = 'context' in tool.definition.inputSchema.properties && jwt === undefined;
     let call: ReturnType<ComponentTool['toCall']>;
@@ -66,11 +75,19 @@ export function createComponentMcpServer(
       if (!(error instanceof ArgumentError)) throw error;
       return failure({ code: 400, error: `INVALID_REQUEST: ${error.message}` });
     }
-    const envelope = await agentServer.callTool(...call, { jwt, signal });
-    if ('error' in envelope) return failure(envelope);
-    const [toolName, [request]] = call;
-    return toolName === HANDLE_TOOL && isObject(request)
-      ? fromSurface(request as unknown as SurfaceRequest, envelope.result)
+    const [toolName, [first]] = call;
+    if (toolName !== HANDLE_TOOL || !isObject(first)) {
+      const envelope = await agentServer.callTool(...call, { jwt, signal });
+      return 'error' in envelope ? failure(envelope) : text(envelope.result);
+    }
+    const request = first as unknown as SurfaceRequest;
+    // A keyed call outlives its connection, because a retry can join it.
+    const cancelled = first.key ? abortIf(signal, isNotice) : signal;
+    const envelope = await agentServer.callTool(...call, { jwt, signal: cancelled });
+    if ('error' in envelope) return surfaceFailure(envelope, request);
+    // A projected description no longer has a response's outline.
+    return answers(request, envelope.result)
+      ? toToolResult(toAnswer(request, envelope.result), INDENT)
       : text(envelope.result);
   });
 
@@ -87,20 +104,19 @@ export async function serveComponentMcp(
   return server;
 }
 
-/** A surface reports a denial inside a successful answer, which a client must see as an error. */
-function fromSurface(request: SurfaceRequest, response: unknown): CallToolResult {
-  // A projected description no longer has a response's outline.
-  if (!answers(request, response)) return text(response);
-  if (response.ok && request.method === 'describe') {
-    return text(toAgentDescription(response.result as Description));
-  }
-  const result = toAgentResult(response as InvokeResponse);
-  const isError = result.status === 'failed' || result.status === 'unknown';
-  return isError ? { ...text(result), isError } : text(result);
+/** The server's own failure of a surface's tool, which also says what became of the call. */
+function surfaceFailure(given: Failure, asked: Asked): CallToolResult {
+  const [name = ''] = given.error.split(':', 1);
+  // The failures without a code are those that found nothing to call.
+  const code = Object.hasOwn(CODES, name) ? name : 'NO_SURFACE';
+  const { status, outcome } = classify({ ok: false, error: { code } }, asked);
+  const isRetry = asked.key && status === 'unknown' && outcome === 'protocol';
+  const message = isRetry ? `${given.error} ${KEEP_THE_KEY}` : given.error;
+  return { ...failure({ ...given, error: message }), structuredContent: { status, code, message } };
 }
 
 function text(result: unknown): CallToolResult {
-  return { content: [{ type: 'text', text: JSON.stringify(result ?? null, null, 2) }] };
+  return { content: [{ type: 'text', text: JSON.stringify(result ?? null, null, INDENT) }] };
 }
 
 function failure({ code, error, authDiscoveryUrl }: Failure): CallToolResult {

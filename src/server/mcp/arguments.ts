@@ -1,4 +1,4 @@
-import { isBlank } from '../../protocol/tool-describe.js';
+import { isBlank } from '../../protocol/tool-call.js';
 import { isObject, type JsonObject } from '../../core/json.js';
 
 const MAX_TEXT = 2048;

@@ -1,22 +1,18 @@
 import { randomBytes } from 'node:crypto';
-import { toAgentResult } from '../../protocol/agent-result.js';
+import { EARLIER_TRY, KEEP_THE_KEY } from '../../protocol/agent-result.js';
+import { classify } from '../../protocol/classify.js';
 import {
   SURFACE_PROTOCOL,
-  type DescribeInput,
-  type DescribeResponse,
-  type InvokeResponse,
+  type ResultRequest,
+  type SurfaceRequest,
+  type SurfaceResponse,
 } from '../../protocol/envelopes.js';
-import { describeAnswer } from '../../protocol/tool-describe.js';
+import { describeRequest, invokeRequest, toAnswer, type Answer } from '../../protocol/tool-call.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Agent, CallOptions, PageSummary } from '../directory.js';
 import { formatHandle, type CallHandle } from './handle.js';
 import { DEFAULT_WAIT_MS, report, type McpOptions } from './options.js';
 import { chooseTarget, offered, type Refusal } from './target.js';
-
-/** What a tool answers. */
-export interface Answer {
-  readonly status?: string;
-}
 
 /** One tool call: who makes it, and the pages they reach or why that cannot be known. */
 export interface CallContext {
@@ -35,11 +31,6 @@ export interface Invocation {
   readonly wasListed?: boolean;
 }
 
-const EARLIER_TRY = 'This try did not run; an earlier one under this key, if any, may have.';
-
-/** Refusals that every try under the key must have met, or that already speak of the key. */
-const SAME_FOR_EVERY_TRY = /^(INVALID_|KEY_CONFLICT$|MESSAGE_TOO_)/;
-
 // The page keeps outcomes by request id, so ids must differ between processes and restarts.
 const requestPrefix = randomBytes(6).toString('base64url');
 let requests = 0;
@@ -48,21 +39,15 @@ const nextRequestId = (): string => requestPrefix + (requests++).toString(36);
 export async function describe(
   context: CallContext,
   surface: string | undefined,
-  input: DescribeInput,
+  args: JsonObject,
   callOptions: CallOptions,
 ): Promise<Answer> {
   const { options, agent, pages } = context;
   const page = context.outage ?? chooseTarget(pages, surface);
   if ('code' in page) return failed(await withHint(context, page));
-  const delivery = await options.directory.call(
-    agent,
-    page.id,
-    { protocol: SURFACE_PROTOCOL, id: nextRequestId(), method: 'describe', input },
-    callOptions,
-  );
-  if (delivery.kind !== 'answered') return failed(delivery);
-  const response = delivery.response as DescribeResponse;
-  return response.ok ? describeAnswer(response.result, input) : failed(response.error);
+  const request = describeRequest(nextRequestId(), args);
+  const delivery = await options.directory.call(agent, page.id, request, callOptions);
+  return delivery.kind === 'answered' ? toAnswer(request, delivery.response) : failed(delivery);
 }
 
 export async function invoke(
@@ -70,31 +55,25 @@ export async function invoke(
   invocation: Invocation,
   callOptions: CallOptions,
 ): Promise<Answer> {
-  const { capability, input, surface, key } = invocation;
+  const { capability, surface, key } = invocation;
   const { options, agent, pages } = context;
   const page = context.outage ?? chooseTarget(pages, surface, capability);
   if ('code' in page) return notSent(context, page, invocation);
 
   const id = nextRequestId();
   const wait = options.waitMs ?? DEFAULT_WAIT_MS;
-  const delivery = await options.directory.call(
-    agent,
-    page.id,
-    { protocol: SURFACE_PROTOCOL, id, method: 'invoke', capability, input, key, wait },
-    callOptions,
-  );
+  const request = { ...invokeRequest(id, capability, invocation), wait };
+  const delivery = await options.directory.call(agent, page.id, request, callOptions);
   const handle = { page: page.id, app: page.app, lookUp: key ? { key } : { request: id } };
   if (delivery.kind === 'not-sent') return notSent(context, delivery, invocation, handle);
   if (delivery.kind === 'lost') {
     if (offered(page, capability)?.effect === 'read') return failed(delivery);
     return unknown(handle, delivery, 'It may have run: call pling_result before any retry.');
   }
-  const response = delivery.response as InvokeResponse;
-  const answer = fromPage(response, handle);
-  // A protocol failure stops a request short of the outcome record.
-  return !response.ok && key && answer.status === 'failed'
+  const { response } = delivery;
+  return !response.ok && classify(response).outcome === 'protocol'
     ? notSent(context, response.error, invocation, handle)
-    : answer;
+    : fromPage(request, response, handle);
 }
 
 /** Never answers `failed` on its own account: that word would be read as the call's. */
@@ -110,21 +89,17 @@ export async function lookUp(
     message: 'The page that took this call is not connected.',
   };
   for (const page of holders) {
-    const delivery = await options.directory.call(
-      agent,
-      page.id,
-      {
-        protocol: SURFACE_PROTOCOL,
-        id: nextRequestId(),
-        method: 'result',
-        input: handle.lookUp,
-        wait: options.waitMs ?? DEFAULT_WAIT_MS,
-      },
-      callOptions,
-    );
+    const request: ResultRequest = {
+      protocol: SURFACE_PROTOCOL,
+      id: nextRequestId(),
+      method: 'result',
+      input: handle.lookUp,
+      wait: options.waitMs ?? DEFAULT_WAIT_MS,
+    };
+    const delivery = await options.directory.call(agent, page.id, request, callOptions);
     if (delivery.kind !== 'answered') refusal = delivery;
     else if (!delivery.response.ok) refusal = delivery.response.error;
-    else return fromPage(delivery.response as InvokeResponse, handle);
+    else return fromPage(request, delivery.response, handle);
     // Each miss of this kind costs a timeout, and the client waits for one at most.
     if (delivery.kind === 'lost') break;
   }
@@ -146,10 +121,7 @@ function possibleHolders(pages: readonly PageSummary[], handle: CallHandle): Pag
   return handle.page || tabs.length === pages.length ? tabs : [];
 }
 
-/**
- * Answers a call that certainly did not run this time. No gateway can tell a first try from a
- * retry, so under a key it is `unknown`: `failed` would deny an effect that may stand.
- */
+/** Answers a call that certainly did not run this time, though an earlier try under its key may have. */
 export async function notSent(
   context: CallContext,
   refusal: Refusal,
@@ -157,7 +129,8 @@ export async function notSent(
   handle?: CallHandle,
 ): Promise<Answer> {
   const hinted = await withHint(context, refusal);
-  if (!key || SAME_FOR_EVERY_TRY.test(refusal.code)) return failed(hinted);
+  const { status } = classify({ ok: false, error: refusal }, { key });
+  if (!key || status === 'failed') return failed(hinted);
   // Here the agent must change its request, which `unknown` would not make it do.
   if (
     refusal.code === 'AMBIGUOUS_SURFACE' ||
@@ -165,11 +138,7 @@ export async function notSent(
   ) {
     return failed({ ...hinted, message: `${hinted.message} ${EARLIER_TRY}` });
   }
-  return unknown(
-    handle ?? { page: '', app: '', lookUp: { key } },
-    hinted,
-    `${EARLIER_TRY} Keep the key for any retry.`,
-  );
+  return unknown(handle ?? { page: '', app: '', lookUp: { key } }, hinted, KEEP_THE_KEY);
 }
 
 export function failed({ code, message, surfaces, retryAfterMs }: Refusal): Answer & Refusal {
@@ -179,17 +148,17 @@ export function failed({ code, message, surfaces, retryAfterMs }: Refusal): Answ
 function unknown(handle: CallHandle, refusal: Refusal, advice: string): Answer {
   const answer = {
     ...failed(refusal),
-    status: 'unknown',
+    status: 'unknown' as const,
     message: `${refusal.message} ${advice}`,
     call: formatHandle(handle),
   };
   return answer;
 }
 
-function fromPage(response: InvokeResponse, handle: CallHandle): Answer {
-  const result = toAgentResult(response);
-  const open = result.status === 'pending' || result.status === 'unknown';
-  return open ? Object.assign(result, { call: formatHandle(handle) }) : result;
+function fromPage(request: SurfaceRequest, response: SurfaceResponse, handle: CallHandle): Answer {
+  const answer = toAnswer(request, response);
+  const open = answer.status === 'pending' || answer.status === 'unknown';
+  return open ? Object.assign(answer, { call: formatHandle(handle) }) : answer;
 }
 
 async function withHint(context: CallContext, refusal: Refusal): Promise<Refusal> {

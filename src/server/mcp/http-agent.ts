@@ -16,6 +16,10 @@ const SHOWN_MS = 60_000;
 
 const requestAgent = ({ http }: ServerContext): Agent => http!.authInfo!.extra!.agent as Agent;
 
+/** A 2025 session outlives a dropped stream, but no stream is resumed, so its answer is lost. */
+const streamEnded = ({ http }: ServerContext): Promise<void> =>
+  http!.authInfo!.extra!.finished as Promise<void>;
+
 /** All that the HTTP endpoint holds for one agent of one user, on both revisions. */
 export class HttpAgent {
   /** As verified for its latest request. */
@@ -36,7 +40,7 @@ export class HttpAgent {
     this.#sessions = createSessions(
       JSON.stringify([agent.userId, agent.agentId]),
       maxSessions,
-      () => createToolServer(options, { agent: requestAgent }),
+      () => createToolServer(options, { agent: requestAgent, streamEnded }),
     );
     // On the 2026 revision a client cancels by closing the call's stream, and in no other way.
     const connection = { agent: requestAgent, isCancellation: () => !this.#closed };
@@ -73,7 +77,7 @@ export class HttpAgent {
       if (request.method === 'DELETE' && !this.#sessions.size) this.#stopShowing();
     });
 
-    const authInfo = { token: '', clientId: agent.agentId, scopes: [], extra: { agent } };
+    const authInfo = { token: '', clientId: agent.agentId, scopes: [], extra: { agent, finished } };
     return (await isLegacyRequest(request, parsedBody))
       ? this.#sessions.fetch({ ...exchange, authInfo })
       : this.#modern.fetch(request, { parsedBody, authInfo });

@@ -1,6 +1,14 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
+import type { Stage } from '../../core/receipt.js';
 
 const INTERVAL_MS = 1000;
+
+const WAITING = 'Waiting for the page';
+const WAITING_AT = new Map<string, string>([
+  ['approval', 'Waiting for the person to approve'],
+  ['queue', 'Waiting for earlier calls'],
+  ['load', 'Waiting for the next page to load'],
+] satisfies [Stage, string][]);
 
 export interface Progress {
   readonly onPending: (stage: string) => void;
@@ -12,7 +20,7 @@ export function startProgress({ mcpReq }: ServerContext): Progress | undefined {
   const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return undefined;
   let progress = 0;
-  let message = 'Waiting for the page';
+  let message = WAITING;
 
   function send(): void {
     if (mcpReq.signal.aborted) return;
@@ -24,8 +32,7 @@ export function startProgress({ mcpReq }: ServerContext): Progress | undefined {
   const timer = setInterval(send, INTERVAL_MS);
   return {
     onPending(stage) {
-      message =
-        stage === 'approval' ? 'Waiting for the person to approve' : 'Waiting for earlier calls';
+      message = WAITING_AT.get(stage) ?? WAITING;
       send();
     },
     stop: () => clearInterval(timer),

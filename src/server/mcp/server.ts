@@ -2,10 +2,9 @@ import {
   ProtocolError,
   ProtocolErrorCode,
   Server,
-  type CallToolResult,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import { toDescribeInput } from '../../protocol/tool-describe.js';
+import { toToolResult, type Answer } from '../../protocol/tool-call.js';
 import type { JsonObject } from '../../core/json.js';
 import { DirectoryError, type Agent, type CallOptions } from '../directory.js';
 import {
@@ -21,13 +20,13 @@ import {
   invoke,
   lookUp,
   notSent,
-  type Answer,
   type CallContext,
   type Invocation,
 } from './calls.js';
 import { parseHandle } from './handle.js';
 import { report, type McpOptions } from './options.js';
 import { startProgress } from './progress.js';
+import { abortAlso, abortIf, isNotice } from './signals.js';
 import { chooseTarget, type Refusal } from './target.js';
 import { listTools, toolTable, type ToolTable } from './tool-list.js';
 import { watchTools } from './tool-watch.js';
@@ -43,11 +42,9 @@ export interface Connection {
   agent(context: ServerContext): Agent;
   /** Whether the SDK's abort means that the client cancelled, rather than that it went away. */
   isCancellation?(reason: unknown): boolean;
+  /** Settles when the call's own stream ends, where the SDK does not abort on that. */
+  streamEnded?(context: ServerContext): Promise<void> | undefined;
 }
-
-/** The SDK aborts with the notice's text, if any, on a cancellation, and with its own error else. */
-const isNotice = (reason: unknown): boolean =>
-  typeof reason === 'string' || reason instanceof DOMException;
 
 /** An MCP server for one agent and one connection, to be connected to any of the SDK's transports. */
 export function createMcpServer(options: McpOptions & { readonly agent: Agent }): Server {
@@ -95,10 +92,12 @@ export function createToolServer(options: McpOptions, connection: Connection): S
     const progress = startProgress(request);
     const callOptions = { signal: request.mcpReq.signal, onPending: progress?.onPending };
     try {
-      return toResult(await route(context, params.name, params.arguments ?? {}, callOptions));
+      return toToolResult(
+        await route(context, params.name, params.arguments ?? {}, callOptions, request),
+      );
     } catch (error) {
       if (!(error instanceof ArgumentError)) throw error;
-      return toResult(failed({ code: 'INVALID_REQUEST', message: error.message }));
+      return toToolResult(failed({ code: 'INVALID_REQUEST', message: error.message }));
     } finally {
       progress?.stop();
     }
@@ -109,26 +108,20 @@ export function createToolServer(options: McpOptions, connection: Connection): S
     name: string,
     args: JsonObject,
     callOptions: Required<Pick<CallOptions, 'signal'>> & CallOptions,
+    request: ServerContext,
   ): Promise<Answer> {
     if (name === 'pling_describe') {
       const { surface, ...rest } = args;
-      return describe(
-        context,
-        optionalText(surface, 'surface'),
-        toDescribeInput(rest),
-        callOptions,
-      );
+      return describe(context, optionalText(surface, 'surface'), rest, callOptions);
     }
     if (name === 'pling_result') {
       const handle = parseHandle(requiredText(args.call, 'call'));
       if (!handle) {
         throw new ArgumentError('Pass the `call` of a pending or unknown answer, unchanged.');
       }
-      // The agent still holds the handle, so a poll that merely ran out of time ends nothing.
-      const signal = abortIf(
-        callOptions.signal,
-        (reason) => isCancellation(reason) && !/timed? ?out/i.test(String(reason)),
-      );
+      // MCP does not say why a client cancels, so one that gave up on a poll withdraws the call too.
+      // A poll answers `pending` as soon as the call did, which such a client waited for.
+      const signal = abortIf(callOptions.signal, isCancellation);
       return lookUp(context, handle, { ...callOptions, signal });
     }
 
@@ -144,10 +137,11 @@ export function createToolServer(options: McpOptions, connection: Connection): S
       if (!tool) return unknownTool(context, name, args);
       invocation = toInvocation(tool.capability.id, tool.toCall(args), true);
     }
-    if (!invocation.key) return invoke(context, invocation, callOptions);
-    // A keyed call outlives its connection, because a retry can join it. No other call can be
-    // found again, so it is withdrawn rather than left to run unseen.
-    const signal = abortIf(callOptions.signal, isCancellation);
+    // A keyed call outlives its connection, because a retry can join it. Any other is cancelled,
+    // which withdraws it or, if it has started, tells the page that its answer was lost.
+    const signal = invocation.key
+      ? abortIf(callOptions.signal, isCancellation)
+      : abortAlso(callOptions.signal, connection.streamEnded?.(request));
     return invoke(context, invocation, { ...callOptions, signal });
   }
 
@@ -188,22 +182,4 @@ async function survey(options: McpOptions, agent: Agent): Promise<CallContext> {
     const outage = { code: 'INTERNAL_ERROR', message: 'The gateway could not list the pages.' };
     return { options, agent, pages: [], outage };
   }
-}
-
-function abortIf(source: AbortSignal, test: (reason: unknown) => boolean): AbortSignal {
-  const controller = new AbortController();
-  const follow = (): void => {
-    if (test(source.reason)) controller.abort();
-  };
-  if (source.aborted) follow();
-  else source.addEventListener('abort', follow);
-  return controller.signal;
-}
-
-/** Clients drop one form or the other, so each stands alone. On errors they keep only the text. */
-function toResult(answer: Answer): CallToolResult {
-  const content = [{ type: 'text' as const, text: JSON.stringify(answer) }];
-  return answer.status === 'failed' || answer.status === 'unknown'
-    ? { content, isError: true }
-    : { content, structuredContent: answer };
 }

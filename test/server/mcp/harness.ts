@@ -67,6 +67,9 @@ export async function startGateway(options = {}) {
     mcp: start(),
     url: `http://${host}/mcp`,
 
+    /** Cuts the agents' connections. The pages' sockets are no longer the HTTP server's. */
+    dropStreams: () => server.closeAllConnections(),
+
     /** Loses all that the HTTP endpoint remembered. */
     async restart() {
       const old = gateway.mcp;

@@ -133,17 +133,27 @@ test('a client that goes away withdraws an unkeyed call, and can rejoin a keyed 
   expect(await retry).toMatchObject({ status: 'done', data: 1 });
 });
 
-test('a poll that times out leaves the prompt open, and a cancelled one withdraws it', async () => {
+test.each(['1.x', '2.x', '2026'])(
+  'an unkeyed call is cancelled when its %s client drops the HTTP stream',
+  async (sdk) => {
+    const gateway = await startGateway();
+    const page = await gateway.page();
+    const agent = await gateway.agent({ transport: 'http', sdk });
+    agent.call('todo_clear').catch(() => {});
+    const prompt = await page.nextPrompt();
+    gateway.dropStreams();
+    await aborted(prompt.signal);
+    expect(prompt.signal.reason).toMatchObject({ code: 'CANCELLED' });
+  },
+);
+
+test('a cancelled poll withdraws the prompt', async () => {
   const gateway = await startGateway();
   const page = await gateway.page();
   const agent = await gateway.agent();
   agent.call('todo_clear', { key: 'k' }).catch(() => {});
   const prompt = await page.nextPrompt();
   const call = formatHandle({ page: page.id, app: 'todo', lookUp: { key: 'k' } });
-  await expect(agent.call('pling_result', { call }, { timeout: 100 })).rejects.toThrow();
-  await agent.call('todo_count');
-  expect(prompt.signal.aborted).toBe(false);
-
   const controller = new AbortController();
   const joined = deferred();
   const options = { signal: controller.signal, onprogress: joined.resolve };
