@@ -1,24 +1,32 @@
 import { html, type TemplateResult } from 'lit';
+import { classify, errorOf } from '../../src/protocol/classify.js';
 import type { InvokeResponse } from '../../src/protocol/envelopes.js';
 
 export interface Outcome {
-  readonly kind: 'waiting' | 'unsent' | 'done' | 'protocol-failure' | 'action-failure';
+  readonly kind: 'waiting' | 'unsent' | 'done' | 'unknown' | 'protocol-failure' | 'action-failure';
   readonly title: string;
   readonly error?: { readonly code?: string; readonly message: string };
   readonly response?: InvokeResponse;
 }
 
+const ACTION_FAILURE = [
+  'action-failure',
+  'Action failure: the page refused, or it went wrong',
+] as const;
+
 /** Keeps the two failure shapes apart: a client that reads only `ok` takes a denial for success. */
+const SHOWN = {
+  done: ['done', 'Done'],
+  pending: ['waiting', 'Pending'],
+  unknown: ['unknown', 'Unknown: it may have taken effect'],
+  failed: ACTION_FAILURE,
+  refused: ACTION_FAILURE,
+  protocol: ['protocol-failure', 'Protocol failure: it never reached an action'],
+} as const;
+
 export function outcomeOf(response: InvokeResponse): Outcome {
-  if (!response.ok) {
-    const title = 'Protocol failure: it never reached an action';
-    return { kind: 'protocol-failure', title, error: response.error, response };
-  }
-  if ('error' in response.result) {
-    const title = 'Action failure: the page refused, or it went wrong';
-    return { kind: 'action-failure', title, error: response.result.error, response };
-  }
-  return { kind: 'done', title: 'Done', response };
+  const [kind, title] = SHOWN[classify(response).outcome];
+  return { kind, title, error: errorOf(response) as Outcome['error'], response };
 }
 
 export function outcomeView(outcome: Outcome | undefined): TemplateResult {

@@ -76,6 +76,9 @@ export const consoleStyles = css`
   p.box {
     border-inline-start: 4px solid var(--accent);
   }
+  p.unknown {
+    border-inline-start: 4px dashed var(--muted);
+  }
   p.protocol-failure {
     border-inline-start: 4px dotted var(--danger);
   }

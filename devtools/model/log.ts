@@ -17,6 +17,8 @@ export interface Exchange {
 export interface Call extends Row {
   readonly request: EventOf<'request'>;
   readonly stages: EventOf<'stage'>[];
+  /** One for each step that was run. */
+  readonly heard: EventOf<'heard'>[];
   readonly exchange?: Exchange;
   /** The latest. A call that was answered `pending` gets a second. */
   response?: EventOf<'response'>;
@@ -84,6 +86,8 @@ export class Log {
         return this.#begin(number, event);
       case 'stage':
         return void this.#open.get(callKey(event))?.stages.push(event);
+      case 'heard':
+        return void this.#open.get(callKey(event))?.heard.push(event);
       case 'response':
         return this.#answer(event);
       case 'exception':
@@ -118,7 +122,7 @@ export class Log {
 
   #begin(number: number, request: EventOf<'request'>): void {
     const exchange = this.#exchanges.get(exchangeKey(request));
-    const call: Call = { number, request, stages: [], exchange };
+    const call: Call = { number, request, stages: [], heard: [], exchange };
     if (exchange) exchange.call = call;
     this.calls.push(call);
     this.#open.set(callKey(request), call);

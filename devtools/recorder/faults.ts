@@ -1,27 +1,38 @@
 import type { EventOf, TraceEvent } from '../../src/trace/event.js';
 import type { Problem } from './contract.js';
 
-const FIXES: readonly (readonly [codes: RegExp, fix: string])[] = [
+const NEW_TOKEN =
+  'Give the surface a token that the gateway accepts, or pair the page again from a new link.';
+const RETRIES = 'The page retries by itself. See the gateway’s log.';
+
+/** What a page's author does about a fault of the connection. The table of codes advises agents. */
+const FIXES = new Map([
   [
-    /UNREACHABLE/,
+    'GATEWAY_UNREACHABLE',
     'Start `pling mcp` or `pling serve` with this page’s origin as `--origin`. `pling doctor` finds what is wrong.',
   ],
   [
-    /LOOPBACK/,
+    'LOOPBACK_BLOCKED',
     'Allow local network access in the site settings. The page then connects by itself.',
   ],
-  [/BLOCKED/, 'Give `bridge` a `wss:` address that the page’s `connect-src` allows.'],
-  [/TOKEN_FAILED/, 'Make the surface’s `token` function resolve to the page’s token.'],
-  [
-    /UNVERIFIED|REVOKED|EXPIRED|PAIR/,
-    'Give the surface a token that the gateway accepts, or pair the page again from a new link.',
-  ],
-  [/OVERLOADED|SHUTTING_DOWN|UNAVAILABLE/, 'The page retries by itself. See the gateway’s log.'],
-];
+  ['BRIDGE_BLOCKED', 'Give `bridge` a `wss:` address that the page’s `connect-src` allows.'],
+  ['TOKEN_FAILED', 'Make the surface’s `token` function resolve to the page’s token.'],
+  ['AUTH_INVALID', NEW_TOKEN],
+  ['TOKEN_INVALID', NEW_TOKEN],
+  ['BRIDGE_UNVERIFIED', NEW_TOKEN],
+  ['BRIDGE_REVOKED', NEW_TOKEN],
+  ['SESSION_REVOKED', NEW_TOKEN],
+  ['SESSION_EXPIRED', NEW_TOKEN],
+  ['PAIRING_EXPIRED', NEW_TOKEN],
+  ['BRIDGE_OVERLOADED', RETRIES],
+  ['SHUTTING_DOWN', RETRIES],
+  ['AUTH_UNAVAILABLE', RETRIES],
+  ['BRIDGE_AUTH_UNAVAILABLE', RETRIES],
+  ['BACKEND_UNAVAILABLE', RETRIES],
+]);
 
 export function fixFor(code: string): string {
-  const fix = FIXES.find(([codes]) => codes.test(code))?.[1];
-  return fix ?? 'Run `pling doctor`: it checks the port, the origin and the token.';
+  return FIXES.get(code) ?? 'Run `pling doctor`: it checks the port, the origin and the token.';
 }
 
 /** Why the connection is down, if this status says that it is. */

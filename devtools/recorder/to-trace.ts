@@ -47,6 +47,10 @@ export function toTraceEvent(event: InspectEvent, known: Circumstances): TraceEv
       };
     case 'stage':
       return { type: 'stage', at, surface, call: event.call, stage: event.stage };
+    case 'heard': {
+      const { call, testimony } = event;
+      return { type: 'heard', at, surface, call, ...capture({ testimony }) };
+    }
     case 'response': {
       const { rows = [] } = event;
       const { outcome, code } = classify(event.response, known);

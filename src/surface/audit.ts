@@ -1,7 +1,6 @@
 import { clipText } from '../core/clip.js';
 import type { Execution } from '../core/receipt.js';
 import type { Session } from '../core/session.js';
-import type { SurfaceOptions } from './options.js';
 import { classify, type Outcome } from '../protocol/classify.js';
 import { SURFACE_PROTOCOL, type SurfaceResponse } from '../protocol/envelopes.js';
 
@@ -26,6 +25,11 @@ export interface AuditEvent {
   readonly code?: string;
   readonly replayed?: true;
   readonly durationMs: number;
+}
+
+interface AuditSink {
+  onAudit?(this: void, event: AuditEvent): unknown;
+  onAuditError?(this: void, error: unknown, event: AuditEvent): unknown;
 }
 
 /** What is known of a request so far. */
@@ -59,8 +63,8 @@ function outcomeOf(
   return { outcome: isOurs ? 'failed' : AUDITED[outcome], code, replayed };
 }
 
-export function audit(options: SurfaceOptions, facts: AuditFacts, response: SurfaceResponse): void {
-  const { onAudit, onAuditError } = options;
+export function audit(sink: AuditSink, facts: AuditFacts, response: SurfaceResponse): void {
+  const { onAudit, onAuditError } = sink;
   if (!onAudit) return;
   const { session, approval } = facts;
   const all = {

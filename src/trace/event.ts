@@ -41,6 +41,8 @@ export const traceEvent = z.discriminatedUnion('type', [
     callId: optionalText,
   }),
   z.object({ type: z.literal('stage'), ...onCall, stage: text }),
+  /** What the witnesses heard of one step. Its body is `{ testimony }`. */
+  z.object({ type: z.literal('heard'), ...onCall, ...payload }),
   z.object({
     type: z.literal('response'),
     ...onCall,

@@ -5,7 +5,9 @@ import { redact, type Included } from './redact.js';
 import { pick } from './value.js';
 
 const FORMAT = 'pling-trace';
-const VERSION = 1;
+/** Version 2 added the `heard` event, so a version 1 file is read as it is. */
+const VERSION = 2;
+const READABLE = [1, VERSION];
 
 /** Above what a full buffer exports to, at three bytes a character. */
 export const MAX_FILE_BYTES = 128 * 1024 * 1024;
@@ -66,8 +68,8 @@ export function readTrace(text: string): TraceEvent[] {
   const version = pick(file, 'version');
   const events = pick(file, 'events');
   const isTrace = pick(file, 'format') === FORMAT && typeof version === 'number';
-  if (isTrace && version !== VERSION) {
-    const message = `It is a version ${version} trace, and this panel reads version ${VERSION}. Update pling-elements.`;
+  if (isTrace && !READABLE.includes(version)) {
+    const message = `It is a version ${version} trace, and this panel reads up to version ${VERSION}. Update pling-elements.`;
     throw new TraceFileError('TRACE_VERSION_UNSUPPORTED', message);
   }
   if (!isTrace || !Array.isArray(events)) {

@@ -12,6 +12,7 @@ const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
 /** Keys that give an envelope or a frame its shape. What lies below them is judged in turn. */
 const STRUCTURE = words(`protocol id method capability wait ok result error code started unknown
+  basis loading outcome testimony witness says decided
   pending stage replayed retryAfterMs action changed observed added removed updated reordered omitted
   total from to actions after records recordsOmitted context recordWindow offset limit returned next
   recordIds recordIdsTotal recordsTotal regions scope feedback feedbackTotal severity unavailable

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { Log, stateOf } from '../../devtools/model/log.js';
 import { capture } from '../../src/trace/capture.js';
 import {
   checkTraceSize,
@@ -72,6 +74,29 @@ describe('trace files', () => {
     expect(readTrace(`\uFEFF${VERSION_1.replaceAll('\n', '\r\n')}`)).toEqual(read);
   });
 
+  it('opens a file that release 0.1.0 exported, whole', () => {
+    const text = readFileSync(new URL('version-1.trace', import.meta.url), 'utf8');
+    const read = readTrace(text);
+    const written = writeTrace(read, { arguments: true, fields: true });
+    expect(JSON.parse(written)).toEqual({ ...JSON.parse(text), version: 2 });
+    const log = new Log();
+    for (const event of read) log.add(event);
+    expect(log.calls.map(stateOf)).toEqual(['done', 'refused', 'protocol']);
+  });
+
+  it("exports a witness's detail only with both kinds of people's data", () => {
+    const said = { witness: 'request', says: 'PUT was answered with 422', decided: true };
+    const testimony = [{ ...said, detail: '/api/people/ada' }];
+    const heard = { type: 'heard', at: 1, surface: 'todo', call: 1, ...capture({ testimony }) };
+    const exported = (included) => JSON.parse(readTrace(writeTrace([heard], included))[0].body);
+    expect(exported({ arguments: true, fields: true })).toEqual({ testimony });
+    for (const fields of [true, false]) {
+      expect(exported({ arguments: !fields, fields })).toEqual({
+        testimony: [{ ...said, detail: '(left out)' }],
+      });
+    }
+  });
+
   it('reads back what it wrote', () => {
     expect(readTrace(writeTrace(events, { arguments: true, fields: true }))).toEqual(events);
   });
@@ -92,7 +117,7 @@ describe('trace files', () => {
     [VERSION_1.slice(0, 200), /^TRACE_INVALID: .*cut short/],
     ['', /^TRACE_INVALID: .*not JSON/],
     ['{"log":{"entries":[]}}', /^TRACE_INVALID: .*not a Pling trace/],
-    [VERSION_1.replace('"version":1', '"version":2'), /^TRACE_VERSION_UNSUPPORTED: .*version 2/],
+    [VERSION_1.replace('"version":1', '"version":3'), /^TRACE_VERSION_UNSUPPORTED: .*version 3/],
     [VERSION_1.replace('"at":1003', '"at":"noon"'), /^TRACE_INVALID: Event 4 .*"at"/],
   ])('names what is wrong with a broken file (%#)', (text, message) => {
     expect(refusal(() => readTrace(text))).toMatch(message);

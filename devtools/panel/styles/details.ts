@@ -37,6 +37,36 @@ export const details = css`
     margin-left: auto;
     color: var(--tone);
   }
+  .advice {
+    margin-top: 3px;
+  }
+  .witnesses {
+    width: calc(100% - 24px);
+    margin: 2px 12px 0;
+  }
+  .witnesses :is(th, td) {
+    padding: 3px 8px;
+    border-bottom: 1px solid var(--hairline);
+    vertical-align: baseline;
+    overflow-wrap: anywhere;
+  }
+  .witnesses th {
+    width: 84px;
+    color: var(--muted);
+  }
+  .witnesses code {
+    display: block;
+  }
+  .witnesses td:last-child {
+    width: 1%;
+    color: var(--accent);
+    font-weight: 600;
+    white-space: nowrap;
+  }
+  .witnesses .decided {
+    background: var(--raised);
+    box-shadow: inset 2px 0 var(--accent);
+  }
   .columns {
     display: flex;
     flex-wrap: wrap;

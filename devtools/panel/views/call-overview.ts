@@ -1,12 +1,14 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { errorOf } from '../../../src/protocol/classify.js';
+import { rowOf, type Code } from '../../../src/protocol/codes.js';
 import { pick, pickText } from '../../../src/trace/value.js';
 import { stateOf, type Call, type CallState } from '../../model/log.js';
 import type { Store } from '../../model/store.js';
 import { formatBytes, formatClock, formatDuration } from '../format.js';
-import { facts } from '../widgets/controls.js';
+import { facts, prose } from '../widgets/controls.js';
 import { icon } from '../widgets/icons.js';
+import { callWitnesses } from './call-witnesses.js';
 import { stateBadge } from './parts.js';
 import { callSpan, stageBar, stageSpans } from './waterfall.js';
 
@@ -20,10 +22,29 @@ const CONSEQUENCES: Partial<Record<CallState, string>> = {
 };
 
 /** Refusals that the Capabilities view explains. */
-const CAPABILITY_CODES = ['CAPABILITY_NOT_EXPOSED', 'ACTION_UNAVAILABLE', 'INVALID_PARAMS'];
+const CAPABILITY_CODES: readonly string[] = [
+  'CAPABILITY_NOT_EXPOSED',
+  'ACTION_UNAVAILABLE',
+  'INVALID_PARAMS',
+] satisfies Code[];
 
-function explanation({ response, interrupted }: Call): string | undefined {
-  if (interrupted) return 'The page unloaded before the call ended.';
+const BASES = new Map<unknown, string>([
+  ['app', 'The app’s own promise resolved.'],
+  ['server', 'The server accepted the call’s requests.'],
+  ['page', 'Only the page showed it. No server was heard.'],
+]);
+
+function basisView({ response }: Call): unknown {
+  const basis = response && pickText(JSON.parse(response.body), 'result', 'result', 'basis');
+  return basis ? html`<p>Basis <code>${basis}</code>. ${BASES.get(basis)}</p>` : nothing;
+}
+
+function explanation({ response, interrupted, stages }: Call): string | undefined {
+  if (interrupted) {
+    return stages.at(-1)?.stage === 'load'
+      ? 'The call loaded a new page, which finishes it. A later result request has its outcome.'
+      : 'The page unloaded before the call ended.';
+  }
   const answer: unknown = response && JSON.parse(response.body);
   const message =
     pickText(errorOf(answer), 'message') ?? pickText(answer, 'result', 'result', 'warning');
@@ -47,12 +68,14 @@ function verdict(store: Store, call: Call): TemplateResult {
       ${stage && state !== 'done' ? html`<span>at <strong>${stage}</strong></span>` : nothing}
       <code>${response?.code}</code>
     </div>
+    ${guard([response], () => basisView(call))}
     <p>${guard([response, interrupted], () => explanation(call))}</p>
     ${exception ? html`<p class="mono thrown">${String(JSON.parse(exception.body))}</p>` : nothing}
     <p class="muted">
       ${CONSEQUENCES[state]}
       ${isExplained ? html`<button class="link" @click=${explain}>Show the capability</button>` : nothing}
     </p>
+    ${response?.code ? html`<p class="advice"><strong>Next:</strong> ${prose(rowOf(response.code).advice)}</p>` : nothing}
   </div>`;
 }
 
@@ -77,7 +100,7 @@ function stageTable(call: Call, now: number): TemplateResult {
 export function callOverview(store: Store, call: Call): TemplateResult {
   const { request, response, pendingAt } = call;
   const { from, to } = callSpan(call, store.now);
-  return html`${verdict(store, call)}
+  return html`${verdict(store, call)} ${guard([call.heard.length], () => callWitnesses(call))}
     <div class="columns">
       ${call.stages.length ? stageTable(call, store.now) : nothing}
       ${facts({

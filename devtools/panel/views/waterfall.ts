@@ -17,6 +17,7 @@ const PHASES = new Map([
   ['handler', 'working'],
   ['expectation', 'settling'],
   ['settle', 'settling'],
+  ['load', 'settling'],
   ['evidence', 'settling'],
 ]);
 

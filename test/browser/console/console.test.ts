@@ -126,6 +126,16 @@ describe('<pling-console>', () => {
     await expectAccessible(element);
   });
 
+  it('shows an outcome that nobody knows as unknown', async () => {
+    const { surface, element } = await mountConsole();
+    const error = { code: 'NO_OUTCOME', message: 'Nothing.', started: true, unknown: true };
+    const handle = surface.handle.bind(surface);
+    surface.handle = (request) =>
+      request.method === 'invoke' ? { ok: true, result: { error } } : handle(request);
+    expect(await run()).to.match(/Unknown: it may have taken effect.*NO_OUTCOME/);
+    await expectAccessible(element);
+  });
+
   it('pages and searches records through describe', async () => {
     await mountConsole();
     await press('Next');

@@ -112,3 +112,33 @@ test("D5: follows a real page's catalog, and reports a denial as an error", asyn
   const described = await call('pling-surface/describe', { context: { jwt: 'ada' } });
   expect(JSON.parse(described.text).records).toMatchObject([{ fields: { text: 'Milk' } }]);
 });
+
+test("the gate's refusal of a keyed retry is unknown, and of a call without a key failed", async () => {
+  let quota = 1;
+  const { server } = startServer({
+    target: { rateLimit: '1/min' },
+    rateLimitPlugin: { checkRateLimit: () => quota-- > 0 },
+  });
+  const sockets = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+  sockets.on('connection', (socket) => server.attachBridge(wsChannel(socket)));
+  onTestFinished(() => sockets.close());
+  await once(sockets, 'listening');
+  const url = `ws://127.0.0.1:${sockets.address().port}`;
+  const page = await connectSocketPage({ url, token: 'ada' });
+  const { client, names } = await connect(server);
+  await expect.poll(names).toContain('todo/todo.add');
+  const add = (key?) =>
+    client.callTool({
+      name: 'todo/todo.add',
+      arguments: { text: 'Milk', key, context: { jwt: 'ada' } },
+    });
+
+  expect(await add('k')).toMatchObject({ structuredContent: { status: 'done' } });
+  expect(await add('k')).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringMatching(/^\[429\] RATE_LIMITED: .*Keep the key/) }],
+    structuredContent: { status: 'unknown', code: 'RATE_LIMITED' },
+  });
+  expect(await add()).toMatchObject({ structuredContent: { status: 'failed' } });
+  expect(page.todos).toHaveLength(1);
+});
