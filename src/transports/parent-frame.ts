@@ -56,7 +56,8 @@ export function acceptParent(surface: SurfacePort, origins: readonly string[]): 
       if (data === 'cancel') call.abort();
       else if (data === 'ping') post('pong');
       else if (data === 'received' || data === 'gave-up') {
-        fate = data === 'received' ? 'arrived' : 'lost';
+        // Whoever cancels has stopped waiting for the outcome.
+        fate = data === 'received' && !call.signal.aborted ? 'arrived' : 'lost';
         port.close();
       } else if (!asked && !signal.aborted) {
         asked = true;
