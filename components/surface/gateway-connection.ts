@@ -53,7 +53,7 @@ function keepConnected(
   const hasOwnToken = !!(element.token || servedToken);
   let paired = rememberedToken(url);
   let code: string | undefined;
-  let closeLink: (() => void) | undefined;
+  let closeLink: ReturnType<typeof openGatewayLink> | undefined;
   let shown = IDLE;
 
   async function token(): Promise<string | undefined> {
@@ -155,7 +155,8 @@ function keepConnected(
     if (!hasOwnToken) start();
   }, signal);
   signal.onabort = () => {
-    closeLink?.();
+    // An element that stays has had its token or its bridge changed.
+    closeLink?.(element.isConnected ? 'SESSION_REVOKED' : 'PAGE_CLOSED');
     show(IDLE);
   };
 

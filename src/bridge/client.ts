@@ -1,3 +1,4 @@
+import { AnswerFates } from './answer-fates.js';
 import type { BridgeChannel } from './channel.js';
 import type { AgentDispatcher, BridgeCall } from './dispatcher.js';
 import {
@@ -54,6 +55,7 @@ export function createBridgeClient(options: BridgeClientOptions): BridgeClient {
   let ackTimer: ReturnType<typeof setTimeout> | undefined;
   let maxBytes = MAX_FRAME_BYTES;
   let disposed = false;
+  const fates = new AnswerFates(() => !disposed && channel.connected);
 
   function report(code: string, cause: unknown): void {
     try {
@@ -93,13 +95,16 @@ export function createBridgeClient(options: BridgeClientOptions): BridgeClient {
   }
 
   function answer(callId: string, result: unknown): void {
-    const problem = send({ type: 'result', callId, result });
+    const confirm = fates.sending(callId) || undefined;
+    const problem = send({ type: 'result', callId, result, confirm });
     if (problem) {
       const short = options.abridge?.(result, problem);
-      if (!short || send({ type: 'result', callId, result: short })) {
+      if (!short || send({ type: 'result', callId, result: short, confirm })) {
+        fates.settle(callId, 'lost');
         send({ type: 'error', callId, ...problem });
       }
     }
+    fates.sent(callId);
     try {
       if (serialize) send({ type: 'snapshot', callId, snapshot: serialize() });
     } catch (error) {
@@ -130,15 +135,18 @@ export function createBridgeClient(options: BridgeClientOptions): BridgeClient {
         id: callId,
         signal: controller.signal,
         deadline,
-        pending(stage) {
+        trackAnswer: fates.expect(callId),
+        pending(stage, replayed) {
           unacknowledged.delete(callId);
-          if (pageId && open.has(callId)) send({ type: 'pending', callId, stage });
+          if (!pageId || !open.has(callId)) return;
+          send({ type: 'pending', callId, stage, replayed: replayed || undefined });
         },
       });
       answer(callId, result ?? null);
     } catch (error) {
       const code = 'BRIDGE_ACTION_FAILED';
       report(code, error);
+      fates.settle(callId, 'lost');
       send({ type: 'error', callId, code, message: 'The action started, then threw.' });
     }
     open.delete(callId);
@@ -153,11 +161,15 @@ export function createBridgeClient(options: BridgeClientOptions): BridgeClient {
       case 'invoke':
         return void invoke(frame);
       case 'cancel':
+        fates.settle(frame.callId, 'lost');
         return open.get(frame.callId)?.abort();
+      case 'fate':
+        return fates.settle(frame.callId, frame.fate === 'arrived' ? 'arrived' : 'lost');
       case 'ping':
         return void send({ type: 'pong', sent: frame.sent, now: Date.now() });
       case 'welcome':
         maxBytes = frameLimit(frame.maxMessageBytes);
+        fates.confirms = frame.confirms === true;
     }
   });
 

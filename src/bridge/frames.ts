@@ -57,6 +57,8 @@ export interface BridgeResultMessage {
   type: 'result';
   callId: string;
   result: unknown;
+  /** Asks for a `fate` frame. Set only if `welcome` has `confirms`. */
+  confirm?: true;
 }
 
 export interface BridgeErrorMessage {
@@ -82,8 +84,11 @@ export type BridgeClientMessage =
   | BridgeSnapshotMessage
   /** The page's script has the call. Left out when the result follows at once. */
   | { type: 'ack'; callId: string }
-  /** The call waits, so no bridge timeout applies while the page answers pings. Implies `ack`. */
-  | { type: 'pending'; callId: string; stage: string }
+  /**
+   * The call waits, so no bridge timeout applies while the page answers pings. Implies `ack`.
+   * With `replayed`, an earlier request began the call, and this one joined it.
+   */
+  | { type: 'pending'; callId: string; stage: string; replayed?: true }
   /** Sent after `welcome` and on each change. `capabilities` are the surface protocol's. */
   | { type: 'catalog'; app: string; title: string; capabilities: readonly unknown[] }
   | { type: 'pong'; sent: number; now: number }
@@ -95,10 +100,18 @@ export type BridgeServerMessage =
   | BridgeInvokeMessage
   | { type: 'bridge-bootstrap'; nonce: string }
   /** `token` answers a pairing code, and is what the page presents from then on. */
-  | { type: 'welcome'; heartbeatMs: number; token?: string; maxMessageBytes?: number }
+  | {
+      type: 'welcome';
+      heartbeatMs: number;
+      token?: string;
+      maxMessageBytes?: number;
+      confirms?: true;
+    }
   /** Final unless `retry` is set. The server then closes the connection. */
   | { type: 'refused'; code: string; message: string; retry?: true }
   | { type: 'cancel'; callId: string }
+  /** Whether the result was passed on to the agent. `lost` comes unasked, and may come first. */
+  | { type: 'fate'; callId: string; fate: 'arrived' | 'lost' }
   /** Withdraws the open calls of an agent, or of one of its sessions. */
   | { type: 'revoke'; agentId?: string; sessionId?: string }
   /** The agents that can reach the page now, for the person to see. */

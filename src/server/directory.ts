@@ -17,20 +17,36 @@ export interface PageSummary {
   readonly origin: string;
   /** Within the agent's scope. */
   readonly capabilities: readonly Capability[];
+  /** A call is loading the page's next document. The rest describes the one that has gone. */
+  readonly loading?: true;
 }
 
 /** What became of a request. Only `lost` leaves it open whether the page acted on it. */
 export type Delivery =
   { readonly kind: 'answered'; readonly response: SurfaceResponse } | Undelivered;
 
-export type Undelivered =
-  | { readonly kind: 'not-sent'; readonly code: string; readonly message: string }
-  | { readonly kind: 'lost'; readonly code: string; readonly message: string };
+export type Undelivered = ({ readonly kind: 'not-sent' } | { readonly kind: 'lost' }) & {
+  readonly code: string;
+  readonly message: string;
+  /** The page left because a call loads its next document, so it is expected back. */
+  readonly loading?: true;
+};
+
+export const NO_SUCH_PAGE: Undelivered = {
+  kind: 'not-sent',
+  code: 'NO_SURFACE',
+  message: 'No page with that id is connected.',
+};
 
 export interface CallOptions {
   /** Cancels the call on the page. The delivery still reports what the page then says. */
   readonly signal?: AbortSignal;
-  readonly onPending?: (stage: string) => void;
+  /** Nobody will hear the answer. The call goes on, and the page is told that its answer is lost. */
+  readonly abandoned?: AbortSignal;
+  /** `replayed`: the request is a retry, which joined an earlier one's call. */
+  readonly onPending?: (stage: string, replayed?: boolean) => void;
+  /** The agent chose the request's id, so it may send that id again. */
+  readonly repeatableId?: true;
 }
 
 /** Names a user's pages and agents, or only one agent or one session of that user. */

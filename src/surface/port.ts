@@ -18,8 +18,11 @@ export interface Caller {
    * A call that has begun to wait for a person, or told `onPending`, has that wait's limit instead.
    */
   readonly deadline?: number;
-  /** Told when the call begins to wait for a person, for earlier writes or for a page to load. */
-  readonly onPending?: (stage: Stage) => void;
+  /**
+   * Told when the call begins to wait for a person, for earlier writes or for a page to load.
+   * `replayed`: this request is a retry that joined the call, so its answer will say so.
+   */
+  readonly onPending?: (stage: Stage, replayed?: boolean) => void;
   /**
    * Asks the transport to find out whether this request's answer reaches the agent, before that
    * answer is given. The function that it returns says what is known so far. Without this, an

@@ -28,8 +28,11 @@ export interface GatewayLinkOptions extends SurfaceServing {
   readonly onState: (state: LinkState) => void;
 }
 
-/** Keeps a surface connected to a gateway until it is refused. Returns a function that ends it. */
-export function openGatewayLink(options: GatewayLinkOptions): () => void {
+/**
+ * Keeps a surface connected to a gateway until it is refused. Returns a function that ends the
+ * link, and withdraws its calls: as revoked, unless it is given another cause.
+ */
+export function openGatewayLink(options: GatewayLinkOptions): (cause?: WithdrawCode) => void {
   const { port, url } = options;
   const page = leasePageId(port.app);
   const listening = new AbortController();
@@ -65,12 +68,12 @@ export function openGatewayLink(options: GatewayLinkOptions): () => void {
     socket = undefined;
   }
 
-  function end(): void {
+  function end(cause: WithdrawCode = 'SESSION_REVOKED'): void {
     if (listening.signal.aborted) return;
     listening.abort();
     hangUp();
     page.release();
-    withdraw('SESSION_REVOKED');
+    withdraw(cause);
   }
 
   function finish(last: LinkStatus, reason?: LinkProblem): void {

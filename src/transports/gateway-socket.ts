@@ -8,6 +8,7 @@ import {
 } from '../bridge/frames.js';
 import { fitsIn, frameLimit, parseServerFrame } from '../bridge/wire.js';
 import { nextTask } from '../core/next-task.js';
+import { isObject } from '../core/json.js';
 import type { SurfacePort } from '../surface/port.js';
 import { frameEvent, type FrameEvent } from './frame-tap.js';
 import { abridgeResponse, surfaceActions } from './surface-dispatcher.js';
@@ -70,7 +71,18 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
     outbox.flush();
   }
 
+  /**
+   * A look-up may finish a call that loaded this page, whose catalog is still filling. The agent's
+   * next call needs all of it, so that answer does not overtake a change.
+   */
+  const handle: SurfacePort['handle'] = (envelope, caller) => {
+    const response = port.handle(envelope, caller);
+    if (!isObject(envelope) || envelope.method !== 'result') return response;
+    return response.finally(() => catalogTimer && channel.connected && publish());
+  };
+
   function publish(): void {
+    clearTimeout(catalogTimer);
     catalogTimer = undefined;
     title = document.title;
     const capabilities = port.catalog();
@@ -78,7 +90,7 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
     const text = JSON.stringify(frame);
     if (text === published) return;
     published = text;
-    dispatcher.actions = surfaceActions(port, capabilities);
+    dispatcher.actions = surfaceActions({ app: port.app, handle }, capabilities);
     if (!maxBytes) return;
     if (fitsIn(text, maxBytes)) return send(frame);
     onDiagnostic?.({

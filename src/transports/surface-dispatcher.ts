@@ -12,7 +12,7 @@ const everything = (): boolean => true;
 
 /** A surface's members on the bridge. Every one of them goes through `port.handle`. */
 export function surfaceActions(
-  port: SurfacePort,
+  port: Pick<SurfacePort, 'app' | 'handle'>,
   capabilities: readonly Capability[],
 ): AgentDispatcher['actions'] {
   const handle = (envelope: unknown, call: BridgeCall, session?: Session): unknown =>
@@ -23,6 +23,7 @@ export function surfaceActions(
       signal: call.signal,
       deadline: call.deadline,
       onPending: call.pending,
+      trackAnswer: call.trackAnswer,
     });
 
   const actions: AgentDispatcher['actions'] = {};

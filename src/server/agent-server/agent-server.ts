@@ -4,6 +4,7 @@ import { BridgeHost } from '../bridge/bridge-host.js';
 import type { Refusal } from '../bridge/handshake.js';
 import { notify } from '../bridge/hooks.js';
 import { withDefaults } from '../bridge/limits.js';
+import { deliver } from './delivery.js';
 import { bridgeFailure, gateFailure, type Envelope } from './envelope.js';
 import { passGate, type RequestContext } from './gate.js';
 import { mountHeadless } from './headless.js';
@@ -57,7 +58,9 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
   }
 
   /** The one place where a call would run. */
-  async function locate(): Promise<SeatedPage | Refusal | undefined> {
+  async function locate(signal?: AbortSignal): Promise<SeatedPage | Refusal | undefined> {
+    const cancelled = seat.isLoading && (await seat.loaded(signal));
+    if (cancelled) return cancelled;
     const page = await seat.occupant(bridgeHandshakeTimeoutMs, !metadata);
     return disposed ? undefined : (page ?? headless?.page);
   }
@@ -71,7 +74,7 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
     const noInstance = (): Envelope =>
       gateFailure(404, 'no live instance: no page is attached, and there is no headless target.');
     // Without the host's list, only the surface can say what there is to call.
-    let place = metadata ? seat.page : await locate();
+    let place = metadata && !seat.isLoading ? seat.page : await locate(signal);
     if (place && 'code' in place) return bridgeFailure(place);
     const member = findMember(toolName, { metadata, catalog: place?.catalog });
     if ('error' in member)
@@ -88,8 +91,10 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
       rateLimit,
       jwt,
     });
-    // The call was meant for that page, so it goes to no successor.
-    if (place?.attachment.ended) return bridgeFailure(place.attachment.ended);
+    // The call was meant for that page, so it goes to no other.
+    if (place?.attachment.ended && !place.attachment.calls.leftToLoad) {
+      return bridgeFailure(place.attachment.ended);
+    }
     if ('error' in clearance) return clearance;
     const { actor, projection } = clearance;
     const tenant = actor ? `organization ${actor.organizationId}` : 'anonymous';
@@ -97,12 +102,12 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
       return bridgeFailure(host.overloaded('maxInFlightBridgeCallsPerTenant'));
     }
 
-    place ??= await locate();
+    place ??= await locate(signal);
     if (!place) return noInstance();
     if ('code' in place) return bridgeFailure(place);
     const isPage = !place.headless;
     if (isPage && !reauthorizeBridgeInvoke) return bridgeFailure(NO_REAUTHORIZATION);
-    const reply = await place.attachment.calls.start({
+    const reply = await deliver(seat, place, {
       ...toInvocation(member, args, clearance, place),
       tenant,
       signal,
@@ -127,10 +132,11 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
       return detach;
     },
     issueBridgeNonce: (ttlMs) => seat.issueNonce(ttlMs),
-    revokeBridgeSession: (identity, grant) => host.revoke(identity, grant?.grantVersion),
+    revokeBridgeSession: (identity, grant) => seat.revoke(identity, grant?.grantVersion),
     dispose() {
       disposed = true;
       host.close(DETACHED);
+      seat.stopExpecting();
       headless?.mount.dispose();
     },
     async offer() {

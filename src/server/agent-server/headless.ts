@@ -115,7 +115,8 @@ function dispatcherOf(port: SurfacePort): AgentDispatcher {
   const handle: AgentDispatcher['actions'][string] = ([envelope, verified], call) => {
     const agent = verified as VerifiedAgent | undefined;
     const session = agent && { ...agent, scope: () => true };
-    return port.handle(envelope, { session, transport: 'headless', signal: call.signal });
+    const { signal, trackAnswer } = call;
+    return port.handle(envelope, { session, transport: 'headless', signal, trackAnswer });
   };
   return { tag: SURFACE_TAG, actions: { [HANDLE_ID]: handle }, reads: {}, writes: {} };
 }

@@ -5,6 +5,7 @@ import type { BridgeHost } from '../bridge/bridge-host.js';
 import { CATALOG_DEFAULTS, readCatalog, type Catalog } from '../bridge/catalog.js';
 import { REVOKED, type Refusal } from '../bridge/handshake.js';
 import type { BridgeNonce } from '../bridge/nonce-store.js';
+import { NOT_BACK, PAGE_RETURN_MS, WAIT_CANCELLED } from '../bridge/page-loads.js';
 
 export interface SeatedPage {
   readonly attachment: Attachment;
@@ -20,6 +21,8 @@ export class PageSeat {
   readonly #host: BridgeHost;
   readonly #verify: AttachmentOwner['verify'];
   #newest: Attachment | undefined;
+  /** A page that left to load its next document. Until that is ready, calls wait for it. */
+  #expected: { attachment: Attachment; timer: NodeJS.Timeout } | undefined;
   /** Stands until the host detaches or attaches, so no call meant for a page runs elsewhere. */
   #refused: { attachment: Attachment; refusal: Refusal } | undefined;
 
@@ -39,12 +42,14 @@ export class PageSeat {
         this.page = page;
         this.#refused = undefined;
         old?.attachment.end(REPLACED);
+        if (this.#expected && !isSamePage(this.#expected.attachment, attachment))
+          this.stopExpecting();
         return undefined;
       },
       ready: () => this.changes.emit('change'),
       catalog: (frame) => {
         page.catalog = readCatalog(frame, CATALOG_DEFAULTS).catalog;
-        this.changes.emit('change');
+        this.stopExpecting();
       },
       snapshot: (snapshot) => (page.snapshot = snapshot),
       ended: (cause) => this.#vacate(page, cause),
@@ -61,6 +66,48 @@ export class PageSeat {
 
   issueNonce(ttlMs?: number): BridgeNonce {
     return this.#newest?.issueNonce(ttlMs) ?? this.#host.nonces.issue(ttlMs, 'none');
+  }
+
+  get isLoading(): boolean {
+    return this.#expected !== undefined;
+  }
+
+  stopExpecting(): void {
+    clearTimeout(this.#expected?.timer);
+    this.#expected = undefined;
+    this.changes.emit('change');
+  }
+
+  /** Ends the waits for a page that is revoked between two documents. */
+  revoke(identity: string, grantVersion: string | undefined): void {
+    this.#host.revoke(identity, grantVersion);
+    const attachment = this.#expected?.attachment;
+    if (!attachment || this.#host.objection(attachment.binding!) !== REVOKED) return;
+    this.#refused = { attachment, refusal: REVOKED };
+    this.stopExpecting();
+  }
+
+  /** Waits while the page is between two documents. Gives a cause if the call is cancelled. */
+  async loaded(signal: AbortSignal | undefined): Promise<Refusal | undefined> {
+    try {
+      while (this.#expected) await once(this.changes, 'change', { signal });
+      return undefined;
+    } catch {
+      return WAIT_CANCELLED;
+    }
+  }
+
+  /** The next document of a page that left to load it, and no other page. */
+  async successor(
+    { attachment }: SeatedPage,
+    signal: AbortSignal | undefined,
+  ): Promise<SeatedPage | Refusal> {
+    const cancelled = await this.loaded(signal);
+    if (cancelled) return cancelled;
+    const { page } = this;
+    if (page?.catalog && page.attachment !== attachment && isSamePage(page.attachment, attachment))
+      return page;
+    return this.#refused?.refusal === REVOKED ? REVOKED : NOT_BACK;
   }
 
   /** The page, why it is barred, or nothing when none is attached. Waits out a handshake. */
@@ -94,6 +141,11 @@ export class PageSeat {
 
   #vacate(page: SeatedPage, cause: Refusal): void {
     const { attachment } = page;
+    if (attachment.calls.leftToLoad) {
+      clearTimeout(this.#expected?.timer);
+      const timer = setTimeout(() => this.stopExpecting(), PAGE_RETURN_MS);
+      this.#expected = { attachment, timer };
+    }
     if (this.page === page) {
       this.page = undefined;
       if (cause.code === REVOKED.code) this.#refused = { attachment, refusal: cause };
@@ -105,4 +157,8 @@ export class PageSeat {
     }
     this.changes.emit('change');
   }
+}
+
+function isSamePage(one: Attachment, other: Attachment): boolean {
+  return one.pageId === other.pageId && one.binding?.identity === other.binding?.identity;
 }

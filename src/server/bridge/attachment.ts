@@ -82,7 +82,7 @@ export class Attachment implements Wire {
   #batches = false;
   #missedPings = 0;
   #diagnostics = 0;
-  /** Each call pays for an acknowledgement, two stages and a snapshot. */
+  /** Each call pays for an acknowledgement, three stages and a snapshot. */
   #prepaidFrames = 0;
 
   constructor(host: BridgeHost, channel: BridgeChannel, owner: AttachmentOwner) {
@@ -133,7 +133,7 @@ export class Attachment implements Wire {
   }
 
   sendCall(frame: string): void {
-    this.#prepaidFrames = Math.min(this.#prepaidFrames + 4, 1024);
+    this.#prepaidFrames = Math.min(this.#prepaidFrames + 5, 1024);
     this.#write(frame);
   }
 
@@ -176,7 +176,7 @@ export class Attachment implements Wire {
     for (const undo of this.#cleanUp.splice(0)) undo();
     this.#host.unverified.delete(this);
     this.#host.verified.delete(this);
-    this.calls.failAll(cause, cause.code === REVOKED.code);
+    this.calls.end(cause);
     this.#owner.ended(cause);
     // Before the hello nobody knows which frames the peer reads, and it drops those it does not.
     const listens = this.pageId !== undefined || !this.saidHello;
@@ -216,7 +216,7 @@ export class Attachment implements Wire {
       this.#missedPings = 0;
       switch (frame.type) {
         case 'result':
-          return this.#known(this.calls.answer(frame.callId, frame.result));
+          return this.#known(this.calls.answer(frame.callId, frame.result, frame.confirm));
         case 'error':
           // The next call may fare better once the page's clock is known again.
           if (frame.code === 'DEADLINE_EXCEEDED') this.#ping();
@@ -231,7 +231,7 @@ export class Attachment implements Wire {
           this.#known(this.calls.acknowledge(frame.callId));
           break;
         case 'pending':
-          this.#known(this.calls.acknowledge(frame.callId, frame.stage));
+          this.#known(this.calls.acknowledge(frame.callId, frame.stage, frame.replayed));
           break;
         case 'snapshot':
           this.#owner.snapshot?.(frame.snapshot);
@@ -270,7 +270,7 @@ export class Attachment implements Wire {
 
   #setFrozen(frozen: boolean): void {
     this.#frozenAt = frozen ? (this.#frozenAt ?? Date.now()) : undefined;
-    if (frozen) this.calls.failAll(SUSPENDED, false);
+    if (frozen) this.calls.failAll(SUSPENDED);
   }
 
   async #greet(hello: BridgeHelloMessage): Promise<void> {
@@ -312,7 +312,7 @@ export class Attachment implements Wire {
     host.verified.add(this);
     this.#cleanUp.push(host.heartbeat.add(this));
     const { bridgeHeartbeatMs: heartbeatMs, maxMessageBytes } = host.limits;
-    this.tell({ type: 'welcome', heartbeatMs, maxMessageBytes, token });
+    this.tell({ type: 'welcome', heartbeatMs, maxMessageBytes, token, confirms: true });
     if (!this.ended) this.#owner.ready?.();
     return undefined;
   }

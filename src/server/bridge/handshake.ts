@@ -38,6 +38,11 @@ export const REVOKED: Refusal = {
   message: "The page's session was revoked. Sign in or pair again.",
 };
 
+export const AGENT_REVOKED: Refusal = {
+  code: 'SESSION_REVOKED',
+  message: 'Access was revoked. Ask the user to connect anew.',
+};
+
 export const EXPIRED: Refusal = {
   code: 'SESSION_EXPIRED',
   message: "The page's session expired. It needs to connect with a fresh token.",

@@ -20,6 +20,8 @@ export interface PageHubOptions<Peer extends PagePeer = PagePeer>
   extends BridgeHostOptions, Partial<PageLimits> {
   /** Without it no page is accepted. `identity` is the user's id; `pageId` is the hello's own. */
   readonly verifyBridgeSession?: BridgeSessionVerifier<Peer & { readonly pageId?: string }>;
+  /** The last check before the page, as a revocation may overtake a request that was let in. */
+  readonly isRevoked?: (agent: Agent) => boolean;
   /** Asked before and after each call, if given. It must return the same identity and grant. */
   readonly reauthorizeBridgeInvoke?: (
     binding: BridgeBinding & { readonly agent: Agent },
@@ -55,6 +57,8 @@ export interface PageConnection {
 export interface PageHub<Peer extends PagePeer = PagePeer> extends PageDirectory {
   /** Takes a connection whose origin the host has allowed. The hub closes it when it is done. */
   accept(channel: BridgeChannel, peer: Peer): PageConnection;
+  /** The page has connected to another process, so its place here need not be kept much longer. */
+  movedAway(userId: string, pageId: string): void;
   /** Unlike `withdraw`, this also refuses the identity or grant for `bridgeRevocationTtlMs`. */
   revokeBridgeSession(identity: string, scope?: { readonly grantVersion: string }): void;
   pages(): UserPage[];

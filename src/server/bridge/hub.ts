@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { BridgeChannel } from '../../bridge/channel.js';
 import type { SurfaceRequest } from '../../protocol/envelopes.js';
 import {
+  NO_SUCH_PAGE,
   reaches,
   visibleTo,
   type Agent,
@@ -16,13 +17,14 @@ import { Attachment, REPLACED, type CatalogFrame } from './attachment.js';
 import { BridgeHost } from './bridge-host.js';
 import { CATALOG_DEFAULTS, readCatalog } from './catalog.js';
 import { describedCatalog } from './described-catalog.js';
-import { hasExpired, REVOKED, type Refusal } from './handshake.js';
+import { AGENT_REVOKED, hasExpired, REVOKED, type Refusal } from './handshake.js';
 import { notify } from './hooks.js';
 import type * as types from './hub-types.js';
 import { withDefaults } from './limits.js';
+import { PAGE_RETURN_MS, waitOf } from './page-loads.js';
 import { pageIdOf, PageTable, type Page } from './page-table.js';
 import { RefusalPace } from './refusal-pace.js';
-import { HANDLE_ID, toDelivery, verifiedFacts, waitOf } from './surface-call.js';
+import { HANDLE_ID, toDelivery, verifiedFacts } from './surface-call.js';
 
 export type * from './hub-types.js';
 export { wsChannel } from './ws-channel.js';
@@ -32,6 +34,9 @@ const SHUTTING_DOWN: Refusal = {
   message: 'The gateway is shutting down. Try again shortly.',
   retry: true,
 };
+
+/** Time for the process that now has a page to list it, so that it is never missing from both. */
+const HANDOVER_MS = 2000;
 
 export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
   options: types.PageHubOptions<Peer> = {},
@@ -72,9 +77,9 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
       },
       catalog: (frame) => setCatalog(page!, frame),
       ended() {
-        if (page?.attachment !== attachment) return;
-        table.remove(page);
-        if (page.summary) emit('left', page);
+        if (!page) return;
+        if (attachment.calls.leftToLoad && !draining) keepPlace(page, PAGE_RETURN_MS);
+        if (page.attachment === attachment && !page.returnTimer) remove(page);
       },
     });
     if (draining) attachment.end(SHUTTING_DOWN);
@@ -112,11 +117,38 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
     return page;
   }
 
+  /** Lists the page as loading, until its next document gives a catalog or the time is up. */
+  function keepPlace(page: Page, ms: number): void {
+    if (!page.summary) return;
+    clearTimeout(page.returnTimer);
+    page.returnTimer = setTimeout(() => freePlace(page), ms).unref();
+    setSummary(page, { ...page.summary, loading: true });
+  }
+
+  function freePlace(page: Page): void {
+    if (!page.returnTimer) return;
+    clearTimeout(page.returnTimer);
+    page.returnTimer = undefined;
+    const { loading: _, ...summary } = page.summary!;
+    if (page.attachment.ended) remove(page);
+    else setSummary(page, summary);
+  }
+
+  function remove(page: Page): void {
+    table.remove(page);
+    if (page.summary) emit('left', page);
+  }
+
   function setCatalog(page: Page, given: Omit<CatalogFrame, 'type'>): void {
     const { catalog, dropped } = readCatalog(given, limits);
     if (dropped > 0) page.attachment.report('catalog.trimmed', { dropped });
+    clearTimeout(page.returnTimer);
+    page.returnTimer = undefined;
+    setSummary(page, { id: page.id, origin: page.origin, ...catalog });
+  }
+
+  function setSummary(page: Page, summary: PageSummary): void {
     const before = page.summary;
-    const summary = { id: page.id, origin: page.origin, ...catalog };
     if (isDeepStrictEqual(summary, before)) return;
     page.summary = summary;
     emit(before ? 'changed' : 'joined', page);
@@ -148,7 +180,7 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
     agent: Agent,
     { attachment }: Page,
     request: SurfaceRequest,
-    { signal, onPending }: CallOptions = {},
+    { signal, abandoned, onPending }: CallOptions = {},
   ): Promise<Delivery> {
     const reply = await attachment.calls.start({
       opaqueActionId: HANDLE_ID,
@@ -157,6 +189,7 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
       waitMs: waitOf(request),
       agent,
       signal,
+      abandoned,
       onPending,
       reauthorize:
         reauthorizeBridgeInvoke && ((binding) => reauthorizeBridgeInvoke({ ...binding, agent })),
@@ -170,6 +203,7 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
     request: SurfaceRequest,
     callOptions?: CallOptions,
   ): Promise<Delivery> {
+    if (options.isRevoked?.(agent)) return notSent(AGENT_REVOKED);
     if (draining) return notSent(SHUTTING_DOWN);
     if (hasExpired(agent)) {
       return notSent({
@@ -178,8 +212,10 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
       });
     }
     const page = table.get(agent.userId, pageId);
-    if (!page || !reaches(agent, page.origin)) {
-      return notSent({ code: 'NO_SURFACE', message: 'No page with that id is connected.' });
+    if (!page || !reaches(agent, page.origin)) return NO_SUCH_PAGE;
+    if (page.returnTimer) {
+      const message = 'The page is loading another document, which has not connected.';
+      return { kind: 'not-sent', code: 'NO_SURFACE', message, loading: true };
     }
     const tenant = agent.tenant ?? agent.userId;
     const { inFlight } = host;
@@ -201,7 +237,10 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
     const { userId, agentId, sessionId } = revocation;
     announcements.revoke(revocation);
     for (const page of table.of(userId)) {
-      if (agentId === undefined && sessionId === undefined) page.attachment.end(REVOKED);
+      if (agentId === undefined && sessionId === undefined) {
+        page.attachment.end(REVOKED);
+        freePlace(page);
+      }
       page.attachment.calls.revoke(agentId, sessionId);
       page.attachment.tell({ type: 'revoke', agentId, sessionId });
       showAgents(page);
@@ -242,6 +281,10 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
       };
     },
     onChange: (listener) => onPage(({ userId }) => listener(userId)),
+    movedAway(userId, pageId) {
+      const page = table.get(userId, pageId);
+      if (page?.returnTimer && page.attachment.ended) keepPlace(page, HANDOVER_MS);
+    },
     revokeBridgeSession: (identity, scope) => host.revoke(identity, scope?.grantVersion),
     pages: () =>
       table.all().flatMap(({ userId, summary }) => (summary ? { userId, page: summary } : [])),
@@ -258,6 +301,7 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
     close() {
       draining = true;
       host.close(SHUTTING_DOWN);
+      table.all().forEach(freePlace);
     },
   };
 }

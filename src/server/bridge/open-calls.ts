@@ -3,8 +3,9 @@ import type { BridgeServerMessage } from '../../bridge/frames.js';
 import { fitsIn } from '../../bridge/wire.js';
 import type { CallOptions, Undelivered } from '../directory.js';
 import type { BridgeHost, BridgeBinding, Reauthorization } from './bridge-host.js';
-import { REVOKED, type Refusal } from './handshake.js';
+import { AGENT_REVOKED, REVOKED, type Refusal } from './handshake.js';
 import { askHook, notify } from './hooks.js';
+import { endsConnection, isPendingLoad, LOAD_STAGE } from './page-loads.js';
 import { FRAME_OVERHEAD_BYTES } from './page-frames.js';
 import { Slots } from './slots.js';
 
@@ -42,14 +43,27 @@ interface Call {
   readonly resolve: (reply: Reply) => void;
   stage: 'unsent' | 'sent' | 'acknowledged' | 'cancelled' | 'replied';
   revoked?: true;
+  /** The page's last word was that the call loads another document. */
+  loading?: boolean;
+  /** The page asked to be told whether its result was passed on. */
+  confirm?: true;
+  /** The page knows that its answer will not reach the agent. */
+  givenUp?: true;
   timer?: NodeJS.Timeout;
   onAbort?: () => void;
+  onAbandon?: () => void;
 }
+
+/** How long a page counts as loading after it answered `pending` for that reason. */
+const PENDING_LOAD_MS = 30_000;
 
 const CANCELLED = { code: 'CANCELLED', message: 'The call was cancelled before it was sent.' };
 
 /** The calls of one connection, each from its first authorisation to its last. */
 export class OpenCalls {
+  /** The connection ended while a call was loading the page's next document. */
+  leftToLoad: true | undefined;
+  #loadingUntil = 0;
   readonly #calls = new Map<string, Call>();
   readonly #host: BridgeHost;
   readonly #wire: Wire;
@@ -71,13 +85,14 @@ export class OpenCalls {
       const obstacle = invocation.signal?.aborted ? CANCELLED : this.#wire.obstacle();
       if (obstacle) return this.#fail(call, obstacle);
       invocation.signal?.addEventListener('abort', (call.onAbort = () => this.#cancel(call)));
+      invocation.abandoned?.addEventListener('abort', (call.onAbandon = () => this.#giveUp(call)));
       if (invocation.reauthorize) void this.#reauthorize(call, () => this.#send(call));
       else this.#send(call);
     });
   }
 
   /** The methods that take a page's `callId` say whether it named a call that awaits the page. */
-  acknowledge(callId: string, stage?: string): boolean {
+  acknowledge(callId: string, stage?: string, replayed?: true): boolean {
     const call = this.#awaiting(callId);
     if (!call) return false;
     if (call.stage === 'sent') {
@@ -89,13 +104,19 @@ export class OpenCalls {
         waitMs === undefined ? bridgeCallCeilingMs : waitMs + bridgeCallTimeoutMs,
       );
     }
-    if (stage !== undefined) notify(call.invocation.onPending, stage);
+    if (stage === undefined) return true;
+    call.loading = stage === LOAD_STAGE;
+    notify(() => call.invocation.onPending?.(stage, replayed), undefined);
     return true;
   }
 
-  answer(callId: string, result: unknown): boolean {
+  answer(callId: string, result: unknown, confirm?: true): boolean {
     const call = this.#awaiting(callId);
     if (!call) return false;
+    call.confirm = confirm;
+    if (isPendingLoad(result)) this.#loadingUntil = Date.now() + PENDING_LOAD_MS;
+    else if (call.loading) this.#loadingUntil = 0;
+    call.loading = false;
     this.#stopWaiting(call);
     const release = (): void =>
       this.#settle(call, { kind: 'result', result, revoked: call.revoked });
@@ -110,10 +131,18 @@ export class OpenCalls {
     return call !== undefined;
   }
 
-  /** A result that is already here outlives its connection, unless `withhold` is set. */
-  failAll(cause: Refusal, withhold: boolean): void {
+  /** The connection is over. */
+  end(cause: Refusal): void {
+    const loading =
+      Date.now() < this.#loadingUntil || [...this.#calls.values()].some((call) => call.loading);
+    if (loading && endsConnection(cause)) this.leftToLoad = true;
+    this.failAll(cause);
+  }
+
+  /** A result that is already here outlives its connection, but not a revocation. */
+  failAll(cause: Refusal): void {
     for (const call of this.#calls.values()) {
-      if (withhold || call.stage !== 'replied') this.#fail(call, cause);
+      if (cause.code === REVOKED.code || call.stage !== 'replied') this.#fail(call, cause);
     }
   }
 
@@ -125,7 +154,7 @@ export class OpenCalls {
       if (sessionId !== undefined && sessionId !== agent?.sessionId) continue;
       call.revoked = true;
       if (call.stage !== 'unsent') continue;
-      this.#fail(call, { code: 'SESSION_REVOKED', message: "The agent's access was revoked." });
+      this.#fail(call, AGENT_REVOKED);
     }
   }
 
@@ -172,6 +201,7 @@ export class OpenCalls {
     call.stage = 'sent';
     this.#expireIn(call, host.limits.bridgeCallTimeoutMs);
     this.#wire.sendCall(frame);
+    if (call.invocation.abandoned?.aborted) this.#giveUp(call);
   }
 
   #frame({ id, invocation: { opaqueActionId, args, operation } }: Call): string | Refusal {
@@ -193,10 +223,18 @@ export class OpenCalls {
 
   #cancel(call: Call): void {
     if (call.stage === 'unsent') return this.#fail(call, CANCELLED);
-    if (call.stage === 'replied') return;
+    if (call.stage === 'replied') return this.#giveUp(call);
     if (call.stage === 'acknowledged') this.#expireIn(call, this.#host.limits.bridgeCallTimeoutMs);
     call.stage = 'cancelled';
+    call.givenUp = true;
     this.#wire.tell({ type: 'cancel', callId: call.id });
+  }
+
+  /** Tells the page at once, since the agent's retry may come while the call still runs. */
+  #giveUp(call: Call): void {
+    if (call.givenUp || call.stage === 'unsent') return;
+    call.givenUp = true;
+    this.#wire.tell({ type: 'fate', callId: call.id, fate: 'lost' });
   }
 
   #expireIn(call: Call, ms: number): void {
@@ -221,13 +259,20 @@ export class OpenCalls {
   }
 
   #fail(call: Call, { code, message }: Refusal): void {
-    this.#settle(call, { kind: call.stage === 'unsent' ? 'not-sent' : 'lost', code, message });
+    const kind = call.stage === 'unsent' ? 'not-sent' : 'lost';
+    this.#settle(call, { kind, code, message, loading: this.leftToLoad });
   }
 
   #settle(call: Call, reply: Reply): void {
     this.#stopWaiting(call);
     this.#calls.delete(call.id);
     if (call.onAbort) call.invocation.signal!.removeEventListener('abort', call.onAbort);
+    if (call.onAbandon) call.invocation.abandoned!.removeEventListener('abort', call.onAbandon);
+    // Before the agent has the answer, so that the page hears of it before the agent's next call.
+    if (reply.kind === 'lost' || call.revoked) this.#giveUp(call);
+    else if (call.confirm && !call.givenUp) {
+      this.#wire.tell({ type: 'fate', callId: call.id, fate: 'arrived' });
+    }
     call.resolve(reply);
   }
 }

@@ -17,21 +17,22 @@ export const helloSchema = z.object({
 });
 
 const callId = z.string();
+const flag = z.literal(true).optional().catch(undefined);
 
 const frameSchema = z.discriminatedUnion('type', [
   // The handshake checks the rest, so that a faulty hello is answered rather than dropped.
   z.looseObject({ type: z.literal('hello') }),
-  z.object({ type: z.literal('result'), callId, result: z.unknown().default(null) }),
+  z.object({ type: z.literal('result'), callId, result: z.unknown().default(null), confirm: flag }),
   z.object({
     type: z.literal('error'),
     callId,
     code: z.string().optional().catch(undefined),
     message: z.string().catch(''),
-    notStarted: z.literal(true).optional().catch(undefined),
+    notStarted: flag,
   }),
   z.object({ type: z.literal('snapshot'), callId: callId.optional(), snapshot: z.unknown() }),
   z.object({ type: z.literal('ack'), callId }),
-  z.object({ type: z.literal('pending'), callId, stage: z.string().max(40) }),
+  z.object({ type: z.literal('pending'), callId, stage: z.string().max(40), replayed: flag }),
   z.object({
     type: z.literal('catalog'),
     app: z.string(),

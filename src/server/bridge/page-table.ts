@@ -9,6 +9,8 @@ export interface Page {
   attachment: Attachment;
   /** Absent, and the page unlisted, until it has said what it offers. */
   summary?: PageSummary;
+  /** Runs while the page is between two documents, and keeps its place in the list. */
+  returnTimer?: NodeJS.Timeout;
   /** The last `agents` frame, to send only changes. */
   agentsShown?: string;
   /** Only for a page that sends no catalog by itself. */

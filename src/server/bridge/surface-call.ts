@@ -15,12 +15,6 @@ export function verifiedFacts(agent: VerifiedAgent, clockSkew: number): Verified
   return { agentId, sessionId, userId, expiresAt, scope, agentName, delegationId };
 }
 
-/** The envelope's `wait`, if it is one. Envelopes are the page's to validate. */
-export function waitOf(envelope: unknown): number | undefined {
-  const wait = (envelope as { wait?: unknown } | null | undefined)?.wait;
-  return typeof wait === 'number' && wait >= 0 ? wait : undefined;
-}
-
 export function toDelivery(request: SurfaceRequest, reply: Reply): Delivery {
   if (reply.kind !== 'result') return reply;
   const response = reply.result;

@@ -19,6 +19,13 @@ export interface McpCancellation {
   readonly requestId: string | number;
 }
 
+/** What ties a key or a request id to a page. */
+export interface Reservation {
+  readonly name: string;
+  /** The name without the app. Redis may hold one from the first release, which binds every app. */
+  readonly inAnyApp: string;
+}
+
 /** This node, as a back end sees it. */
 export interface LocalNode {
   readonly directory: PageDirectory;
@@ -39,7 +46,7 @@ export interface Backend {
   refreshRevocations(credential: Credential): Promise<void>;
   shareRevocation(revocation: Revocation, at: number): Promise<void>;
   /** Ties a name to a page for the replay window, or returns the page that it is tied to. */
-  reserve(name: string, pageId: string): Promise<string | undefined>;
+  reserve(reservation: Reservation, pageId: string): Promise<string | undefined>;
   release(name: string): Promise<void>;
   sharePageClaim(claim: PageClaim): void;
   shareMcpCancellation(cancellation: McpCancellation): void;
@@ -63,7 +70,7 @@ export function createMemoryBackend(node: LocalNode, limits: Limits): Backend {
     limitUser: memoryRateLimit('userRequestsPerMinute', limits.userRequestsPerMinute),
     async refreshRevocations() {},
     async shareRevocation() {},
-    async reserve(name, pageId) {
+    async reserve({ name }, pageId) {
       const holder = reservations.get(name);
       if (holder === undefined) reservations.set(name, pageId);
       return holder;

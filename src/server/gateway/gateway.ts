@@ -3,7 +3,6 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { PageDirectory, Revocation } from '../directory.js';
-import { audited } from './calls.js';
 import type { IssuedSession, SessionOptions } from './auth/credentials.js';
 import { createNode, type GatewayNode } from './node.js';
 import type { GatewayOptions } from './options.js';
@@ -47,7 +46,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
     handle,
     upgrade,
     attach,
-    directory: audited(node.backend.directory, telemetry),
+    directory: node.directory,
     async listen({ port = 7465, host = '127.0.0.1' } = {}) {
       if (closing) throw shuttingDown();
       const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
@@ -96,6 +95,7 @@ async function drain(node: GatewayNode, servers: readonly Server[]): Promise<voi
 
   node.draining = true;
   log.info('draining');
+  node.directory.drain();
   // Other nodes can serve them now, and one slow call must not keep them all waiting.
   if (node.options.redis) node.pages.sendIdleAway();
   await atMost(node.settings.limits.drainMs, Promise.all([hub.drain(), node.open.answered()]));

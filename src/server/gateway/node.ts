@@ -1,8 +1,8 @@
-import type { PageDirectory, Revocation } from '../directory.js';
+import type { Revocation } from '../directory.js';
 import { createMcpHttp, type McpHttp } from '../mcp/index.js';
 import { createMemoryBackend, type Backend, type LocalNode } from './backend.js';
-import { audited, checkingReplays, checkingSessions } from './calls.js';
 import { createCredentials, type Credentials } from './auth/credentials.js';
+import { guardDirectory, type GuardedDirectory } from './guarded-directory.js';
 import { OpenRequests } from './http/open-requests.js';
 import type { GatewayOptions } from './options.js';
 import { PageSockets } from './page-sockets.js';
@@ -21,8 +21,7 @@ export interface GatewayNode {
   readonly local: LocalNode;
   readonly backend: Backend;
   readonly pages: PageSockets;
-  /** What `POST /surface` calls. */
-  readonly directory: PageDirectory;
+  readonly directory: GuardedDirectory;
   readonly mcp: McpHttp;
   readonly open: OpenRequests;
   readonly limitAddress: RateLimit;
@@ -38,7 +37,8 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
   const credentials = await createCredentials(options, limits, telemetry.log);
   const revocations = new Revocations(limits.maxSessionTtlMs);
   const open = new OpenRequests(limits.maxOpenRequestsPerUser);
-  // Redis hands over what is revoked while it connects, before there is an MCP server to tell.
+  // Redis hands over what is revoked while it connects, before there are agents to tell.
+  let directory: GuardedDirectory | undefined;
   let mcp: McpHttp | undefined;
 
   async function checkRevocation(credential: Credential): Promise<void> {
@@ -49,6 +49,7 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
   function applyRevocation(revocation: Revocation, at: number): void {
     if (!revocations.add(revocation, at)) return;
     void pages.hub.withdraw(revocation);
+    directory?.revoke(revocation);
     mcp?.revoke(revocation);
     open.endStreams(revocation.userId, (agent) => names(revocation, agent));
   }
@@ -59,11 +60,12 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
       await checkRevocation(page);
       return page;
     },
+    (agent) => revocations.covers(agent),
     limits,
     telemetry,
   );
   const local: LocalNode = {
-    directory: checkingSessions(options.redis ? pages.countingCalls() : pages.hub, revocations),
+    directory: options.redis ? pages.countingCalls() : pages.hub,
     revocations,
     applyRevocation,
     onPageClaim: (claim) => pages.yieldTo(claim),
@@ -78,8 +80,9 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
     : createMemoryBackend(local, limits);
   pages.onClaim = (claim) => backend.sharePageClaim(claim);
 
+  directory = guardDirectory(backend, limits, telemetry);
   mcp = createMcpHttp({
-    directory: audited(checkingReplays(backend, 'keys'), telemetry),
+    directory,
     waitMs: options.waitMs,
     noSurfaceHint: options.noSurfaceHint,
     maxBodyBytes: limits.maxMessageBytes,
@@ -95,7 +98,7 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
     local,
     backend,
     pages,
-    directory: audited(checkingReplays(backend, 'keys and ids'), telemetry),
+    directory,
     mcp,
     open,
     limitAddress: memoryRateLimit('addressRequestsPerMinute', limits.addressRequestsPerMinute),

@@ -1,12 +1,11 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer, type WebSocket } from 'ws';
-import type { PageDirectory } from '../directory.js';
+import type { Agent, PageDirectory } from '../directory.js';
 import { REPLACED } from '../bridge/attachment.js';
 import type { BridgeVerifiedSession } from '../bridge/handshake.js';
 import { createPageHub, wsChannel, type PageConnection, type PageHub } from '../bridge/hub.js';
 import type { PageClaim } from './backend.js';
-import { withCall } from './calls.js';
 import type { Limits } from './limits.js';
 import type { PageIdentity, VerifyContext } from './options.js';
 import { refusalOf, shuttingDown } from './refusal.js';
@@ -50,6 +49,7 @@ export class PageSockets {
 
   constructor(
     admit: (token: string, context: VerifyContext) => Promise<PageIdentity>,
+    isRevoked: (agent: Agent) => boolean,
     limits: Limits,
     telemetry: Telemetry,
   ) {
@@ -57,6 +57,7 @@ export class PageSockets {
     this.#telemetry = telemetry;
     this.hub = createPageHub<Peer>({
       ...limits,
+      isRevoked,
       verifyBridgeSession: (token, peer) => peer.verify(token),
       onBridgeDiagnostic: (diagnostic) => telemetry.log.debug(diagnostic, 'bridge diagnostic'),
     });
@@ -91,14 +92,15 @@ export class PageSockets {
 
   /** The hub as a directory that knows which pages are busy, for `sendIdleAway`. */
   countingCalls(): PageDirectory {
-    return withCall(this.hub, async (agent, pageId, request, options) => {
+    const call: PageDirectory['call'] = async (agent, pageId, request, options) => {
       const own = [...(this.#byUser.get(agent.userId) ?? [])];
       const page = own.findLast(({ connection }) => connection.id() === pageId);
       if (page) page.calls++;
       const delivery = await this.hub.call(agent, pageId, request, options);
       if (page && --page.calls === 0 && this.#leaving) sendAway(page);
       return delivery;
-    });
+    };
+    return { ...this.hub, call };
   }
 
   /** Tells each page to connect again, as soon as it has no open call. */
@@ -116,6 +118,7 @@ export class PageSockets {
         own.connection.refuse(REPLACED.code, REPLACED.message);
       }
     }
+    this.hub.movedAway(userId, pageId);
   }
 
   async #verify(

@@ -1,10 +1,13 @@
 import type { Logger } from 'pino';
+import type { Status } from '../../protocol/classify.js';
+import type { Undelivered } from '../directory.js';
 import type { Metrics } from './metrics.js';
 import type { GatewayOptions } from './options.js';
 
 export type Log = Pick<Logger, 'debug' | 'info' | 'warn' | 'error'>;
 
-export type CallOutcome = 'done' | 'pending' | 'failed' | 'not-sent' | 'lost';
+/** The status of the page's answer, or why there was none. */
+export type CallOutcome = Status | Undelivered['kind'];
 
 /** Who did what, and how it ended. It never holds arguments, results or credentials. */
 export interface GatewayAuditEvent {

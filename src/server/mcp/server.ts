@@ -90,11 +90,11 @@ export function createToolServer(options: McpOptions, connection: Connection): S
   server.setRequestHandler('tools/call', async ({ params }, request) => {
     const context = await survey(options, connection.agent(request));
     const progress = startProgress(request);
-    const callOptions = { signal: request.mcpReq.signal, onPending: progress?.onPending };
+    const { signal } = request.mcpReq;
+    const abandoned = abortAlso(signal, connection.streamEnded?.(request));
+    const callOptions = { signal, abandoned, onPending: progress?.onPending };
     try {
-      return toToolResult(
-        await route(context, params.name, params.arguments ?? {}, callOptions, request),
-      );
+      return toToolResult(await route(context, params.name, params.arguments ?? {}, callOptions));
     } catch (error) {
       if (!(error instanceof ArgumentError)) throw error;
       return toToolResult(failed({ code: 'INVALID_REQUEST', message: error.message }));
@@ -107,8 +107,7 @@ export function createToolServer(options: McpOptions, connection: Connection): S
     context: CallContext,
     name: string,
     args: JsonObject,
-    callOptions: Required<Pick<CallOptions, 'signal'>> & CallOptions,
-    request: ServerContext,
+    callOptions: Required<Pick<CallOptions, 'signal' | 'abandoned'>> & CallOptions,
   ): Promise<Answer> {
     if (name === 'pling_describe') {
       const { surface, ...rest } = args;
@@ -141,7 +140,7 @@ export function createToolServer(options: McpOptions, connection: Connection): S
     // which withdraws it or, if it has started, tells the page that its answer was lost.
     const signal = invocation.key
       ? abortIf(callOptions.signal, isCancellation)
-      : abortAlso(callOptions.signal, connection.streamEnded?.(request));
+      : callOptions.abandoned;
     return invoke(context, invocation, { ...callOptions, signal });
   }
 

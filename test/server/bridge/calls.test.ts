@@ -122,7 +122,7 @@ describe('waiting', () => {
     const onPending = vi.fn();
     const call = page.call({ ...INVOKE, wait: 120_000 }, { onPending });
     await page.reply({ type: 'pending', stage: 'approval' });
-    expect(onPending).toHaveBeenCalledWith('approval');
+    expect(onPending).toHaveBeenCalledWith('approval', undefined);
     expect(await settlesAt(call, 125_000)).toMatchObject({ code: 'BRIDGE_TIMEOUT' });
   });
 
@@ -152,14 +152,14 @@ describe('waiting', () => {
     expect(vi.getTimerCount()).toBe(0);
   });
 
-  test('C1: a frozen page is sent nothing until it resumes', async () => {
+  test('C1: a frozen page is sent no call until it resumes', async () => {
     const page = await startHub().join();
     const crossed = page.call();
     await page.send({ type: 'lifecycle', state: 'frozen' });
     expect(await crossed).toMatchObject({ kind: 'lost', code: 'PAGE_SUSPENDED' });
     await vi.advanceTimersByTimeAsync(300_000);
     expect(await page.call()).toMatchObject({ kind: 'not-sent', code: 'PAGE_SUSPENDED' });
-    expect(page.frames.at(-1)).toBe(page.all('invoke')[0]);
+    expect(page.frames.slice(-2).map(({ type }) => type)).toEqual(['invoke', 'fate']);
     await page.send({ type: 'lifecycle', state: 'active' });
     const call = page.call();
     await page.answer();

@@ -14,7 +14,13 @@ test('opens with a nonce, and welcomes a verified page with its limits and token
   await peer.hello({ sessionToken: 'pair:1', page: page() });
   expect(peer.frames).toEqual([
     { type: 'bridge-bootstrap', nonce: expect.stringMatching(/^[\da-f-]{36}$/) },
-    { type: 'welcome', heartbeatMs: 15_000, maxMessageBytes: 2 ** 20, token: 'lasting' },
+    {
+      type: 'welcome',
+      confirms: true,
+      heartbeatMs: 15_000,
+      maxMessageBytes: 2 ** 20,
+      token: 'lasting',
+    },
   ]);
   expect(verifyBridgeSession).toHaveBeenCalledWith('pair:1', { origin: ORIGIN, pageId: 'tab' });
 });

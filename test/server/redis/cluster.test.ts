@@ -236,6 +236,7 @@ describe.skipIf(skipRedis)('several nodes', () => {
       'pling:1:presence:north',
       'pling:1:rate:north',
       'pling:1:reservation:ID',
+      'pling:1:reservation:ID',
       'pling:1:revocations',
     ]);
 

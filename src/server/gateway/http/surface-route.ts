@@ -33,11 +33,12 @@ export async function serveEnvelope(
   }
 
   // An agent that hangs up cancels its call.
-  const abandoned = new AbortController();
+  const hungUp = new AbortController();
   if (response.destroyed) return;
-  response.once('close', () => response.writableEnded || abandoned.abort());
+  response.once('close', () => response.writableEnded || hungUp.abort());
   const delivery = await directory.call(agent, page.id, envelope as unknown as SurfaceRequest, {
-    signal: abandoned.signal,
+    signal: hungUp.signal,
+    repeatableId: true,
   });
   if (delivery.kind === 'answered') return sendJson(response, 200, delivery.response);
   const { kind, code, message } = delivery;

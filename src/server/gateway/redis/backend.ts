@@ -58,15 +58,18 @@ export async function createRedisBackend(
     limitUser: rateLimit('userRequestsPerMinute', limiter),
     refreshRevocations: (credential) => revocations.refresh(credential),
     shareRevocation: (revocation, at) => revocations.share(revocation, at),
-    async reserve(name, pageId) {
-      const holder = await connection.run((redis) =>
-        redis.set(keys.reservation(name), pageId, {
-          condition: 'NX',
-          GET: true,
-          expiration: { type: 'PX', value: limits.replayWindowMs },
-        }),
+    async reserve({ name, inAnyApp }, pageId) {
+      const [earlier, holder] = await connection.run((redis) =>
+        Promise.all([
+          redis.get(keys.reservation(inAnyApp)),
+          redis.set(keys.reservation(name), pageId, {
+            condition: 'NX',
+            GET: true,
+            expiration: { type: 'PX', value: limits.replayWindowMs },
+          }),
+        ]),
       );
-      return holder ?? undefined;
+      return earlier ?? holder ?? undefined;
     },
     async release(name) {
       await connection.run((redis) => redis.del(keys.reservation(name)));

@@ -50,6 +50,7 @@ export class RedisDirectory implements PageDirectory {
     const pages = new Map<string, PageSummary>();
     lists.forEach((list, index) => {
       for (const page of list) {
+        if (page.loading && pages.has(page.id)) continue;
         pages.set(page.id, page);
         this.#holders.set(holderKey(agent, page.id), nodes[index]);
       }
@@ -63,6 +64,18 @@ export class RedisDirectory implements PageDirectory {
     pageId: string,
     request: SurfaceRequest,
     options?: CallOptions,
+  ): Promise<Delivery> {
+    const delivery = await this.#callHolder(agent, pageId, request, options);
+    // The page may have moved to another node since it was listed.
+    const missed = delivery.kind === 'not-sent' && delivery.code === 'NO_SURFACE';
+    return missed ? this.#callHolder(agent, pageId, request, options) : delivery;
+  }
+
+  async #callHolder(
+    agent: Agent,
+    pageId: string,
+    request: SurfaceRequest,
+    options: CallOptions | undefined,
   ): Promise<Delivery> {
     if (!this.#cluster.connection.up) return notSent(unavailable());
     const key = holderKey(agent, pageId);

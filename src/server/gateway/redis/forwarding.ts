@@ -18,6 +18,13 @@ interface Asked {
   settle(answer: Answer | 'gone'): void;
 }
 
+/** A call that another node asked of one of our pages. */
+interface Served {
+  readonly from: string;
+  readonly cancelled: AbortController;
+  readonly abandoned: AbortController;
+}
+
 function nodeUnavailable(): DirectoryError {
   return new DirectoryError(
     'NODE_UNAVAILABLE',
@@ -31,7 +38,7 @@ export class Forwarding {
   readonly #local: PageDirectory;
   readonly #listTimeoutMs: number;
   readonly #asked = new Map<number, Asked>();
-  readonly #serving = new Map<string, AbortController>();
+  readonly #serving = new Map<string, Served>();
   #nextId = 0;
 
   constructor(cluster: Cluster, local: PageDirectory, listTimeoutMs: number) {
@@ -39,14 +46,19 @@ export class Forwarding {
     this.#local = local;
     this.#listTimeoutMs = listTimeoutMs;
     cluster.on('answer', ({ id, answer }) => this.#asked.get(id)?.settle(answer));
-    cluster.on('pending', ({ id, stage }) => this.#asked.get(id)?.onPending?.(stage));
-    cluster.on('cancel', ({ id }, from) => this.#serving.get(`${from}:${id}`)?.abort());
+    cluster.on('pending', ({ id, stage, replayed }) =>
+      this.#asked.get(id)?.onPending?.(stage, replayed),
+    );
+    cluster.on('cancel', ({ id }, from) => this.#serving.get(`${from}:${id}`)?.cancelled.abort());
+    cluster.on('abandon', ({ id }, from) => this.#serving.get(`${from}:${id}`)?.abandoned.abort());
     cluster.on('call', (message, from) =>
       this.#reply(message.id, from, this.#serve(message, from)),
     );
     cluster.on('list', ({ id, agent }, from) => this.#reply(id, from, local.list(agent)));
     cluster.onGone((node) => {
       for (const asked of this.#asked.values()) if (asked.node === node) asked.settle('gone');
+      for (const served of this.#serving.values())
+        if (served.from === node) served.abandoned.abort();
     });
   }
 
@@ -89,11 +101,13 @@ export class Forwarding {
   async #ask(
     node: string,
     question: Question,
-    { signal, onPending }: CallOptions = {},
+    { signal, abandoned, onPending }: CallOptions = {},
   ): Promise<Answer | 'absent' | 'gone'> {
     const id = this.#nextId++;
     const cancel = (): void => this.#cluster.tell({ type: 'cancel', id }, node);
+    const abandon = (): void => this.#cluster.tell({ type: 'abandon', id }, node);
     this.#cluster.expect(node);
+    abandoned?.addEventListener('abort', abandon);
     signal?.addEventListener('abort', cancel);
     try {
       return await new Promise((settle) => {
@@ -102,10 +116,12 @@ export class Forwarding {
           (receivers) => receivers === 0 && settle('absent'),
           () => settle('gone'),
         );
+        if (abandoned?.aborted) abandon();
       });
     } finally {
       this.#asked.delete(id);
       signal?.removeEventListener('abort', cancel);
+      abandoned?.removeEventListener('abort', abandon);
     }
   }
 
@@ -120,12 +136,14 @@ export class Forwarding {
   async #serve(message: MessageOf<'call'>, from: string): Promise<Delivery> {
     const { id, agent, pageId, request, deadline } = message;
     if (Date.now() > deadline) return notSent(nodeUnavailable());
-    const cancelled = new AbortController();
-    this.#serving.set(`${from}:${id}`, cancelled);
+    const served = { from, cancelled: new AbortController(), abandoned: new AbortController() };
+    this.#serving.set(`${from}:${id}`, served);
     try {
       return await this.#local.call(agent, pageId, request, {
-        signal: cancelled.signal,
-        onPending: (stage) => this.#cluster.tell({ type: 'pending', id, stage }, from),
+        signal: served.cancelled.signal,
+        abandoned: served.abandoned.signal,
+        onPending: (stage, replayed) =>
+          this.#cluster.tell({ type: 'pending', id, stage, replayed }, from),
       });
     } finally {
       this.#serving.delete(`${from}:${id}`);

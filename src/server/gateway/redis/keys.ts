@@ -1,4 +1,4 @@
-/** Raise it with any change to a key's or a message's form. Nodes of two versions share nothing. */
+/** Raise it with a change of form that the last release would misread. Nodes of two versions share nothing. */
 const FORMAT_VERSION = 1;
 
 export interface Keys {

@@ -19,8 +19,13 @@ export type Answer = Delivery | readonly PageSummary[];
 export type Message =
   | (Question & { readonly id: number })
   | { readonly type: 'answer'; readonly id: number; readonly answer: Answer }
-  | { readonly type: 'pending'; readonly id: number; readonly stage: string }
-  | { readonly type: 'cancel'; readonly id: number }
+  | {
+      readonly type: 'pending';
+      readonly id: number;
+      readonly stage: string;
+      readonly replayed?: boolean;
+    }
+  | { readonly type: 'cancel' | 'abandon'; readonly id: number }
   /** After `joined`, nothing that was asked of the sender before will be answered. */
   | { readonly type: 'joined' | 'beat' | 'left' | 'revocations-restored' }
   | { readonly type: 'changed'; readonly userId: string }
