@@ -1,4 +1,5 @@
 import type { FrameClient, FrameOptions } from '../src/transports/parent-client.js';
+import { wrapAtLoad } from '../src/markup/witnesses/globals.js';
 import { PlingAction } from './action/action.js';
 import { PlingApproval } from './approval/approval.js';
 import { PlingConsole } from './console/console.js';
@@ -20,6 +21,8 @@ export async function connectToFrame(
   const client = await import('../src/transports/parent-client.js');
   return client.connectToFrame(frame, options);
 }
+
+if (typeof window === 'object') wrapAtLoad(window);
 
 // The surface comes first, so that its children find it as they are upgraded.
 const elements = {

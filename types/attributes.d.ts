@@ -12,8 +12,12 @@ export interface Declarations {
   'data-pling-effect'?: Effect;
   /** Default: `always` if destructive, else `never`. */
   'data-pling-confirm'?: PlingAction['confirm'];
-  /** The change that the call waits for. */
-  'data-pling-expect'?: 'added' | 'removed' | 'updated' | 'changed';
+  /** The change that the call waits for. With `none`, the gesture is the whole action. */
+  'data-pling-expect'?: 'added' | 'removed' | 'updated' | 'changed' | 'none';
+  /** The request that decides the call, such as `PUT /api/orders/*`. */
+  'data-pling-request'?: string;
+  /** Makes this element's text feedback of this kind. */
+  'data-pling-feedback'?: 'error' | 'success' | 'info';
   /** Makes this a list of records with this name. */
   'data-pling-records'?: string;
   /** Makes this a record with this id. */
@@ -32,6 +36,7 @@ export interface SurfaceAttributes extends Pick<
   PlingSurface,
   'app' | 'expose' | 'bridge' | 'token' | 'root' | 'webmcp' | 'session' | 'confirm' | 'limits'
 > {
+  'ignore-requests'?: string;
   'record-limit'?: number | `${number}`;
   'parent-origins'?: string;
 }

@@ -16,6 +16,7 @@ export interface SurfaceElement extends HTMLElement {
   readonly bridge?: string | null;
   readonly token?: Token | null;
   readonly root?: string | null;
+  readonly ignoreRequests?: string | null;
   readonly recordLimit?: number | null;
   readonly webmcp?: boolean | string;
   readonly parentOrigins?: string | readonly string[] | null;

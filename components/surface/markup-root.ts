@@ -1,5 +1,6 @@
 import type { Dispose } from '../../src/core/action.js';
 import type { Declarations } from '../../src/core/declarations.js';
+import { parseRequestPatterns } from '../../src/markup/declarations/request-patterns.js';
 import { createMarkupSource } from '../../src/markup/source.js';
 import type { SurfaceHost } from './host.js';
 
@@ -41,7 +42,14 @@ export class MarkupRoot {
     this.#detach?.();
     this.source?.dispose();
     this.#root = root;
-    this.source = root && createMarkupSource({ root, host: element });
+    this.source =
+      root &&
+      createMarkupSource({
+        root,
+        host: element,
+        ignored: () => parseRequestPatterns(element.ignoreRequests ?? '').patterns,
+        report: (diagnostic) => this.#host.report(diagnostic),
+      });
     this.#detach = this.source && this.#page.attach(this.source);
   }
 }

@@ -5,18 +5,22 @@ import type { Diagnostic } from '../../src/core/diagnostic.js';
 import { noApprover } from '../../src/core/policy.js';
 import type { Scope } from '../../src/core/session.js';
 import { assembleSurface } from '../../src/surface/assemble.js';
-import type { OutcomeStore } from '../../src/outcomes/store.js';
+import {
+  parseRequestPatterns,
+  PATTERN_FIX,
+} from '../../src/markup/declarations/request-patterns.js';
 import type { Caller } from '../../src/surface/port.js';
 import type { SurfaceResponse } from '../../src/protocol/envelopes.js';
 import { isScope } from '../../src/core/scope.js';
 import type { OpenSurface } from '../../src/surface/surface.js';
 import { exactOrigin } from '../../src/transports/parent-messages.js';
-import { createStoredOutcomes } from '../../src/outcomes/indexed-db-store.js';
 import { approverOf } from '../shared/approvers.js';
 import { diagnoseExposure } from './diagnose.js';
+import { documentBook, finishCrossing } from './document-calls.js';
 import { fire } from './events.js';
 import { splitList, type SurfaceHost } from './host.js';
 import { MarkupRoot } from './markup-root.js';
+import { trackSuccession } from './succession.js';
 
 /** A mistake must last this long to be reported unasked, so that a render in progress is quiet. */
 const DIAGNOSE_AFTER_MS = 300;
@@ -33,8 +37,6 @@ export interface Runtime {
   /** Catches up with the element's properties, its place in the document and its inspectors. */
   refresh(): void;
 }
-
-let outcomes: OutcomeStore | undefined;
 
 export function createRuntime(host: SurfaceHost): Runtime {
   const { element } = host;
@@ -61,8 +63,7 @@ export function createRuntime(host: SurfaceHost): Runtime {
   const surface = assembleSurface({
     registry: element.registry,
     limits: element.limits,
-    // Without IndexedDB (jsdom) there are no reloads to outlive either.
-    outcomes: 'indexedDB' in window ? (outcomes ??= createStoredOutcomes()) : undefined,
+    book: documentBook(),
     get app() {
       return element.app?.trim() || undefined;
     },
@@ -101,6 +102,11 @@ export function createRuntime(host: SurfaceHost): Runtime {
     if (!markup.source) invalid(`root="${element.root}" matches nothing.`, 'Mend the selector.');
     if (element.recordLimit != null && recordLimit() === undefined) {
       invalid('record-limit is not a whole number, so 8 applies.', 'Give a number, such as 20.');
+    }
+    const { fault } = parseRequestPatterns(element.ignoreRequests ?? '');
+    if (fault) {
+      const message = `ignore-requests is malformed: ${fault}.`;
+      own.push({ code: 'INVALID_PATTERN', message, fix: PATTERN_FIX });
     }
     for (const origin of splitList(element.parentOrigins ?? '')) {
       if (!exactOrigin(origin))
@@ -142,6 +148,11 @@ export function createRuntime(host: SurfaceHost): Runtime {
     if (element.isConnected) diagnosing ??= setTimeout(diagnose, DIAGNOSE_AFTER_MS);
   });
   refresh();
+  trackSuccession(element, page);
+  finishCrossing(surface.app, page, () => {
+    const exposed = allowlist();
+    return typeof exposed !== 'function' && !exposed.length;
+  });
 
   return {
     surface,

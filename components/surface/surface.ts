@@ -22,6 +22,9 @@ import type { Inspector } from './inspector.js';
 import type { Runtime } from './runtime.js';
 import { WaysIn } from './ways-in.js';
 
+/** Surfaces that have just left the document, and are not shut down yet. */
+const leaving = new Set<PlingSurface>();
+
 /**
  * Offers the actions that `expose` names to outside agents. It does no work until one comes.
  *
@@ -40,6 +43,7 @@ export class PlingSurface extends ReactiveElement {
     bridge: {},
     token: {},
     root: {},
+    ignoreRequests: { attribute: 'ignore-requests' },
     recordLimit: { attribute: 'record-limit', type: Number },
     webmcp: {
       converter: (value: string | null): boolean => !/^\s*(null|false)\s*$/i.test(`${value}`),
@@ -66,6 +70,8 @@ export class PlingSurface extends ReactiveElement {
   declare token?: Token;
   /** A selector for the subtree to read. Default: this element. */
   declare root?: string;
+  /** Patterns of the requests that say nothing of a call's outcome, such as `POST /metrics/*`. */
+  declare ignoreRequests?: string;
   /** Records in a description that names no limit. Default 8. */
   declare recordLimit?: number;
   /** Mirrors the exposed capabilities to `document.modelContext`. */
@@ -137,6 +143,11 @@ export class PlingSurface extends ReactiveElement {
     return this.#registry.state(key, read);
   }
 
+  /** Has the call that is running wait for the app's own promise. Outside a call it does nothing. */
+  waitUntil(promise: PromiseLike<unknown>): void {
+    this.#runtime?.page.waitUntil(promise);
+  }
+
   /** Answers one `pling.surface/0.1` envelope. Never rejects. */
   handle(envelope: DescribeRequest, caller?: Caller): Promise<DescribeResponse>;
   handle(envelope: InvokeRequest | ResultRequest, caller?: Caller): Promise<InvokeResponse>;
@@ -189,10 +200,20 @@ export class PlingSurface extends ReactiveElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     // Frameworks move and remount elements. Only one that stays away is shut down.
-    if (this.#runtime || this.#waysIn.open) setTimeout(() => this.requestUpdate());
+    if (!this.#runtime && !this.#waysIn.open) return;
+    this.#runtime?.surface.leave();
+    leaving.add(this);
+    setTimeout(() => {
+      leaving.delete(this);
+      this.requestUpdate();
+    });
   }
 
   protected override updated(): void {
+    // One that this replaces lets go first, so that the gateway sees one page and not two.
+    for (const old of this.isConnected ? leaving : []) {
+      if (old.app === this.app && !old.isConnected) old.updated();
+    }
     this.#runtime?.refresh();
     this.#waysIn.refresh();
   }

@@ -1,6 +1,6 @@
 import { dereference, validate, type Schema } from '@cfworker/json-schema';
 import { boundedWait } from './bounded-wait.js';
-import { CallError } from './call-error.js';
+import { coreError, type CallError } from './call-error.js';
 import { clipText } from './clip.js';
 import { isObject, type JsonObject, type JsonSchema } from './json.js';
 import type { Binding } from './source.js';
@@ -11,7 +11,7 @@ const VALIDATION_MS = 10_000;
 const compiled = new WeakMap<JsonSchema, [Schema, Record<string, Schema | boolean>]>();
 
 /** Keywords whose errors only say that something below them failed. */
-const WRAPPERS = /^(properties|items|prefixItems|allOf|if|\$ref|false)$/;
+const WRAPPERS = ['properties', 'items', 'prefixItems', 'allOf', 'if', '$ref', 'false'];
 
 export function parseArguments(json: string | undefined): JsonObject {
   try {
@@ -20,12 +20,12 @@ export function parseArguments(json: string | undefined): JsonObject {
   } catch {
     // Refused below, like any other text that holds no object.
   }
-  throw new CallError('INVALID_ARGS', 'The arguments must be a JSON object, as text.');
+  throw coreError('INVALID_ARGS', 'The arguments must be a JSON object, as text.');
 }
 
 function refusal(faults: readonly (readonly [field: string, message: string])[]): CallError {
   const named = faults.slice(0, 5).map(([field, text]) => (field ? `${field}: ${text}` : text));
-  return new CallError(
+  return coreError(
     'INVALID_PARAMS',
     `${clipText(named.join(' '), 1000)} Correct the input and call again.`,
   );
@@ -57,13 +57,13 @@ export function checkSchema(schema: JsonSchema, input: JsonObject): void {
     const [root, lookup] = compile(schema);
     errors = validate(bare(input), root, '2020-12', lookup, true).errors;
   } catch (error) {
-    throw new CallError(
+    throw coreError(
       'INVALID_SCHEMA',
       `The page's schema is unusable (${clipText(String(error), 200)}). Its author must mend it.`,
     );
   }
   if (!errors.length) return;
-  const causes = errors.filter(({ keyword }) => !WRAPPERS.test(keyword));
+  const causes = errors.filter(({ keyword }) => !WRAPPERS.includes(keyword));
   throw refusal(
     (causes.length ? causes : errors).map(({ instanceLocation, error }) => [
       decodeURI(instanceLocation.slice(2)).replaceAll('/', '.'),
@@ -87,10 +87,7 @@ export async function checkArguments(
     binding.standard['~standard'].validate(input),
     VALIDATION_MS,
     () =>
-      new CallError(
-        'INVALID_SCHEMA',
-        `The page's schema took over ${VALIDATION_MS} ms. Call again.`,
-      ),
+      coreError('INVALID_SCHEMA', `The page's schema took over ${VALIDATION_MS} ms. Call again.`),
   );
   if (!issues) return value as JsonObject;
   throw refusal(

@@ -1,24 +1,91 @@
-import type { Stage } from './receipt.js';
+import type { Departure } from './departure.js';
+import type { Heard } from './heard.js';
+import type { Execution, Stage } from './receipt.js';
 import type { Allows, Session } from './session.js';
+import type { Step } from './step.js';
 
-/** One invocation, as the surface hands it to the executor. */
-export interface Call {
-  readonly requestId: string;
+/** In order. A call skips those that it does not need, and may settle from any. */
+const STATES = ['admitted', 'prepared', 'approved', 'claimed', 'started', 'settled'] as const;
+
+export type CallState = (typeof STATES)[number];
+
+/**
+ * One call's lifecycle. The executor moves it through its states. By itself it has no bounds, as
+ * for a direct use of the executor; a surface's calls add a session, a deadline and a key.
+ */
+export class Call {
+  readonly requestId: string = '';
   readonly capability: string;
-  readonly record?: string;
   readonly session: Session | undefined;
-  readonly allows: Allows;
+  /** @internal Finer than the state: the check or the wait that it is in. */
+  stage: Stage = 'replay';
+  /** @internal What it runs, from `prepared` on. */
+  steps: readonly Step[] = [];
+  /** @internal The person's answer, from `approved` on, or with a denial. */
+  approval: Execution['approval'];
+  /** @internal Present while witnesses follow a gesture: the page is going, and what goes along. */
+  leave: (() => Departure | undefined) | undefined;
+  /** @internal Reserves whatever keeps a retry from running too. Absent if nothing does. */
+  claim: (() => Promise<void>) | undefined;
+  readonly #states: CallState[] = ['admitted'];
+  #reason: Error | undefined;
+  #controller: AbortController | undefined;
+
+  constructor(capability: string, session?: Session) {
+    this.capability = capability;
+    this.session = session;
+  }
+
+  readonly allows: Allows = (id) => this.inScope(id);
+
   /** Its reason is a `CallError`. */
-  readonly signal: AbortSignal;
-  abort(reason: Error): void;
-  enter(stage: Stage): void;
-  /** Throws unless the call may still start: cancellation, deadline, session and scope. */
-  check(): void;
-  /** Reserves the call's key, where it has one. */
-  readonly claim?: () => Promise<void>;
+  get signal(): AbortSignal {
+    // Made late: most handlers never ask, and a signal is costly to make.
+    this.#controller ??= new AbortController();
+    if (this.#reason) this.#controller.abort(this.#reason);
+    return this.#controller.signal;
+  }
+
+  abort(reason: Error): void {
+    this.#reason ??= reason;
+    this.#controller?.abort(this.#reason);
+  }
+
+  /** Throws unless the call may still start a step. */
+  check(): void {
+    if (this.#reason) throw this.#reason;
+  }
+
+  enter(stage: Stage): void {
+    this.stage = stage;
+  }
+
+  /** @internal */
+  get state(): CallState {
+    return this.#states.at(-1)!;
+  }
+
+  /** @internal A state that is not ahead changes nothing, so a call never goes back. */
+  advance(state: CallState): void {
+    if (STATES.indexOf(state) > STATES.indexOf(this.state)) this.#states.push(state);
+  }
+
+  /** @internal Whether it is, or ever was, in this state. */
+  was(state: CallState): boolean {
+    return this.#states.includes(state);
+  }
+
+  /** @internal Told what a step's witnesses heard, and which of it decided. */
+  hear(_heard: readonly Heard[], _decided: readonly Heard[]): void {}
+
+  /** @internal */
+  protected inScope(_id: string): boolean {
+    return true;
+  }
 }
 
 let handed: Call | undefined;
+const taken = new WeakSet<Call>();
 
 /**
  * `execute: (id, args) => executor.execute(id, args)` drops the third argument, and with it
@@ -33,20 +100,13 @@ export function handOver<Result>(call: Call, execute: () => Result): Result {
   }
 }
 
-/** The call that was handed over, or one with no bounds for a direct use of the executor. */
+/** The call that was handed over, or a new one for a direct use of the executor. */
 export function takeCall(given: Call | undefined, capability: string): Call {
-  const call = given ?? handed;
+  const call = given ?? handed ?? new Call(capability);
   handed = undefined;
-  if (call) return call;
-  const controller = new AbortController();
-  return {
-    requestId: '',
-    capability,
-    session: undefined,
-    allows: () => true,
-    signal: controller.signal,
-    abort: (reason) => controller.abort(reason),
-    enter() {},
-    check: () => controller.signal.throwIfAborted(),
-  };
+  taken.add(call);
+  return call;
 }
+
+/** Whether an executor moves this call. If none does, its states say nothing of what has run. */
+export const isTaken = (call: Call): boolean => taken.has(call);

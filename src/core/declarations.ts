@@ -13,6 +13,11 @@ export interface Declarations extends Source {
   watchable(): boolean;
   diagnostics(): Diagnostic[];
   attach(source: Source): Dispose;
+  /** Hands a promise of the app's to the steps that are running, if any are. */
+  waitUntil(promise: unknown): void;
+  onPromise(listener: (promise: unknown) => void): Dispose;
+  /** Set by an element. Once that has left the document, it gives the one that took its place. */
+  successor?: () => Declarations | 'awaited' | undefined;
 }
 
 const opened = new WeakMap<Registry, Declarations>();
@@ -29,6 +34,7 @@ function open(registry: Registry): Declarations {
   const listeners = new Set<() => void>();
   const changed = (): void => listeners.forEach((listener) => listener());
   script.onChange(changed);
+  const promiseListeners = new Set<(promise: unknown) => void>();
 
   const every = <Item>(read: (source: Source) => Iterable<Item>): Item[] => {
     const items: Item[] = [];
@@ -74,7 +80,7 @@ function open(registry: Registry): Declarations {
         reordered: () => watches.some((watch) => watch.reordered()),
         busy: () => watches.some((watch) => watch.busy()),
         hidden: () => watches.some((watch) => watch.hidden()),
-        stop: (failed) => watches.forEach((watch) => watch.stop(failed)),
+        stop: () => watches.forEach((watch) => watch.stop()),
       };
     },
     diagnostics: () => [
@@ -84,6 +90,11 @@ function open(registry: Registry): Declarations {
     onChange(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);
+    },
+    waitUntil: (promise) => promiseListeners.forEach((listener) => listener(promise)),
+    onPromise(listener) {
+      promiseListeners.add(listener);
+      return () => promiseListeners.delete(listener);
     },
     attach(source) {
       sources = [...sources, source];

@@ -3,7 +3,8 @@ import type { JsonObject } from './json.js';
 import type { Changed, Evidence } from './receipt.js';
 import { changedKeys } from './script-list.js';
 import type { Allows } from './session.js';
-import type { Feedback, RowChange, Watch } from './source.js';
+import type { Feedback, RowChange } from './change.js';
+import type { Watch } from './source.js';
 import { clipFeedback, clipRecord, clipState, shown, visibleLists, visibleState } from './view.js';
 
 const LISTED = 5;
@@ -18,6 +19,15 @@ export interface Snapshot {
   readonly feedback: readonly Feedback[];
 }
 
+/** Two moments of a page, in full. */
+export interface Delta {
+  readonly before: Snapshot;
+  readonly after: Snapshot;
+  readonly rows: readonly RowChange[];
+  readonly reordered: boolean;
+}
+
+/** A delta as the caller is told it, cut short. */
 export interface Difference {
   readonly changed: Changed;
   readonly evidence: Evidence;
@@ -84,22 +94,21 @@ function feedbackChanges(
 }
 
 /** How the page differs now from `before`, as far as `allows` lets the caller see. */
-export function compare(
-  page: Declarations,
-  allows: Allows,
-  before: Snapshot,
-  watch: Watch,
-): Difference {
+export function compare(page: Declarations, allows: Allows, before: Snapshot, watch: Watch): Delta {
   const after = takeSnapshot(page, allows);
   const hidden = [...page.lists()].filter((list) => !shown(allows)(list));
   const rows = watch.rows(allows).filter((row) => !hidden.some(({ name }) => name === row.list));
+  return { before, after, rows, reordered: watch.reordered() };
+}
+
+export function toDifference({ before, after, rows, reordered }: Delta): Difference {
   const keys = changedKeys(before.state, after.state);
   const parts = {
     page:
       before.path === after.path
         ? undefined
         : { changed: ['path'], from: before.path, to: after.path },
-    records: recordChanges(rows, watch.reordered(), before.total, after.total),
+    records: recordChanges(rows, reordered, before.total, after.total),
     actions: listed({
       added: after.actions.filter((id) => !before.actions.includes(id)),
       removed: before.actions.filter((id) => !after.actions.includes(id)),

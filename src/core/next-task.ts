@@ -1,3 +1,6 @@
+/** The message, by which whoever follows the page's own channels can tell this one apart. */
+export const NEXT_TASK = 'pling:next-task';
+
 let channel: MessageChannel | undefined;
 const waiting: (() => void)[] = [];
 
@@ -9,6 +12,6 @@ export function nextTask(): Promise<void> {
     // A port with a listener would keep a Node process alive.
     if (!waiting.length) port1.onmessage = null;
   };
-  port2.postMessage(0);
+  port2.postMessage(NEXT_TASK);
   return new Promise((resolve) => waiting.push(resolve));
 }

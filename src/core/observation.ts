@@ -1,11 +1,17 @@
-import type { Expectation } from './action.js';
+import type { Dispose } from './action.js';
 import type { Call } from './call.js';
 import type { Declarations } from './declarations.js';
-import { compare, takeSnapshot, type Difference, type Snapshot } from './evidence.js';
+import { toDifference, type Difference } from './evidence.js';
+import type { Heard, Witness } from './heard.js';
 import type { Limits } from './limits.js';
 import { nextTask } from './next-task.js';
-import type { ActionError, Changed } from './receipt.js';
-import type { Binding, Ran, Watch } from './source.js';
+import type { PageWatch } from './page-watch.js';
+import type { Feedback } from './change.js';
+import type { GestureWatch, Step } from './step.js';
+import { judge, type Patience, type Verdict } from './verdict.js';
+import { appWitness, type AppWitness } from './witnesses/app.js';
+import { ChangeWitness, heardWhole } from './witnesses/changes.js';
+import { FeedbackWitness } from './witnesses/feedback.js';
 
 export type Settle = () => void | Promise<void>;
 
@@ -14,153 +20,225 @@ export const defaultSettle: Settle = nextTask;
 
 /** Script state and a control's live value change without telling anyone. */
 const POLL_MS = 30;
+/** After its answer a call only waits for a request, whose end wakes it. */
+const LINGERING_POLL_MS = 1000;
+/** How long a save may wait behind Undo, or a declared request take to start. */
+const LATE_MS = 15_000;
+/** A longer gap between two looks is a frozen tab or a message box, and is not held against it. */
+const LONGEST_GAP_MS = 2000;
 
-function holds(expect: Expectation, changed: Changed): boolean {
-  if (typeof expect !== 'string') {
-    const answer: unknown = typeof expect === 'function' ? expect() : expect.check();
-    // A promise is truthy whatever it will say.
-    if (answer instanceof Promise) throw new TypeError('An expectation must answer at once.');
-    return Boolean(answer);
-  }
-  if (expect === 'changed') return Boolean(changed.records ?? changed.state ?? changed.page);
-  return Boolean(changed.records?.[expect].length);
+export interface ObservationSetting {
+  readonly page: Declarations;
+  readonly limits: Limits;
+  readonly settle?: Settle;
+  readonly onError?: (error: unknown, capability: string) => void;
 }
 
-function newErrors(changed: Changed): { message: string; field?: string }[] {
-  const { added = [], changed: altered = [] } = changed.feedback ?? {};
-  return [...added, ...altered].filter(({ severity }) => severity === 'error');
-}
-
-/** A disabled button or a "Saving…" is work beginning, so neither counts. */
-function isOutcome(changed: Changed): boolean {
-  return (
-    holds('changed', changed) || !!changed.actions?.added.length || !!newErrors(changed).length
-  );
-}
-
-export interface Settled extends Difference {
-  readonly error?: ActionError;
-  /** The changes may be the late outcome of an earlier call. */
-  readonly overlaps?: boolean;
-}
-
-/** When a gesture on each page last ended with its outcome still to show. */
-const unsettledAt = new WeakMap<Declarations, number>();
-
-/** Follows the page from just before a handler runs until it has settled. */
+/** Gathers one step's witnesses, and waits until what they heard makes a verdict. */
 export class Observation {
-  readonly #page: Declarations;
+  readonly app: AppWitness;
+  gesture: GestureWatch | undefined;
+  /** As of the last verdict. */
+  heard: readonly Heard[] = [];
+  readonly #setting: ObservationSetting;
   readonly #call: Call;
-  readonly #binding: Binding;
-  readonly #before: Snapshot;
-  readonly #watch: Watch;
-  #wake: (() => void) | undefined;
+  readonly #step: Step;
+  readonly #watch: PageWatch;
+  readonly #feedback: FeedbackWitness;
+  readonly #stopHearingApp: Dispose;
+  #changes: ChangeWitness | undefined;
+  #lookIsDue = false;
+  #resume: (() => void) | undefined;
 
-  constructor(page: Declarations, call: Call, binding: Binding, record: string | undefined) {
-    this.#page = page;
+  constructor(setting: ObservationSetting, call: Call, step: Step, watch: PageWatch) {
+    this.#setting = setting;
     this.#call = call;
-    this.#binding = binding;
-    this.#before = takeSnapshot(page, call.allows);
-    this.#watch = page.watch({ action: binding.id, record }, () => this.#wake?.());
+    this.#step = step;
+    this.#watch = watch;
+    this.#feedback = new FeedbackWitness((watch.delta?.after ?? watch.before).feedback);
+    this.app = appWitness(this.wake, (error) => setting.onError?.(error, call.capability));
+    this.#stopHearingApp = setting.page.onPromise((promise) => {
+      if (this.gesture?.owns() ?? true) this.app.follow(promise);
+    });
+    watch.onActivity = () => this.#lookSoon();
   }
 
-  difference(): Difference {
-    return compare(this.#page, this.#call.allows, this.#before, this.#watch);
+  readonly wake = (): void => this.#resume?.();
+
+  follow(gesture: GestureWatch): void {
+    this.gesture = gesture;
+    this.#changes = new ChangeWitness(gesture, this.#watch.delta);
   }
 
-  stop(failed: boolean): void {
-    this.#watch.stop(failed);
-  }
-
-  /** Waits for the action's outcome to show. `error` says that it did not. */
-  async settle(settle: Settle, limits: Limits, form: Ran['form']): Promise<Settled> {
-    const settled = await this.#wait(settle, limits, form);
-    const { derived, effect, expect } = this.#binding;
-    const page = this.#page;
-    if (!holds('changed', settled.changed)) {
-      const open = settled.error
-        ? settled.error.code !== 'VALUE_REJECTED'
-        : !isOutcome(settled.changed);
-      if (open && effect !== 'read' && (derived || expect)) unsettledAt.set(page, Date.now());
-      return settled;
-    }
-    const overlaps = Date.now() - (unsettledAt.get(page) ?? -Infinity) < limits.busyMs;
-    unsettledAt.delete(page);
-    return { ...settled, overlaps };
-  }
-
-  async #wait(settle: Settle, limits: Limits, form: Ran['form']): Promise<Settled> {
-    const { id, expect, derived } = this.#binding;
-    const expectMs = (typeof expect === 'object' ? expect.timeout : undefined) ?? limits.expectMs;
-    const began = Date.now();
-    let idleSince = began;
-    this.#call.enter(expect ? 'expectation' : 'settle');
-    for (;;) {
+  /** Waits until the step's work has ended, and then for as long as the verdict asks. */
+  async verdict(): Promise<Verdict> {
+    const { limits, settle = defaultSettle } = this.#setting;
+    const { terms, check } = this.#step;
+    const expects = !!check || (!!terms.expect && terms.expect !== 'none');
+    const waiting = expects ? 'expectation' : 'settle';
+    this.#call.enter(waiting);
+    let waited = 0;
+    let idle = 0;
+    let patience: Patience | undefined;
+    for (let last = Date.now(); ;) {
       await settle();
-      const difference = this.difference();
-      const { changed } = difference;
-      const met = expect ? holds(expect, changed) : isOutcome(changed);
-      const now = Date.now();
-      const busy = this.#watch.busy();
-      const errors = holds('changed', changed) ? [] : newErrors(changed);
-      const invalid = errors.find(({ field }) => field);
-      const fail = (code: string, message: string, unknown?: true): Settled => ({
-        ...difference,
-        error: { code, message, ...(unknown && { unknown }) },
-      });
-      // A field that was marked invalid before the call shows as no change.
-      const unlessStillInvalid = (): Settled => {
-        const complaint = form?.complaint();
-        return complaint ? fail('VALUE_REJECTED', `The page refused${complaint}`) : difference;
-      };
-
-      if (busy) {
-        idleSince = now;
-        if (now - began >= limits.busyMs) {
-          if (met && expect) return difference;
-          return fail('PAGE_BUSY', `The page was still busy after ${limits.busyMs} ms.`, true);
+      this.#look();
+      const gap = Math.min(Date.now() - last, LONGEST_GAP_MS);
+      last = Date.now();
+      waited += gap;
+      const busy = this.#isBusy();
+      const overdue = waited >= limits.busyMs && (busy || !check?.timeout);
+      const verdict = this.judge(overdue && this.#watch.busy);
+      // What was waited for has come or gone, so the next wait is a new one.
+      idle = busy || patience !== verdict.patience ? 0 : idle + gap;
+      ({ patience } = verdict);
+      const stage = this.#isLoading() ? 'load' : waiting;
+      if (stage !== this.#call.stage) this.#call.enter(stage);
+      if (overdue || (!busy && idle >= this.#patienceMs(patience))) {
+        if (verdict.status === 'done' && this.#call.stage === 'expectation') {
+          this.#call.enter('settle');
         }
-      } else if (invalid && !(expect && met)) {
-        return fail('VALUE_REJECTED', `The page refused ${invalid.field}: ${invalid.message}`);
-      } else if (met) {
-        if (expect) this.#call.enter('settle');
-        return errors.length && !expect ? unlessStillInvalid() : difference;
-      } else if (expect) {
-        if (now - idleSince >= expectMs) {
-          const wanted =
-            typeof expect === 'string' ? `Nothing was ${expect}` : 'The expectation did not hold';
-          const message = `${wanted} within ${expectMs} ms`;
-          return this.#watch.hidden()
-            ? fail('EXPECTATION_FAILED', `${message}, but the tab is hidden and may be slow.`, true)
-            : fail('EXPECTATION_FAILED', `${message}.`);
-        }
-      } else {
-        // An action that disabled itself, or its submit button, is most likely still saving.
-        const disabled = changed.actions?.removed.includes(id) && this.#page.binding(id);
-        const quietMs = disabled || form?.saving() ? limits.expectMs : limits.quietMs;
-        if (now - idleSince >= quietMs || !(derived || this.#page.watchable())) {
-          return unlessStillInvalid();
-        }
+        return verdict;
       }
-      await this.#activity();
+      await this.#activity(POLL_MS);
     }
   }
 
-  #activity(): Promise<void> {
+  /** Whether the verdict was cut short by a save that is still under way. */
+  get awaitsSave(): boolean {
+    return this.heard.some(
+      (fact) =>
+        (fact.witness === 'app' || ('role' in fact && fact.role === 'decides')) &&
+        (fact.end === 'open' || fact.end === 'stayed'),
+    );
+  }
+
+  /** Goes on after the answer, and gives the verdict if the save ends within `handlerMs`. */
+  async lateVerdict(): Promise<Verdict | undefined> {
+    const until = Date.now() + this.#setting.limits.handlerMs;
+    this.#stopHearingApp();
+    this.gesture?.detach();
+    while (Date.now() < until) {
+      await this.#activity(this.awaitsSave ? LINGERING_POLL_MS : POLL_MS);
+      await nextTask();
+      this.#look();
+      const verdict = this.judge();
+      if (!this.awaitsSave && !this.#isBusy()) return verdict;
+    }
+    return undefined;
+  }
+
+  /** The verdict as things stand. */
+  judge(stillBusy = false): Verdict {
+    const { check, terms } = this.#step;
+    const { gesture } = this;
+    const heard: Heard[] = [
+      ...this.#witnesses().flatMap((witness) => witness.heard()),
+      ...this.#feedback.heard(gesture && ((field) => gesture.isBlank(field))),
+      ...(this.#changes?.heard() ?? this.#handlerChanges()),
+    ];
+    if (check) heard.push({ witness: 'expectation', met: check.holds() });
+    if (stillBusy) heard.push({ witness: 'work', kind: 'busy' });
+    else if (this.#watch.hidden) heard.push({ witness: 'work', kind: 'hidden tab' });
+    this.heard = heard;
+    return judge(heard, terms);
+  }
+
+  /** What changed, without the rows of a feed. With `onlyFeedback`, just what the step was told. */
+  difference(onlyFeedback = false): Difference {
+    const delta = this.#watch.delta ?? this.#watch.look();
+    const boxes = this.heard.flatMap((fact, at): Feedback | [] =>
+      fact.witness === 'native dialog' && fact.message
+        ? { id: `dialog-${at}`, message: fact.message, severity: 'info' }
+        : [],
+    );
+    const told = [...boxes, ...this.#feedback.messages()];
+    if (onlyFeedback) {
+      const before = { ...delta.after, feedback: [] };
+      const after = { ...before, feedback: told };
+      return toDifference({ before, after, rows: [], reordered: false });
+    }
+    const rest = delta.after.feedback.filter(({ id }) => !told.some((one) => one.id === id));
+    const own = delta.rows.filter((row) => this.#changes?.owns(row) ?? true);
+    // A server may show a save only through its feed.
+    const pushed = !own.length && judge(this.heard, this.#step.terms).status === 'done';
+    return toDifference({
+      ...delta,
+      after: { ...delta.after, feedback: [...told, ...rest] },
+      rows: pushed && this.heard.some((fact) => 'role' in fact) ? delta.rows : own,
+    });
+  }
+
+  stop(): void {
+    this.#stopHearingApp();
+    this.#watch.onActivity = undefined;
+    this.gesture?.stop();
+  }
+
+  #witnesses(): Witness[] {
+    return [this.app, ...(this.gesture?.witnesses ?? [])];
+  }
+
+  #isBusy(): boolean {
+    return this.#watch.busy || this.#witnesses().some((witness) => witness.busy?.());
+  }
+
+  #isLoading(): boolean {
+    return (
+      this.#watch.hasLeft ||
+      this.heard.some((fact) => fact.witness === 'page load' && fact.end === 'open')
+    );
+  }
+
+  #handlerChanges(): Heard[] {
+    const { delta } = this.#watch;
+    if (!delta) return [];
+    const id = this.#call.capability;
+    const disabled =
+      delta.before.actions.includes(id) &&
+      !delta.after.actions.includes(id) &&
+      this.#setting.page.binding(id);
+    return disabled ? heardWhole(delta, 'disabled') : heardWhole(delta);
+  }
+
+  #patienceMs(patience: Patience | undefined): number {
+    const { page, limits } = this.#setting;
+    if (!patience) return 0;
+    if (patience === 'late') return LATE_MS;
+    if (patience === 'expected') return this.#step.check?.timeout ?? limits.expectMs;
+    return this.gesture || page.watchable() ? limits.quietMs : 0;
+  }
+
+  #look(): void {
+    const delta = this.#watch.look();
+    const owned = this.gesture?.owns() ?? true;
+    this.#changes?.look(delta, owned);
+    this.#feedback.look(delta.after.feedback, owned);
+  }
+
+  /** A gesture's changes are read in the task that made them, while it is known whose that is. */
+  #lookSoon(): void {
+    this.wake();
+    if (!this.gesture || this.#lookIsDue) return;
+    this.#lookIsDue = true;
+    queueMicrotask(() => {
+      try {
+        if (this.#watch.onActivity) this.#look();
+      } catch {
+        // A reader of the page's threw. It will again at the next look, which fails the call.
+      }
+      this.#lookIsDue = false;
+    });
+  }
+
+  #activity(ms: number): Promise<void> {
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, POLL_MS);
-      this.#wake = () => {
+      const timer = setTimeout(resolve, ms);
+      this.#resume = () => {
+        this.#resume = undefined;
         clearTimeout(timer);
         resolve();
       };
     });
   }
-}
-
-/** What an agent should know before it takes a receipt for success. */
-export function warningFor(changed: Changed): string | undefined {
-  if (!changed.observed) return 'No change was observed.';
-  if (holds('changed', changed)) return undefined;
-  if (newErrors(changed).length) return 'The page showed an alert and changed no data.';
-  return changed.actions?.added.length ? undefined : 'No change of data was observed.';
 }

@@ -1,11 +1,11 @@
 import type { ApprovalRequest, Confirm } from './approval.js';
 import { setBounded } from './bounded-map.js';
 import { boundedWait } from './bounded-wait.js';
-import { CallError } from './call-error.js';
+import { coreError, type CallError } from './call-error.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
 import { sessionKey } from './session.js';
 
-export interface Verdict {
+export interface Ruling {
   readonly approved: boolean;
   readonly id: string;
   readonly method?: string;
@@ -14,20 +14,20 @@ export interface Verdict {
 /** Decides whether an action that needs approval may run. */
 export interface Policy {
   /** Rejects with a `CallError` when nobody decided. */
-  check(request: ApprovalRequest): Promise<Verdict>;
+  check(request: ApprovalRequest): Promise<Ruling>;
 }
 
 /** Past this many "allow for this session" grants, the oldest is asked for again. */
 const MAX_GRANTS = 1000;
 
 const expired = (): CallError =>
-  new CallError(
+  coreError(
     'APPROVAL_EXPIRED',
     'Nobody answered the prompt in time, so nothing ran. Ask the person, then call again.',
   );
 
 export function noApprover(): CallError {
-  return new CallError(
+  return coreError(
     'PERMISSION_DENIED',
     'This needs approval, and the page has no way to ask. Its author must add <pling-approval> or set `confirm`.',
   );
@@ -43,7 +43,7 @@ export function createPolicy(confirm?: Confirm | null, limits?: Partial<Limits>)
   async function ask(request: ApprovalRequest): Promise<Awaited<ReturnType<Confirm>>> {
     if (!confirm) throw noApprover();
     if (waiting >= waitingApprovals) {
-      throw new CallError(
+      throw coreError(
         'APPROVAL_QUEUE_FULL',
         `${waitingApprovals} prompts are waiting already. Call again when the person has answered.`,
       );

@@ -1,6 +1,6 @@
 import type { DataRecord } from './action.js';
 import type { JsonObject } from './json.js';
-import type { Feedback, RowChange } from './source.js';
+import type { Feedback, RowChange } from './change.js';
 
 /** The checks that a call passes, in order. The first three are the surface's. */
 export type Stage =
@@ -85,4 +85,6 @@ export interface Evidence {
 export type Execution = ({ readonly result: Receipt } | { readonly error: ActionError }) & {
   readonly evidence?: Evidence;
   readonly approval?: { readonly id: string; readonly method?: string };
+  /** @internal With an unknown outcome whose save is still under way: the true one, if it comes. */
+  readonly later?: Promise<Execution | undefined>;
 };

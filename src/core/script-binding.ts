@@ -1,8 +1,16 @@
-import type { Action, Availability, ConfirmMode, Effect, InputSchema } from './action.js';
+import type {
+  Action,
+  Availability,
+  ConfirmMode,
+  Effect,
+  Expectation,
+  InputSchema,
+} from './action.js';
 import type { Diagnostic } from './diagnostic.js';
 import type { StandardSchema } from './input-type.js';
 import { isObject, type JsonObject, type JsonSchema } from './json.js';
 import type { Binding } from './source.js';
+import type { Step } from './step.js';
 
 const isStandard = (input: InputSchema): input is StandardSchema => '~standard' in input;
 
@@ -29,6 +37,18 @@ function withDefaults(input: JsonObject, schema: JsonSchema | undefined): JsonOb
     }
   }
   return args;
+}
+
+function toCheck(expect: Exclude<Expectation, string>): Step['check'] {
+  return {
+    timeout: typeof expect === 'function' ? undefined : expect.timeout,
+    holds() {
+      const answer: unknown = typeof expect === 'function' ? expect() : expect.check();
+      // A promise is truthy whatever it will say.
+      if (answer instanceof Promise) throw new TypeError('An expectation must answer at once.');
+      return Boolean(answer);
+    },
+  };
 }
 
 /** Binds a registered action, or withholds it and reports why. */
@@ -79,6 +99,12 @@ export function bindAction(
   }
   if (!action.description) fault('MISSING_DESCRIPTION', 'has no description.', 'Describe it.');
 
+  const terms = {
+    handler: true,
+    read: effect === 'read',
+    expect: typeof expect === 'string' ? expect : undefined,
+  };
+  const check = expect && typeof expect !== 'string' ? toCheck(expect) : undefined;
   return {
     id,
     description: String(action.description || id),
@@ -97,22 +123,17 @@ export function bindAction(
     },
     prepare(given) {
       const args = standard ? given : withDefaults(given, schema);
-      return {
-        args,
-        run(context) {
-          context.start();
-          const data = action.run(args, {
-            // Read late: most handlers never ask, and a signal is costly to make.
-            get signal() {
-              return context.signal;
-            },
-            session: context.session,
-          });
-          return typeof (data as PromiseLike<unknown> | undefined)?.then === 'function'
-            ? Promise.resolve(data).then((value) => ({ data: value }))
-            : { data };
-        },
+      const run: Step['run'] = (context) => {
+        context.start();
+        return action.run(args, {
+          // Read late: most handlers never ask, and a signal is costly to make.
+          get signal() {
+            return context.signal;
+          },
+          session: context.session,
+        });
       };
+      return { args, steps: [{ terms, check, run }] };
     },
   };
 }

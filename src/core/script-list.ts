@@ -1,6 +1,7 @@
 import type { DataRecord, Fields } from './action.js';
 import { sameValue } from './json.js';
-import type { RecordList, RowChange } from './source.js';
+import type { RowChange } from './change.js';
+import type { RecordList } from './source.js';
 
 type Read = () => readonly DataRecord[];
 

@@ -5,12 +5,12 @@ import type {
   Dispose,
   Effect,
   Expectation,
-  Fields,
-  RunContext,
 } from './action.js';
+import type { Feedback, RowChange } from './change.js';
 import type { StandardSchema } from './input-type.js';
 import type { JsonObject, JsonSchema } from './json.js';
 import type { Allows } from './session.js';
+import type { Step } from './step.js';
 
 /** Where declarations come from: script or markup. No member's cost may grow with a list. */
 export interface Source {
@@ -34,7 +34,7 @@ export interface Binding {
   readonly description: string;
   readonly effect: Effect;
   readonly confirm: ConfirmMode;
-  readonly expect?: Expectation;
+  readonly expect?: Expectation | 'none';
   /** Read from markup: it returns no data of its own, so even a read is observed. */
   readonly derived?: boolean;
   /** Present on a row action. */
@@ -53,28 +53,8 @@ export interface Prepared {
   /** The final values, defaults and kept values included: what the person is shown. */
   readonly args: JsonObject;
   readonly target?: DataRecord;
-  /** Throws `CallError` to fail with a code. */
-  run(context: BindingContext): Ran | Promise<Ran>;
-}
-
-export interface BindingContext extends RunContext {
-  /**
-   * Call immediately before each step that cannot be undone. Throws if the call was
-   * cancelled, revoked or is past its deadline. A failure before it means that nothing happened.
-   */
-  start(): void;
-}
-
-export interface Ran {
-  readonly data?: unknown;
-  /** The browser is about to load this path, so the answer must leave now, without settling. */
-  readonly navigatingTo?: string;
-  /** What a submitted form says of itself. Asked only while no outcome shows. */
-  readonly form?: {
-    saving(): boolean;
-    /** An error that stands, though it may be the same as before the call. */
-    complaint(): string | undefined;
-  };
+  /** In order. Most often there is one. */
+  readonly steps: readonly Step[];
 }
 
 export interface RecordList {
@@ -91,15 +71,6 @@ export interface StateEntry {
   readonly key: string;
   readonly requires?: string;
   read(): unknown;
-}
-
-export interface Feedback {
-  /** Stable while the same element or field carries the message. */
-  readonly id: string;
-  readonly message: string;
-  readonly severity: 'error' | 'warning' | 'info' | 'success';
-  readonly field?: string;
-  readonly source?: 'aria';
 }
 
 export interface PageInfo {
@@ -120,14 +91,5 @@ export interface Watch {
   busy(): boolean;
   /** The tab is hidden, where pages put off their work. */
   hidden(): boolean;
-  /** `failed` says that the page refused the call, so what was filled in is put back. */
-  stop(failed?: boolean): void;
-}
-
-/** An added row has no `before`, and a removed row no `after`. */
-export interface RowChange {
-  readonly list: string;
-  readonly id: string;
-  readonly before?: Fields;
-  readonly after?: Fields;
+  stop(): void;
 }

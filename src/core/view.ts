@@ -3,7 +3,8 @@ import { clip, clipText, FIELDS_SHAPE, STATE_SHAPE, type Shape } from './clip.js
 import type { Declarations } from './declarations.js';
 import type { JsonObject } from './json.js';
 import type { Allows } from './session.js';
-import type { Feedback, RecordList } from './source.js';
+import type { Feedback } from './change.js';
+import type { RecordList } from './source.js';
 
 // What one caller may see of the page. `describe` and evidence both read through here.
 

@@ -1,7 +1,8 @@
 import { boundedWait } from './bounded-wait.js';
-import { CallError } from './call-error.js';
+import { coreError, type CallError } from './call-error.js';
 import type { Call } from './call.js';
 import type { Limits } from './limits.js';
+import { nextTask } from './next-task.js';
 
 /** Lets one write at a time touch the page, in the order of asking. */
 export class WriteQueue {
@@ -11,7 +12,7 @@ export class WriteQueue {
   async enter(call: Call, limits: Limits): Promise<void> {
     const ahead = this.#line.size;
     if (ahead > limits.queuedWrites) {
-      throw new CallError(
+      throw coreError(
         'QUEUE_FULL',
         `${limits.queuedWrites} writes are waiting already. Call again when they have ended.`,
       );
@@ -20,11 +21,13 @@ export class WriteQueue {
     if (!ahead) return;
     call.enter('queue');
     const overdue = (): CallError =>
-      new CallError(
+      coreError(
         'DEADLINE_EXCEEDED',
         `Earlier writes took over ${limits.queueMs} ms, so this one never started. Call again.`,
       );
     await boundedWait(turn, limits.queueMs, overdue, call.signal);
+    // In a task of its own, so that what ends the last write is not taken for this one's work.
+    await nextTask();
   }
 
   leave(call: Call): void {

@@ -1,7 +1,9 @@
 import type { Availability } from '../core/action.js';
-import { CallError } from '../core/call-error.js';
+import { coreError } from '../core/call-error.js';
 import type { JsonObject, JsonSchema } from '../core/json.js';
 import type { Binding } from '../core/source.js';
+import type { Step } from '../core/step.js';
+import type { Verdict } from '../core/verdict.js';
 import {
   innerOf,
   isBlank,
@@ -11,7 +13,7 @@ import {
   same,
   type Control,
 } from './drivers/controls.js';
-import { attribute, findAll, isCustom, matches, obstacle, tagOf } from './dom.js';
+import { attribute, declared, findAll, isCustom, matches, obstacle, tagOf } from './dom.js';
 import {
   KEYWORDS,
   keywordsOf,
@@ -23,16 +25,16 @@ import { isReadOnly, readField, readForm, type Field } from './drivers/fields.js
 import { first } from './declarations/multimap.js';
 import type { PageIndex } from './declarations/page-index.js';
 import { toRecord } from './declarations/records.js';
-import { runClick, runControl, runForm, type Call } from './run/run.js';
+import { parseRequestPatterns, type RequestPattern } from './declarations/request-patterns.js';
+import { loneField, runClick, runControl } from './run/control.js';
+import { runForm } from './run/form.js';
+import { Operation } from './run/operation.js';
+import { isShown } from './witnesses/appearances.js';
 import { choicesOf, fieldSchema, formSchema, hintOf, objectSchema } from './schema/schema.js';
 import { nameOf, squeeze, wordsOf } from './text.js';
 
 /** How many rows are compared to find the schema that a row action's rows share. */
 const SCHEMA_SAMPLE = 3;
-
-function loneField(element: Element): Field {
-  return { name: 'value', kind: kindOf(element)!, controls: [element as Control] };
-}
 
 /** The declared description or accessible name of an action outside rows. */
 export function describeElement(element: Element, page: PageIndex): string {
@@ -94,13 +96,13 @@ function normalise(field: Field, value: unknown): unknown {
   if (field.kind !== 'text') {
     if (field.group === 'each' || choicesOf(field).some((option) => optionValue(option) === value))
       return value;
-    throw new CallError('INVALID_PARAMS', `"${field.name}" has no such choice.`);
+    throw coreError('INVALID_PARAMS', `"${field.name}" has no such choice.`);
   }
   if (type === 'color') return value.toLowerCase();
   if (type === 'datetime-local') return value.replace(/(T\d\d:\d\d):00(\.0+)?$/, '$1');
   if (type === 'textarea') return value.replace(/\r\n?/g, '\n');
   if (/[\r\n]/.test(value))
-    throw new CallError('INVALID_PARAMS', `"${field.name}" takes a single line.`);
+    throw coreError('INVALID_PARAMS', `"${field.name}" takes a single line.`);
   return type === 'email'
     ? value.trim().replace(/\s*,\s*/g, ',')
     : type === 'url'
@@ -123,12 +125,19 @@ export function locate(family: Family | undefined, record = ''): Declaration | s
   return usable[0] ?? (reason ? `its control is ${reason}` : 'it has left the page');
 }
 
+/** What the surface lends to its bindings. */
+export interface BindingHost {
+  /** The requests that decide nothing. */
+  ignored(): readonly RequestPattern[];
+  onVerdict(id: string, verdict: Verdict): void;
+}
+
 /** `live` gives the family under this id while it is fit to run. */
 export function createBinding(
   id: string,
   page: PageIndex,
   live: () => Family | undefined,
-  later: Call['later'],
+  host: BindingHost,
 ): Binding {
   // A binding may be read once more after its markup has gone.
   let family = live()!;
@@ -148,6 +157,14 @@ export function createBinding(
   const inRows = !family.places.has('');
   let described = { version: -1, text: id };
   const schemas: { key?: string; json?: string; schema?: JsonSchema }[] = [{}, {}];
+  /** A dialog that the last call opened. Another call would stack a second on it. */
+  let question: Element | undefined;
+  const expect = (): (typeof KEYWORDS.expect)[number] | undefined => {
+    const [word, ...others] = keywordsOf(now(), 'expect');
+    return KEYWORDS.expect.find(
+      (known) => known === word && others.every((other) => other === word),
+    );
+  };
 
   return {
     id,
@@ -160,10 +177,7 @@ export function createBinding(
       return strictest('confirm');
     },
     get expect() {
-      const [word, ...others] = keywordsOf(now(), 'expect');
-      return KEYWORDS.expect.find(
-        (known) => known === word && others.every((other) => other === word),
-      );
+      return expect();
     },
     get description() {
       if (described.version !== page.version && live()) {
@@ -197,6 +211,8 @@ export function createBinding(
       return cached.schema;
     },
     availability(record): Availability {
+      if (question && !isShown(question)) question = undefined;
+      if (question) return { available: false, reason: 'a dialog that it opened is still open' };
       const found = inRows && !record && live() ? sampleOf(now()) : locate(live(), record);
       return typeof found === 'string' ? { available: false, reason: found } : true;
     },
@@ -205,7 +221,7 @@ export function createBinding(
         page.sync();
         const found = locate(live(), record);
         if (typeof found === 'string')
-          throw new CallError('ACTION_UNAVAILABLE', `${id} is unavailable: ${found}.`);
+          throw coreError('ACTION_UNAVAILABLE', `${id} is unavailable: ${found}.`);
         return found;
       };
       const { element, row } = find();
@@ -221,20 +237,42 @@ export function createBinding(
       const values: JsonObject = Object.fromEntries(given);
       const visible = [...kept].filter(([, value]) => value === false || !isBlank(value));
       const approved = strictest('confirm') === 'never' ? {} : Object.fromEntries(kept);
-      return {
-        args: { ...values, ...Object.fromEntries(visible) },
-        target: row && toRecord(row, allows),
-        run(context) {
-          const peek = (): Element | undefined => {
+      const request = declared(element, 'request');
+      const terms = {
+        read: strictest('effect') === 'read',
+        expect: expect(),
+        request: request !== undefined,
+      };
+      const run: Step['run'] = (context) => {
+        // Half of a malformed list would be a guess at which requests decide.
+        const { patterns, fault } = parseRequestPatterns(request ?? '');
+        const operation = new Operation({
+          page,
+          element,
+          row,
+          terms,
+          context,
+          declared: fault ? [] : patterns,
+          ignored: host.ignored(),
+          find: () => find().element,
+          peek() {
             page.sync();
             const found = locate(live(), record);
             return (typeof found === 'string' ? live()?.places.get(record ?? '')?.[0] : found)
               ?.element;
-          };
-          const call: Call = { page, context, later, peek, element: () => find().element };
-          if (form) return runForm(call, values, approved);
-          return fields.length ? runControl(call, loneField, values.value) : runClick(call);
-        },
+          },
+          onVerdict(verdict, dialog) {
+            question = verdict.status === 'unknown' ? dialog : undefined;
+            host.onVerdict(id, verdict);
+          },
+        });
+        if (form) return runForm(operation, values, approved);
+        return fields.length ? runControl(operation, values.value) : runClick(operation);
+      };
+      return {
+        args: { ...values, ...Object.fromEntries(visible) },
+        target: row && toRecord(row, allows),
+        steps: [{ terms, run }],
       };
     },
   };

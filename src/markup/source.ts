@@ -1,14 +1,15 @@
 import type { Diagnostic } from '../core/diagnostic.js';
 import type { Binding, RecordList, Source, StateEntry } from '../core/source.js';
-import { createBinding } from './binding.js';
+import { createBinding, type BindingHost } from './binding.js';
 import { joinCells, readCell } from './declarations/cells.js';
 import { isPrivate, kindOf } from './drivers/controls.js';
-import { checkAction, checkContext, fault } from './declarations/diagnostics.js';
+import { checkAction, checkContext, checkVerdict, fault } from './declarations/diagnostics.js';
 import { own, viewOf } from './dom.js';
 import { sampleOf, type Family } from './declarations/family.js';
 import { readFeedback } from './declarations/feedback.js';
 import { PageIndex } from './declarations/page-index.js';
 import { toRecord, type List } from './declarations/records.js';
+import type { RequestPattern } from './declarations/request-patterns.js';
 import { nameOf } from './text.js';
 import { watchPage } from './declarations/watch.js';
 
@@ -17,6 +18,10 @@ export interface MarkupOptions {
   readonly root: Element;
   /** The surface element. Any other one is a boundary. */
   readonly host: Element;
+  /** The requests that decide nothing. */
+  readonly ignored?: () => readonly RequestPattern[];
+  /** Told of what only a call brings to light. */
+  readonly report?: (diagnostic: Diagnostic) => void;
 }
 
 export interface MarkupSource extends Source {
@@ -27,11 +32,17 @@ export interface MarkupSource extends Source {
 }
 
 /** Reads actions, records and state from `data-pling-*` attributes. It indexes at first use. */
-export function createMarkupSource({ root, host }: MarkupOptions): MarkupSource {
+export function createMarkupSource(options: MarkupOptions): MarkupSource {
+  const { root, host, ignored = () => [], report } = options;
   const listeners = new Set<() => void>();
   const bindings = new Map<string, Binding>();
-  const tidies = new Map<string, (failed?: boolean) => void>();
-  const watched = new Set<string>();
+  const bindingHost: BindingHost = {
+    ignored,
+    onVerdict(id, verdict) {
+      const diagnostic = checkVerdict(id, verdict);
+      if (diagnostic) report?.(diagnostic);
+    },
+  };
   const page: PageIndex = new PageIndex(root, host, (families) => {
     for (const { id } of families) rebind(id);
     for (const listener of listeners) listener();
@@ -45,10 +56,7 @@ export function createMarkupSource({ root, host }: MarkupOptions): MarkupSource 
     // Looked up at each use, so that a call outlives a render that replaces its form.
     const live = (): Family | undefined => (bindings.has(id) ? page.families.get(id) : undefined);
     bindings.set(id, undefined!);
-    bindings.set(
-      id,
-      createBinding(id, page, live, (tidy) => (watched.has(id) ? tidies.set(id, tidy) : tidy())),
-    );
+    bindings.set(id, createBinding(id, page, live, bindingHost));
   }
 
   function toList(list: List): RecordList {
@@ -92,14 +100,8 @@ export function createMarkupSource({ root, host }: MarkupOptions): MarkupSource 
       return { path: location.pathname + route, title: own(document, 'title') };
     },
     watch({ action, record }, onActivity) {
-      watched.add(action);
       const target = () => page.families.get(action)?.places.get(record ?? '')?.[0]?.row;
-      return watchPage(page, target, onActivity, (failed) => {
-        const tidy = tidies.get(action);
-        watched.delete(action);
-        tidies.delete(action);
-        tidy?.(failed);
-      });
+      return watchPage(page, target, onActivity);
     },
     onChange(listener) {
       listeners.add(listener);

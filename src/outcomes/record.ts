@@ -1,4 +1,5 @@
-import { CallError } from '../core/call-error.js';
+import type { CallError } from '../core/call-error.js';
+import { codedError } from '../protocol/coded-error.js';
 import { canonicalJson } from '../core/json.js';
 import type { Session } from '../core/session.js';
 import { OUTCOME_FORMAT, type OutcomeStore, type StoredOutcome } from './store.js';
@@ -36,14 +37,14 @@ export function fingerprint(id: string, args: string): string {
 }
 
 export function keyConflict(): CallError {
-  return new CallError(
+  return codedError(
     'KEY_CONFLICT',
     'This key was used for another capability or other arguments. Use a new key for a new call.',
   );
 }
 
 const unreadable = (): never => {
-  throw new CallError(
+  throw codedError(
     'OUTCOME_RECORD_UNAVAILABLE',
     'The page cannot reach its record of outcomes, so it started nothing now. Call again with the same key.',
   );
@@ -89,7 +90,7 @@ export class OutcomeRecord {
   async claim(entry: StoredOutcome): Promise<StoredOutcome | undefined> {
     const answer = await this.#store.claim(entry).catch(unreadable);
     if (answer !== 'full') return answer === 'claimed' ? undefined : answer;
-    throw new CallError(
+    throw codedError(
       'OUTCOME_RECORD_FULL',
       "The page's record of outcomes is full, so nothing ran. Keys free up 24 hours after their use.",
     );

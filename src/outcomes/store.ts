@@ -18,6 +18,8 @@ export interface StoredOutcome {
   readonly fingerprint: string;
   /** Unix milliseconds. From then on the store treats the entry as absent. */
   readonly expiresAt: number;
+  /** It ended on another page, which need not expose its capability to answer for it. */
+  readonly crossed?: true;
   /** Absent while the handler runs, and for good if the page died meanwhile. */
   readonly response?: InvokeResponse;
 }

@@ -1,7 +1,7 @@
 import type { DataRecord } from '../core/action.js';
 import type { JsonObject } from '../core/json.js';
 import type { Basis, Changed, Stage } from '../core/receipt.js';
-import type { Feedback } from '../core/source.js';
+import type { Feedback } from '../core/change.js';
 import { classify, type Asked } from './classify.js';
 import type { After, Description, InvokeResponse } from './envelopes.js';
 

@@ -86,7 +86,6 @@ export const CODES = {
   EXECUTION_FAILED: { ...VARIES, advice: 'The page’s code threw. Its author can read the error in the HANDLER_THREW diagnostic.' },
   HANDLER_TIMEOUT: { ...MAYBE, advice: `The handler may yet finish. ${LOOK_UP}` },
   NO_OUTCOME: { ...MAYBE, advice: 'Nothing showed how the action ended, so check the page. Its author can settle this with `data-pling-request` or `data-pling-expect`.' },
-  PAGE_BUSY: { ...MAYBE, advice: LOOK_UP },
 
   // Finding the page
   NO_SURFACE: { ...NO, http: 404, advice: 'Ask the person to open the app, or name a page that is connected.' },

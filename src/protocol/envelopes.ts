@@ -1,7 +1,8 @@
 import type { DataRecord, Effect } from '../core/action.js';
 import type { JsonObject, JsonSchema } from '../core/json.js';
 import type { ActionError, Receipt, Stage } from '../core/receipt.js';
-import type { Feedback, PageInfo } from '../core/source.js';
+import type { Feedback } from '../core/change.js';
+import type { PageInfo } from '../core/source.js';
 
 export const SURFACE_PROTOCOL = 'pling.surface/0.1';
 

@@ -1,4 +1,6 @@
-import { CallError } from '../core/call-error.js';
+import type { CallError } from '../core/call-error.js';
+import { codedError } from '../protocol/coded-error.js';
+import type { Code } from '../protocol/codes.js';
 import type { Declarations } from '../core/declarations.js';
 import { isObject } from '../core/json.js';
 import type { Allows, Scope, Session } from '../core/session.js';
@@ -8,30 +10,33 @@ import { isScope, scopeAllows, scopeOffersRows } from '../core/scope.js';
 /** What one caller may reach at one moment. */
 export interface Access {
   readonly session: Session | undefined;
-  /** The page's allowlist and each session's scope. All must agree. */
+  /** The page's allowlist, then each session's scope. All must agree. */
   readonly scopes: readonly Scope[];
   readonly allows: Allows;
+  /** Whether the sessions allow it, whatever this page exposes. */
+  readonly grants: Allows;
 }
 
 export const isText = (value: unknown): value is string =>
   typeof value === 'string' && value.trim() !== '';
 
 function checkSession(session: Session | null | undefined): Session {
-  const refusal = (kind: string, cause: string): CallError =>
-    new CallError(`SESSION_${kind}`, `${cause}. Ask the person to sign in or connect again.`);
-  if (session == null) throw refusal('REQUIRED', 'The page has no session');
+  const refusal = (code: Code, cause: string): CallError =>
+    codedError(code, `${cause}. Ask the person to sign in or connect again.`);
+  if (session == null) throw refusal('SESSION_REQUIRED', 'The page has no session');
   const { agentId, sessionId, userId, expiresAt, revokedAt, scope, delegationId } = session;
   if (
     !isObject(session) ||
     ![agentId, sessionId, userId].every(isText) ||
     ![expiresAt, revokedAt ?? 0].every(Number.isFinite)
   ) {
-    throw refusal('INVALID', 'The session needs agentId, sessionId, userId and expiresAt');
+    throw refusal('SESSION_INVALID', 'The session needs agentId, sessionId, userId and expiresAt');
   }
-  if (expiresAt <= Date.now()) throw refusal('EXPIRED', 'The session has expired');
-  if ((revokedAt ?? Infinity) <= Date.now()) throw refusal('REVOKED', 'The session was revoked');
+  if (expiresAt <= Date.now()) throw refusal('SESSION_EXPIRED', 'The session has expired');
+  if ((revokedAt ?? Infinity) <= Date.now())
+    throw refusal('SESSION_REVOKED', 'The session was revoked');
   if (!isScope(scope) || !isText(delegationId ?? '-')) {
-    throw refusal('INVALID', "The session's scope or delegationId is malformed");
+    throw refusal('SESSION_INVALID', "The session's scope or delegationId is malformed");
   }
   return session;
 }
@@ -42,22 +47,19 @@ function ownSession({ session }: SurfaceOptions): Session | undefined {
   try {
     current = typeof session === 'function' ? session() : session;
   } catch {
-    throw new CallError('SESSION_INVALID', "The page's session could not be read. Call again.");
+    throw codedError('SESSION_INVALID', "The page's session could not be read. Call again.");
   }
   return checkSession(current);
 }
 
 export function accessFor(page: Declarations, scopes: readonly Scope[], session?: Session): Access {
-  return {
-    session,
-    scopes,
-    allows(id) {
-      const binding = page.binding(id);
-      // A row action has no binding while its list is empty.
-      const test = binding && !binding.rows ? scopeAllows : scopeOffersRows;
-      return scopes.every((scope) => test(scope, id));
-    },
+  const within = (id: string, from: number): boolean => {
+    const binding = page.binding(id);
+    // A row action has no binding while its list is empty.
+    const test = binding && !binding.rows ? scopeAllows : scopeOffersRows;
+    return scopes.every((scope, at) => at < from || test(scope, id));
   };
+  return { session, scopes, allows: (id) => within(id, 0), grants: (id) => within(id, 1) };
 }
 
 export const allowlistOf = ({ expose }: SurfaceOptions): Scope => (isScope(expose) ? expose : []);
@@ -79,7 +81,7 @@ export function seesContext(page: Declarations, { scopes, allows }: Access): boo
 }
 
 export function notExposed(id: string): CallError {
-  return new CallError(
+  return codedError(
     'CAPABILITY_NOT_EXPOSED',
     `${id} is not offered to this session. Describe the page to see what is.`,
   );

@@ -1,6 +1,7 @@
 import type { Confirm } from '../core/approval.js';
 import { createExecutor, type ExecutorOptions } from '../core/executor.js';
 import { createPolicy } from '../core/policy.js';
+import type { CallBook } from './call-book.js';
 import type { SurfaceOptions } from './options.js';
 import { openSurface, type OpenSurface } from './surface.js';
 
@@ -10,6 +11,8 @@ export interface AssembleOptions
   extends Omit<SurfaceOptions, 'execute'>, Pick<ExecutorOptions, 'onError'> {
   /** Absent: whatever needs a person is refused. */
   readonly confirm?: Confirm;
+  /** Default: one of its own, in memory. */
+  readonly book?: CallBook;
 }
 
 /** The one path, put together: policy, executor, surface. */
@@ -19,5 +22,8 @@ export function assembleSurface(options: AssembleOptions): OpenSurface {
   const executor = createExecutor({ registry, policy, limits, onError });
   const execute: SurfaceOptions['execute'] = (id, args, call) => executor.execute(id, args, call);
   // Inherited rather than copied, so that the options' getters stay live.
-  return openSurface(Object.assign(Object.create(options) as AssembleOptions, { execute }));
+  return openSurface(
+    Object.assign(Object.create(options) as AssembleOptions, { execute }),
+    options.book,
+  );
 }

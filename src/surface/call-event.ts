@@ -1,6 +1,6 @@
 import type { Testimony } from '../core/heard.js';
 import type { Stage } from '../core/receipt.js';
-import type { RowChange } from '../core/source.js';
+import type { RowChange } from '../core/change.js';
 import type { Caller } from './port.js';
 import type { SurfaceResponse } from '../protocol/envelopes.js';
 

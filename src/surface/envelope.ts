@@ -1,4 +1,5 @@
-import { CallError, isCallError } from '../core/call-error.js';
+import { isCallError, type CallError } from '../core/call-error.js';
+import { codedError } from '../protocol/coded-error.js';
 import { clipText } from '../core/clip.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
@@ -14,7 +15,7 @@ const MAX_NAME = 512;
 const MAX_NAMED_RECORDS = 20;
 const MAX_WAIT_MS = 86_400_000;
 
-export const invalid = (message: string): CallError => new CallError('INVALID_REQUEST', message);
+export const invalid = (message: string): CallError => codedError('INVALID_REQUEST', message);
 
 export function protocolFailure(id: string, error: ProtocolFailure['error']): ProtocolFailure {
   const { code, message, retryAfterMs } = error;
@@ -58,7 +59,7 @@ export function readEnvelope(envelope: unknown): JsonObject & { id: string } {
   }
   readName(envelope.id, 'id');
   if (envelope.protocol !== SURFACE_PROTOCOL) {
-    throw new CallError('PROTOCOL_VERSION_UNSUPPORTED', `Send protocol "${SURFACE_PROTOCOL}".`);
+    throw codedError('PROTOCOL_VERSION_UNSUPPORTED', `Send protocol "${SURFACE_PROTOCOL}".`);
   }
   return envelope as JsonObject & { id: string };
 }

@@ -1,6 +1,8 @@
 import { setBounded } from '../core/bounded-map.js';
 import { boundedWait } from '../core/bounded-wait.js';
 import { CallError } from '../core/call-error.js';
+import { codedError } from '../protocol/coded-error.js';
+import type { Code } from '../protocol/codes.js';
 import { sessionKey, type Session } from '../core/session.js';
 import type { RateLimit, Replay } from './options.js';
 
@@ -22,11 +24,11 @@ export class RateLimited extends CallError {
 
 /** Asks the page's own hook. One that throws, stalls or answers nonsense refuses the request. */
 async function consult<Answer>(
-  code: string,
+  code: Code,
   hook: () => Answer | Promise<Answer>,
   valid: (answer: Answer) => boolean,
 ): Promise<Answer> {
-  const failure = new CallError(code, 'A guard of the page did not answer. Call again later.');
+  const failure = codedError(code, 'A guard of the page did not answer. Call again later.');
   try {
     const answer = await boundedWait(hook(), HOOK_MS, () => failure);
     if (valid(answer)) return answer;
@@ -76,7 +78,7 @@ export function createReplayGuard(replay: Replay, maxIds: number): ReplayGuard {
   const { windowMs = REPLAY_WINDOW_MS, guard } = replay;
   requirePositive(windowMs);
   const replayed = (): CallError =>
-    new CallError(
+    codedError(
       'REPLAY_DETECTED',
       'This request id was used before, and that call may have run. Look it up with method "result", or use a new id.',
     );
@@ -102,7 +104,7 @@ export function createReplayGuard(replay: Replay, maxIds: number): ReplayGuard {
       writes.delete(old);
     }
     if (writes.size >= maxIds) {
-      throw new CallError(
+      throw codedError(
         'REPLAY_GUARD_UNAVAILABLE',
         `${maxIds} writes came within ${windowMs} ms, which is the limit. Call again later.`,
       );

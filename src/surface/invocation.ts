@@ -1,8 +1,9 @@
-import { CallError } from '../core/call-error.js';
+import type { CallError } from '../core/call-error.js';
+import { codedError } from '../protocol/coded-error.js';
 import type { Declarations } from '../core/declarations.js';
 import type { JsonObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
-import { requireScope, type Access } from './access.js';
+import { notExposed, requireScope, type Access } from './access.js';
 import { freezeArguments, invalid, readInput, readName, readRecordId } from './envelope.js';
 import type { Exchange } from './exchange.js';
 import { fingerprint } from '../outcomes/record.js';
@@ -13,6 +14,8 @@ export interface Invocation {
   readonly record: string | undefined;
   readonly key: string | undefined;
   readonly isRead: boolean;
+  /** If not, it is at most the retry of a call that another page began. */
+  readonly isExposed: boolean;
   /** JSON text, without `record`. */
   readonly args: string;
   /** Why it cannot run. A retry still gets its stored outcome, since the first try may be why. */
@@ -21,7 +24,7 @@ export interface Invocation {
 }
 
 function notDeclared(capability: string): CallError {
-  return new CallError(
+  return codedError(
     'CAPABILITY_NOT_EXPOSED',
     `${capability} is not on the page now, as when its list is empty. Describe the page to see what is.`,
   );
@@ -41,12 +44,13 @@ export function readInvocation(
   const found = page.resolve(named) ?? page.resolve(named.normalize());
   const capability = (exchange.capability = found?.binding.id ?? named);
   exchange.enter('allowlist');
-  requireScope(access, capability);
+  const isExposed = access.allows(capability);
+  if (!isExposed && !access.grants(capability)) throw notExposed(capability);
 
   let record = found?.record;
   let args = sent;
   let fault = found ? undefined : notDeclared(capability);
-  const rows = found?.binding.rows;
+  const rows = isExposed && found?.binding.rows;
   if (rows) {
     const { record: given = record, ...rest } = input;
     if (given === undefined)
@@ -69,6 +73,7 @@ export function readInvocation(
     record,
     key,
     isRead: found?.binding.effect === 'read',
+    isExposed,
     args,
     fault,
     digest: () => (digest ??= fingerprint(named, sent)),

@@ -1,134 +1,142 @@
-import { CallError } from '../core/call-error.js';
-import { handOver } from '../core/call.js';
+import { handOver, isTaken } from '../core/call.js';
 import type { Declarations } from '../core/declarations.js';
 import type { JsonObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
 import type { Execution } from '../core/receipt.js';
+import { keyConflict, outcomeId, recall } from '../outcomes/record.js';
+import type { StoredOutcome } from '../outcomes/store.js';
+import { codedError } from '../protocol/coded-error.js';
+import type { ActionResult, InvokeResponse } from '../protocol/envelopes.js';
 import { notExposed, requireScope, type Access } from './access.js';
+import type { CallBook } from './call-book.js';
 import type { Describer } from './describe.js';
 import { failureFrom, readInput, readName, readWait } from './envelope.js';
 import type { Exchange } from './exchange.js';
 import { createReplayGuard, type ReplayGuard } from './guards.js';
 import { readInvocation, type Invocation } from './invocation.js';
-import { createMemoryOutcomes } from '../outcomes/memory-store.js';
-import { OpenCall } from './open-call.js';
 import type { SurfaceOptions } from './options.js';
-import { keyConflict, outcomeId, OutcomeRecord, recall } from '../outcomes/record.js';
-import type { StoredOutcome } from '../outcomes/store.js';
-import type { ActionResult, InvokeResponse } from '../protocol/envelopes.js';
+import { SurfaceCall } from './surface-call.js';
 
-/** An open call, with what its outcome will be filed under. */
-interface Filed {
-  readonly call: OpenCall;
-  readonly invocation: Invocation;
-  readonly exchange: Exchange;
-  /** Its own outcome id, then those of the unkeyed retries that joined it. */
-  readonly ids: [string, ...string[]];
-
-  claimed?: boolean;
-  /** It may have had an effect, or was denied: a retry must not run. */
-  final?: boolean;
-  /** The outcome of an earlier call under its key. */
-  earlier?: StoredOutcome;
-}
-
-/** Unkeyed retries that may join one prompt. */
+/** Retries with no key whose request ids are filed with the call that they joined. */
 const MAX_JOINED = 64;
+
+/** How a call came to its response, which decides what the record keeps of it. */
+interface Ending {
+  readonly response: InvokeResponse;
+  /** `final` may have had an effect, or was denied, so a retry must not run. */
+  readonly kind: 'final' | 'attempt' | 'earlier';
+  readonly later?: Execution['later'];
+}
 
 /** Runs each invocation at most once, and answers for it afterwards. */
 export class Invoker {
+  /** This surface's calls that have not settled. */
+  readonly open = new Set<SurfaceCall>();
   readonly #page: Declarations;
   readonly #options: SurfaceOptions;
   readonly #limits: Limits;
   readonly #describer: Describer;
-  readonly #record: OutcomeRecord;
+  readonly #book: CallBook;
   readonly #replay: ReplayGuard | undefined;
-  readonly #open = new Set<Filed>();
   /** Settles when all earlier writes are past their look-ups, so that writes keep their order. */
   #admitted = Promise.resolve();
 
-  constructor(page: Declarations, options: SurfaceOptions, limits: Limits, describer: Describer) {
-    const { replay = true, outcomes = createMemoryOutcomes() } = options;
+  constructor(
+    page: Declarations,
+    options: SurfaceOptions,
+    limits: Limits,
+    describer: Describer,
+    book: CallBook,
+  ) {
+    const { replay = true } = options;
     this.#page = page;
     this.#options = options;
     this.#limits = limits;
     this.#describer = describer;
-    this.#record = new OutcomeRecord(outcomes);
+    this.#book = book;
     if (replay) this.#replay = createReplayGuard(replay === true ? {} : replay, limits.requestIds);
-  }
-
-  calls(): OpenCall[] {
-    return [...this.#open].map(({ call }) => call);
   }
 
   invoke(envelope: JsonObject, exchange: Exchange, access: Access): Promise<InvokeResponse> {
     const wait = readWait(envelope);
     const invocation = readInvocation(this.#page, envelope, exchange, access, this.#limits);
-    const { key } = invocation;
-    const id = outcomeId(
-      this.#options.app,
-      access.session,
-      key ? { key } : { request: exchange.id },
-    );
+    const { key, isRead } = invocation;
+    const id = outcomeId(exchange.app, access.session, key ? { key } : { request: exchange.id });
+    const twin =
+      key || isRead
+        ? undefined
+        : outcomeId(exchange.app, access.session, { request: invocation.digest() });
+    if (!invocation.isExposed) return this.#recallCrossed(id, twin, invocation, exchange, wait);
     exchange.enter('replay');
-    const first = key ? this.#find(id) : this.#abandonedTwin(invocation, access);
+    const first = this.#findFirst(id, twin, invocation);
     if (first) return this.#rejoin(first, id, invocation, exchange, wait);
+    const lost = twin && this.#book.unanswered.findLost(twin);
+    if (lost) return this.#answerAgain(lost, id, invocation, exchange);
 
     const { openCalls } = this.#limits;
-    if (this.#open.size >= openCalls) {
-      throw new CallError('QUEUE_FULL', `${openCalls} calls are open already. Call again later.`);
+    if (this.open.size >= openCalls) {
+      throw codedError('QUEUE_FULL', `${openCalls} calls are open already. Call again later.`);
     }
-    const call = new OpenCall(invocation, exchange, access);
+    const call = new SurfaceCall(invocation, exchange, access, { id, twin });
     const answer = call.join(exchange.caller, wait);
-    void this.#run({ call, invocation, exchange, ids: [id] });
+    void this.#run(call);
     return answer;
   }
 
   async lookUp(envelope: JsonObject, exchange: Exchange, access: Access): Promise<InvokeResponse> {
+    const book = this.#book;
     const { key, request } = readInput(envelope.input);
     const wait = readWait(envelope);
     const name =
       key === undefined ? { request: readName(request, 'request') } : { key: readName(key, 'key') };
-    const id = outcomeId(this.#options.app, access.session, name);
+    const id = outcomeId(exchange.app, access.session, name);
     exchange.enter('replay');
-    const open = this.#find(id)?.call;
+    const open = book.findOpen(({ ids }) => ids.includes(id));
     if (open) {
-      requireScope(access, open.capability, open.record);
+      if (!open.crossed) requireScope(access, open.capability, open.invocation.record);
+      else if (!access.grants(open.capability)) throw notExposed('That call');
       return open.join(exchange.caller, wait);
     }
-    const stored = await this.#record.find(id);
-    if (stored && !access.allows(stored.capability)) throw notExposed('That call');
-    if (stored) return recall(stored);
-    throw new CallError(
-      'OUTCOME_NOT_FOUND',
-      'The page has no record of this call: it never arrived, was lost in a reload, or has expired. Check the page before you repeat it.',
-    );
-  }
-
-  #find(id: string): Filed | undefined {
-    return [...this.#open].find(({ ids }) => ids.includes(id));
-  }
-
-  /** The same request from the same agent, whose prompt is open though nobody waits for it. */
-  #abandonedTwin(retry: Invocation, { session }: Access): Filed | undefined {
-    for (const filed of this.#open) {
-      const { call, invocation, ids } = filed;
-      if (
-        call.stage === 'approval' &&
-        call.unattended &&
-        ids.length <= MAX_JOINED &&
-        call.session?.agentId === session?.agentId &&
-        call.session?.userId === session?.userId &&
-        invocation.digest() === retry.digest()
-      ) {
-        return filed;
-      }
+    const stored = await book.record.find(id);
+    if (!stored) {
+      throw codedError(
+        'OUTCOME_NOT_FOUND',
+        'The page has no record of this call: it never arrived, was lost in a reload, or has expired. Check the page before you repeat it.',
+      );
     }
-    return undefined;
+    if (!(stored.crossed ? access.grants : access.allows)(stored.capability)) {
+      throw notExposed('That call');
+    }
+    if (key === undefined) book.unanswered.tell(id, exchange.caller);
+    if (book.arrived?.id === id) exchange.hear(book.arrived.heard, book.arrived.decided);
+    return recall(stored);
+  }
+
+  /** The open call that this one is a retry of. */
+  #findFirst(id: string, twin: string | undefined, { key }: Invocation): SurfaceCall | undefined {
+    if (key) return this.#book.findOpen(({ ids }) => ids[0] === id);
+    return twin ? this.#book.findOpen((call) => call.twin === twin && call.awaitsRetry) : undefined;
+  }
+
+  /** The page that a call loaded answers its retries, though it may not expose that action. */
+  async #recallCrossed(
+    id: string,
+    twin: string | undefined,
+    retry: Invocation,
+    exchange: Exchange,
+    wait: number | undefined,
+  ): Promise<InvokeResponse> {
+    const first = this.#findFirst(id, twin, retry);
+    if (first?.crossed) return this.#rejoin(first, id, retry, exchange, wait);
+    const firstId = retry.key ? id : twin && this.#book.unanswered.findLost(twin);
+    const stored = firstId && (await this.#book.record.standing(firstId).catch(() => undefined));
+    if (!stored || !stored.crossed) throw notExposed(retry.capability);
+    if (retry.key) return recalled(stored, retry).response;
+    return this.#answerAgain(firstId, id, retry, exchange);
   }
 
   async #rejoin(
-    first: Filed,
+    first: SurfaceCall,
     id: string,
     retry: Invocation,
     exchange: Exchange,
@@ -136,104 +144,141 @@ export class Invoker {
   ): Promise<InvokeResponse> {
     if (first.invocation.digest() !== retry.digest()) throw keyConflict();
     if (!retry.key) {
-      await this.#replay?.(exchange.session, exchange.id, retry.isRead);
-      first.ids.push(id);
+      const reserving = this.#replay?.(exchange.session, exchange.id, retry.isRead);
+      if (reserving) await reserving;
+      if (first.ids.length <= MAX_JOINED) first.ids.push(id);
     }
-    const response = await first.call.join(exchange.caller, wait);
+    const response = await first.join(exchange.caller, wait);
     return response.ok && !('pending' in response.result)
       ? { ...response, replayed: true }
       : response;
   }
 
-  async #run(filed: Filed): Promise<void> {
-    const { call, invocation, exchange } = filed;
-    this.#open.add(filed);
-    let response: InvokeResponse | undefined;
+  /** Gives a retry with no key the outcome that its first try was never told. */
+  async #answerAgain(
+    firstId: string,
+    id: string,
+    retry: Invocation,
+    exchange: Exchange,
+  ): Promise<InvokeResponse> {
+    const { record, unanswered } = this.#book;
+    await this.#replay?.(exchange.session, exchange.id, false);
+    const entry = record.entry(id, false, retry.capability, retry.digest());
+    const response = recall((await record.standing(firstId)) ?? entry);
+    unanswered.tell(firstId, exchange.caller);
+    record.keep(entry, response);
+    return response;
+  }
+
+  async #run(call: SurfaceCall): Promise<void> {
+    const { exchange, invocation, twin } = call;
+    const book = this.#book;
+    for (const calls of [this.open, book.calls]) calls.add(call);
+    let ending: Ending;
     try {
-      await this.#admitInOrder(filed);
-      if (!filed.earlier) response = await this.#execute(filed);
-      if (filed.earlier && filed.earlier.fingerprint !== invocation.digest()) throw keyConflict();
-      response = filed.earlier ? recall(filed.earlier) : response!;
+      const [earlier] = await this.#admitInOrder(call);
+      ending = earlier ? recalled(earlier, invocation) : await this.#execute(call);
     } catch (error) {
-      response = failureFrom(exchange.id, error);
+      const kind = call.was('started') ? 'final' : 'attempt';
+      ending = { response: failureFrom(exchange.id, error), kind };
     }
-    if (!filed.earlier && (invocation.key || !invocation.isRead || call.outlived)) {
+    const { response, kind, later } = ending;
+    const isKept = invocation.key || !invocation.isRead || call.outlived;
+    // A call that is no longer in the book has been handed to the page that it loaded.
+    const isOurs = (): boolean => book.calls.has(call);
+    if (kind !== 'earlier' && isKept && isOurs()) {
       // The answer is true even if it cannot be kept. A later look-up then says `unknown`.
-      await this.#file(filed, response).catch(() => {});
+      await this.#file(call, ending).catch(() => {});
     }
-    this.#open.delete(filed);
-    call.end(response);
+    this.open.delete(call);
+    const fates = call.settle(response);
+    if (twin && kind === 'final' && isOurs()) book.unanswered.add(twin, call.ids, fates);
     if (call.outlived) exchange.report({ ...response, id: exchange.id });
+
+    const correction = later && (await later);
+    if (correction && isOurs()) {
+      const corrected = this.#respond(call, correction);
+      await this.#file(call, { response: corrected, kind });
+      exchange.report(corrected);
+    }
+    book.calls.delete(call);
   }
 
-  #admitInOrder(filed: Filed): Promise<unknown> {
-    const own = this.#admit(filed);
-    if (filed.invocation.isRead) return own;
-    const both = [this.#admitted, own];
-    this.#admitted = Promise.allSettled(both).then(() => {});
-    return Promise.all(both);
+  #admitInOrder(call: SurfaceCall): Promise<[StoredOutcome | undefined, void]> {
+    const own = this.#admit(call);
+    const earlier = call.invocation.isRead ? undefined : this.#admitted;
+    if (earlier) this.#admitted = Promise.allSettled([earlier, own]).then(() => {});
+    return Promise.all([own, earlier]);
   }
 
-  async #admit(filed: Filed): Promise<void> {
-    const { invocation, exchange, ids } = filed;
-    if (invocation.key) filed.earlier = await this.#record.standing(ids[0]);
-    if (filed.earlier) return;
+  /** Gives the outcome of an earlier call under its key, if there was one. */
+  async #admit({ invocation, exchange, ids }: SurfaceCall): Promise<StoredOutcome | undefined> {
+    const earlier = invocation.key && (await this.#book.record.standing(ids[0]));
+    if (earlier) return earlier;
     if (invocation.fault) {
       exchange.enter('allowlist');
       throw invocation.fault;
     }
     await this.#replay?.(exchange.session, exchange.id, invocation.isRead);
+    return undefined;
   }
 
-  #entry({ invocation, ids }: Filed, id = ids[0]): StoredOutcome {
-    const keyed = !!invocation.key && id === ids[0];
-    return this.#record.entry(id, keyed, invocation.capability, invocation.digest());
-  }
-
-  async #execute(filed: Filed): Promise<InvokeResponse> {
-    const { call, invocation, exchange } = filed;
+  async #execute(call: SurfaceCall): Promise<Ending> {
+    const { invocation, exchange } = call;
     const { capability, record, args, key } = invocation;
-    let claim: Promise<void> | undefined;
-    if (key) {
-      call.claim = () =>
-        (claim ??= this.#record.claim(this.#entry(filed)).then((earlier) => {
-          // Another tab was first. Its outcome replaces the failure that this causes.
-          if ((filed.earlier = earlier)) throw keyConflict();
-          filed.claimed = true;
-        }));
-    }
-    // Until an executor says otherwise, it may have had an effect.
-    filed.final = true;
+    let claiming: Promise<void> | undefined;
+    let rival: StoredOutcome | undefined;
+    const claimKey = async (): Promise<void> => {
+      rival = await this.#book.record.claim(this.#book.entryOf(call));
+      // Another tab was first. Its outcome replaces the failure that this causes.
+      if (rival) throw keyConflict();
+      call.advance('claimed');
+    };
+    if (key) call.claim = () => (claiming ??= claimKey());
+
     const target = record === undefined ? capability : `${capability}:${record}`;
-    const running = handOver(call, () => this.#options.execute(target, args, call));
-    if (!call.taken) {
-      call.started = true;
-      call.claim?.().catch(() => {});
+    let running: Promise<Execution>;
+    try {
+      running = handOver(call, () => this.#options.execute(target, args, call));
+    } finally {
+      // An executor that does not move the call may have started it at once.
+      if (!isTaken(call)) {
+        call.advance('started');
+        call.claim?.().catch(() => {});
+      }
     }
     const execution = await running;
-    const { evidence, approval } = execution;
-    const error = 'error' in execution ? execution.error : undefined;
-    const denied = approval && error?.code === 'PERMISSION_DENIED';
-    filed.final = !error || !!error.started || !call.taken;
+    exchange.approval = execution.approval;
     // The same key gets the same denial, rather than a second prompt.
-    if (denied && key)
-      await call.claim?.().then(
-        () => (filed.final = true),
-        () => {},
-      );
-    Object.assign(exchange, { approval, rows: evidence?.rows });
-    const after =
-      evidence && call.taken ? this.#describer.after(call.session, evidence) : undefined;
-    return { ...call.respond(resultOf(execution, call.taken)), ...(after && { after }) };
+    const denied = !!execution.approval && !call.was('approved');
+    if (denied) await call.claim?.().catch(() => {});
+    if (rival) return recalled(rival, invocation);
+    const ran = !('error' in execution) || execution.error.started || call.was('started');
+    const kind = ran || (denied && call.was('claimed')) ? 'final' : 'attempt';
+    return { response: this.#respond(call, execution), kind, later: execution.later };
   }
 
-  async #file(filed: Filed, response: InvokeResponse): Promise<void> {
-    for (const id of filed.ids) {
-      const entry = this.#entry(filed, id);
-      if (filed.final) this.#record.keep(entry, response);
-      else await this.#record.keepAttempt(entry, response, !!filed.claimed && entry.keyed);
+  #respond(call: SurfaceCall, execution: Execution): InvokeResponse {
+    const { evidence } = execution;
+    const scoped = isTaken(call);
+    call.exchange.rows = evidence?.rows;
+    const after = evidence && scoped ? this.#describer.after(call.session, evidence) : undefined;
+    return { ...call.respond(resultOf(execution, scoped)), ...(after && { after }) };
+  }
+
+  async #file(call: SurfaceCall, { response, kind }: Ending): Promise<void> {
+    const { record } = this.#book;
+    for (const id of call.ids) {
+      const entry = this.#book.entryOf(call, id);
+      if (kind === 'final') record.keep(entry, response);
+      else await record.keepAttempt(entry, response, call.was('claimed') && entry.keyed);
     }
   }
+}
+
+function recalled(earlier: StoredOutcome, retry: Invocation): Ending {
+  const isRetry = earlier.fingerprint === retry.digest();
+  return { response: isRetry ? recall(earlier) : failureFrom('', keyConflict()), kind: 'earlier' };
 }
 
 /** An executor that never saw the call did not know its scope, so its evidence stays behind. */

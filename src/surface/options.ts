@@ -4,7 +4,6 @@ import type { Execution } from '../core/receipt.js';
 import type { Registry } from '../core/registry.js';
 import type { Scope, Session } from '../core/session.js';
 import type { AuditEvent } from './audit.js';
-import type { OutcomeStore } from '../outcomes/store.js';
 
 type Awaitable<Value> = Value | Promise<Value>;
 
@@ -53,8 +52,6 @@ export interface SurfaceOptions {
   /** On by default. */
   readonly replay?: boolean | Replay;
   readonly limits?: Partial<Limits>;
-  /** @internal Default: memory. */
-  readonly outcomes?: OutcomeStore;
   readonly onAudit?: (event: AuditEvent) => unknown;
   readonly onAuditError?: (error: unknown, event: AuditEvent) => void;
 }

@@ -1,18 +1,20 @@
 import type { Dispose } from '../core/action.js';
-import { CallError } from '../core/call-error.js';
+import { codedError } from '../protocol/coded-error.js';
 import { declarationsOf } from '../core/declarations.js';
 import { isObject } from '../core/json.js';
 import { DEFAULT_LIMITS } from '../core/limits.js';
 import type { Session } from '../core/session.js';
+import { testify } from '../core/testimony.js';
 import { accessFor, admit, allowlistOf } from './access.js';
 import { audit } from './audit.js';
+import { CallBook } from './call-book.js';
 import type { CallEvent } from './call-event.js';
 import { Describer, toCapability } from './describe.js';
 import { failureFrom, readDescribeInput, readEnvelope } from './envelope.js';
 import type { Exchange } from './exchange.js';
 import { createRateGuard } from './guards.js';
 import { Invoker } from './invoker.js';
-import { withdrawal } from './open-call.js';
+import { withdrawal } from './surface-call.js';
 import type { SurfaceOptions } from './options.js';
 import type { Caller, SurfacePort } from './port.js';
 import {
@@ -45,14 +47,16 @@ export interface Surface {
 export interface OpenSurface extends Surface, Omit<SurfacePort, 'handle'> {
   /** Call when `expose`, `session` or `app` changed: open calls that no longer hold are withdrawn. */
   review(): void;
+  /** Call as its element leaves the document: calls whose gestures are made go on, on its successor. */
+  leave(): void;
   observe(listener: (event: CallEvent) => void): Dispose;
 }
 
-export function openSurface(options: SurfaceOptions): OpenSurface {
+export function openSurface(options: SurfaceOptions, book = new CallBook()): OpenSurface {
   const page = declarationsOf(options.registry);
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const describer = new Describer(page, options, limits);
-  const invoker = new Invoker(page, options, limits, describer);
+  const invoker = new Invoker(page, options, limits, describer, book);
   const limitRate = options.rateLimit && createRateGuard(options.rateLimit);
   const observers = new Set<(event: CallEvent) => void>();
   const catalogListeners = new Set<() => void>();
@@ -75,6 +79,7 @@ export function openSurface(options: SurfaceOptions): OpenSurface {
     const exchange: Exchange = {
       id: typeof id === 'string' ? id : '',
       method: known ? method : 'unknown',
+      app: options.app,
       caller,
       session: caller.session,
       transport: caller.transport,
@@ -84,6 +89,9 @@ export function openSurface(options: SurfaceOptions): OpenSurface {
         return admit(page, options, caller.session);
       },
       enter: (stage) => emit({ call, type: 'stage', stage }),
+      hear(heard, decided) {
+        if (observers.size) emit({ call, type: 'heard', testimony: testify(heard, decided) });
+      },
       report(response) {
         emit({ call, type: 'response', response, rows: exchange.rows });
         audit(options, exchange, response);
@@ -95,6 +103,7 @@ export function openSurface(options: SurfaceOptions): OpenSurface {
 
   async function answer(given: unknown, exchange: Exchange): Promise<SurfaceResponse> {
     const envelope = readEnvelope(given);
+    if (book.arriving) await book.arriving;
     exchange.enter('session');
     let access = exchange.admit();
     exchange.session = access.session;
@@ -105,9 +114,13 @@ export function openSurface(options: SurfaceOptions): OpenSurface {
     if (exchange.method === 'invoke') return invoker.invoke(envelope, exchange, access);
     if (exchange.method === 'result') return invoker.lookUp(envelope, exchange, access);
     if (exchange.method === 'unknown') {
-      throw new CallError('METHOD_NOT_SUPPORTED', 'Use method describe, invoke or result.');
+      throw codedError('METHOD_NOT_SUPPORTED', 'Use method describe, invoke or result.');
     }
-    const result = describer.describe(access, readDescribeInput(envelope.input));
+    const description = describer.describe(access, readDescribeInput(envelope.input));
+    const loading = book.findOpen(
+      (call) => call.stage === 'load' && call.exchange.app === options.app,
+    );
+    const result = loading ? { ...description, loading: true as const } : description;
     return { protocol: SURFACE_PROTOCOL, id: exchange.id, ok: true, result };
   }
 
@@ -149,12 +162,17 @@ export function openSurface(options: SurfaceOptions): OpenSurface {
       };
     },
     withdraw(matches, code) {
-      for (const call of invoker.calls()) {
+      for (const call of invoker.open) {
+        // The page that is coming will answer for it.
+        if (code === 'PAGE_CLOSED' && call.stage === 'load') continue;
         if ([...call.callers].some(matches)) call.abort(withdrawal(code));
       }
     },
+    leave() {
+      for (const call of invoker.open) if (call.leave?.()) call.enter('load');
+    },
     review() {
-      for (const call of invoker.calls()) call.review();
+      for (const call of invoker.open) call.review();
       for (const listener of catalogListeners) listener();
     },
     observe(listener) {
@@ -165,4 +183,5 @@ export function openSurface(options: SurfaceOptions): OpenSurface {
 }
 
 /** Offers a registry's allowlisted actions under `pling.surface/0.1`. */
-export const createSurface: (options: SurfaceOptions) => Surface = openSurface;
+export const createSurface: (options: SurfaceOptions) => Surface = (options) =>
+  openSurface(options);

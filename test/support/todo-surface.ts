@@ -1,5 +1,6 @@
 import { createRegistry, createSurfaceClient, SURFACE_PROTOCOL } from '../../src/entries/core.js';
 import { assembleSurface } from '../../src/surface/assemble.js';
+import { CallBook } from '../../src/surface/call-book.js';
 
 export const EXPOSED = ['todo.overview', 'todo.add', 'todo.clear_completed'];
 
@@ -98,6 +99,7 @@ export function todoSurface(overrides = {}) {
     expose: EXPOSED,
     confirm: asked.confirm,
     onAudit: (event) => audits.push(event),
+    book: overrides.outcomes && new CallBook(overrides.outcomes),
     ...overrides,
   };
   const surface = assembleSurface(options);

@@ -1,13 +1,18 @@
 import type { Diagnostic } from '../../core/diagnostic.js';
+import { say } from '../../core/testimony.js';
+import type { Verdict } from '../../core/verdict.js';
 import { describeElement } from '../binding.js';
 import { isPrivate, kindOf } from '../drivers/controls.js';
 import { attribute, declared, findAll, matches, own, tagOf } from '../dom.js';
 import { KEYWORDS, keywordsOf, sampleOf, type Family } from './family.js';
 import { readForm } from '../drivers/fields.js';
+import { FEEDBACK_KINDS, severityOf } from './feedback.js';
+import { first } from './multimap.js';
 import type { PageIndex } from './page-index.js';
+import { parseRequestPatterns, PATTERN_FIX } from './request-patterns.js';
 
 const KNOWN =
-  /^data-pling-(action|description|effect|confirm|expect|records?|field|state|requires|ignore)$/;
+  /^data-pling-(action|description|effect|confirm|expect|request|feedback|records?|field|state|requires|ignore)$/;
 
 function about(
   family: Family,
@@ -76,6 +81,12 @@ export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
     if (/^(data-)?pling-/.test(name) && !KNOWN.test(name))
       add('UNKNOWN_ATTRIBUTE', `has the unknown attribute ${name}`, 'Check its spelling.');
   }
+  const request = declared(element, 'request');
+  const { patterns, fault: malformed } = parseRequestPatterns(request ?? '');
+  if (request !== undefined && (malformed || !patterns.length)) {
+    const cause = malformed ?? 'it is empty';
+    add('INVALID_PATTERN', `has a malformed data-pling-request: ${cause}`, PATTERN_FIX);
+  }
   if (row ? family.descriptions.size > 1 : !describeElement(element, page)) {
     add(
       'MISSING_DESCRIPTION',
@@ -126,6 +137,15 @@ export function checkContext(page: PageIndex): Diagnostic[] {
       });
     }
   }
+  const notes = [...page.notes, ...first(page.rowNotes.values(), 1).flat()];
+  for (const element of notes.filter((note) => severityOf(note) === 'warning')) {
+    found.push({
+      code: 'UNKNOWN_FEEDBACK',
+      message: `data-pling-feedback has the unknown kind "${declared(element, 'feedback')}".`,
+      fix: `Use one of: ${FEEDBACK_KINDS.join(', ')}.`,
+      element,
+    });
+  }
   for (const { name, rows, twins } of page.lists.values()) {
     const [id] = twins;
     // The id is left out of the message: it is the page's data.
@@ -138,4 +158,24 @@ export function checkContext(page: PageIndex): Diagnostic[] {
       });
   }
   return found;
+}
+
+/** Tells the author which attribute would settle a call that ended in doubt, if one would. */
+export function checkVerdict(id: string, verdict: Verdict): Diagnostic | undefined {
+  if (verdict.status !== 'unknown') return undefined;
+  const { code, restsOn } = verdict;
+  const requests = restsOn.flatMap((fact) => (fact.witness === 'request' ? fact : []));
+  if (code !== 'NO_OUTCOME' && requests.length < 2) return undefined;
+  const seen = restsOn
+    .slice(0, 5)
+    .map((fact) => ('path' in fact ? `${say(fact)} (${fact.path})` : say(fact)));
+  return {
+    code: 'NO_OUTCOME',
+    message: `"${id}" was answered unknown: ${seen.join('; ') || 'nothing was heard'}.`,
+    fix:
+      requests.length > 1
+        ? 'Name the request that saves it with data-pling-request, or list the others in ignore-requests.'
+        : 'Name the request that saves it with data-pling-request, mark its messages with data-pling-feedback, or say data-pling-expect="none" if the gesture is all there is.',
+    capability: id,
+  };
 }

@@ -24,7 +24,7 @@ export interface Declaration {
 export const KEYWORDS = {
   effect: ['read', 'write', 'destructive'],
   confirm: ['never', 'ask', 'always'],
-  expect: ['added', 'removed', 'updated', 'changed'],
+  expect: ['added', 'removed', 'updated', 'changed', 'none'],
 } as const;
 
 export function readDeclaration(

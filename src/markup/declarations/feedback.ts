@@ -1,8 +1,9 @@
-import type { Feedback } from '../../core/source.js';
+import type { Feedback } from '../../core/change.js';
 import { isPrivate, type Control } from '../drivers/controls.js';
-import { attribute, closest, isHidden, matches, own } from '../dom.js';
+import { attribute, closest, declared, isHidden, matches, own } from '../dom.js';
 import { first } from './multimap.js';
 import type { PageIndex } from './page-index.js';
+import { MESSAGES } from './records.js';
 import { referenced, textOf } from '../text.js';
 
 /** How many alerts and invalid controls are read outside rows, and in how many rows. */
@@ -22,17 +23,36 @@ export function complaintOf(control: Element, page: PageIndex): string {
   return said('aria-errormessage') || native || said('aria-describedby') || 'The value is invalid.';
 }
 
+export const FEEDBACK_KINDS = ['error', 'success', 'info'] as const;
+
+/** Toasts use a bare alert for success too. A kind that is misspelt could be any of them. */
+export function severityOf(element: Element): Feedback['severity'] {
+  const kind = declared(element, 'feedback')?.toLowerCase() ?? 'info';
+  return FEEDBACK_KINDS.find((known) => known === kind) ?? 'warning';
+}
+
+/** The page has said this again, so it is read as new feedback from now on. */
+export function renewFeedback(element: Element): void {
+  ids.delete(element);
+}
+
 export function readFeedback(page: PageIndex): Feedback[] {
   const notes = [...first(page.notes, LIMIT), ...first(page.rowNotes.values(), LIMIT).flat()];
   return notes.flatMap((element): Feedback | [] => {
     if (closest(element, isHidden) || isPrivate(element)) return [];
-    const alert = matches(element, '[role=alert i]');
+    const alert = matches(element, MESSAGES);
     const message = alert ? textOf(element) : complaintOf(element, page);
     const named =
       !alert && closest(element, (at) => attribute(at, 'name') && !matches(at, 'form,slot'));
     if (!message) return [];
     if (!ids.has(element)) ids.set(element, `aria-${++lastId}`);
     const field = named && { field: attribute(named, 'name')! };
-    return { id: ids.get(element)!, message, severity: 'error', ...field, source: 'aria' };
+    return {
+      id: ids.get(element)!,
+      message,
+      severity: alert ? severityOf(element) : 'error',
+      ...field,
+      source: 'aria',
+    };
   });
 }

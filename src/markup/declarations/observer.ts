@@ -1,5 +1,5 @@
 import { passwords } from '../drivers/controls.js';
-import { unheard } from '../debounce.js';
+import { unheard } from '../witnesses/causes.js';
 import { attribute, elementAt, isCustom, own, shadowOf, tagOf, viewOf } from '../dom.js';
 import { toggle } from './multimap.js';
 

@@ -15,7 +15,7 @@ import { noteEvent } from '../run/drafts.js';
 import { enrol, readDeclaration, type Declaration, type Family } from './family.js';
 import { file, toggle, type Multimap } from './multimap.js';
 import { observe, type Changes } from './observer.js';
-import { NOTES, readRow, type List, type Row } from './records.js';
+import { MESSAGES, NOTES, readRow, type List, type Row } from './records.js';
 import type { Labels } from '../text.js';
 
 /** What an element inherits from the declarations around it. */
@@ -150,7 +150,7 @@ export class PageIndex implements Labels {
       cells.some((cell) => cell.kind),
     );
     // An empty alert in every row must not make feedback cost more.
-    const shown = notes.filter((note) => !matches(note, '[role=alert i]:empty,[hidden]'));
+    const shown = notes.filter((note) => !matches(note, `:is(${MESSAGES}):empty,[hidden]`));
     if (shown.length) this.rowNotes.set(row, shown);
     else this.rowNotes.delete(row);
   }

@@ -5,7 +5,9 @@ import { same, valueOf, type Control } from '../drivers/controls.js';
 import { attribute, declared, isFence, matches, someChild } from '../dom.js';
 import type { Multimap } from './multimap.js';
 
-export const NOTES = '[role=alert i],[aria-invalid]:not([aria-invalid=false i],[aria-invalid=""])';
+/** Elements whose text is feedback. */
+export const MESSAGES = '[role=alert i],[data-pling-feedback]';
+export const NOTES = `${MESSAGES},[aria-invalid]:not([aria-invalid=false i],[aria-invalid=""])`;
 
 /** All the rows under one name. A board's columns are one list with several containers. */
 export interface List {

@@ -1,4 +1,5 @@
-import type { RowChange, Watch } from '../../core/source.js';
+import type { RowChange } from '../../core/change.js';
+import type { Watch } from '../../core/source.js';
 import { meets, toFields, type Cell } from './cells.js';
 import { same } from '../drivers/controls.js';
 import { matches, own } from '../dom.js';
@@ -22,7 +23,6 @@ export function watchPage(
   page: PageIndex,
   findTarget: () => Row | undefined,
   onActivity: () => void,
-  onStop: (failed?: boolean) => void,
 ): Watch {
   page.sync();
   pollRows(page, findTarget());
@@ -95,8 +95,6 @@ export function watchPage(
     busy: () =>
       [...busy].some((element) => matches(element, '[aria-busy=true i]') && page.scopeOf(element)),
     hidden: () => own(page.root, 'ownerDocument').visibilityState === 'hidden',
-    stop(failed?: boolean) {
-      if (page.followers.delete(follower)) onStop(failed);
-    },
+    stop: () => void page.followers.delete(follower),
   };
 }

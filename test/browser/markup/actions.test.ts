@@ -54,15 +54,15 @@ describe('buttons and lone controls', () => {
       <form data-pling-action="wipe"><input data-pling-action="b"></form>${COUNT}`);
     page.surface.addEventListener('submit', (event) => (event.preventDefault(), bump(page)));
     await page.run('a', { value: 'x' });
-    await page.run('b', { value: 'x' });
+    expect((await page.invoke('b', { value: 'x' })).error.code).to.equal('NO_OUTCOME');
     expect(page.$('b').textContent).to.equal('1');
   });
 
   it('sets a lone select, textarea and number', async () => {
     const page = mount(`
-      <select data-pling-action="sort" data-pling-state="sort"><option>new<option>old</select>
-      <textarea data-pling-action="note" data-pling-state="note"></textarea>
-      <input type="number" data-pling-action="size" data-pling-state="size">`);
+      <select data-pling-action="sort" data-pling-expect="none" data-pling-state="sort"><option>new<option>old</select>
+      <textarea data-pling-action="note" data-pling-expect="none" data-pling-state="note"></textarea>
+      <input type="number" data-pling-action="size" data-pling-expect="none" data-pling-state="size">`);
     await page.run('sort', { value: 'old' });
     await page.run('note', { value: 'a\r\nb' });
     await page.run('size', { value: 0 });
@@ -146,7 +146,7 @@ describe('buttons and lone controls', () => {
       await page.run('save', { text: 'a' });
       page.form.setAttribute('data-pling-expect', 'added');
       const { error } = await page.invoke('save', { text: 'b' });
-      expect(error).to.include({ code: 'EXPECTATION_FAILED', unknown: true });
+      expect(error).to.include({ code: 'NO_OUTCOME', unknown: true });
       expect(error.message).to.contain('hidden');
     } finally {
       window.requestAnimationFrame = frame;

@@ -48,7 +48,7 @@ describe('custom controls', () => {
 
   it('takes a value for a lone custom control', async () => {
     const page = mount(
-      '<text-field data-pling-action="find" data-pling-state="query"></text-field>',
+      '<text-field data-pling-action="find" data-pling-expect="none" data-pling-state="query"></text-field>',
     );
     expect((await page.run('find', { value: 'abc' })).after.state).to.eql({ query: 'abc' });
   });

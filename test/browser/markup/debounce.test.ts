@@ -1,5 +1,4 @@
 import { expect } from 'chai';
-import { debounceAfter } from '../../../src/markup/debounce.js';
 import { mount, unmount } from './page.js';
 
 const FORM =
@@ -93,26 +92,28 @@ describe('a debounced binding', () => {
     expect([error?.code, page.sent]).to.eql(['VALUE_REJECTED', []]);
   });
 
-  it('is not taken for a long timer, or for one of our own', async () => {
-    const page = mount(FORM);
-    await page.describe();
-    const debounceMs = await debounceAfter(window, () => {
-      // A new action makes the surface set a timer for its diagnostics.
-      page.surface.insertAdjacentHTML(
-        'beforeend',
-        '<button data-pling-action="undo">Undo</button>',
-      );
-      for (const ms of [20, 40, 30, 1001]) setTimeout(() => {}, ms);
-    });
-    expect(debounceMs).to.equal(40);
+  it('is not taken for a timer of over a second', async () => {
+    let fired = false;
+    const page = mountBound(FORM, () => () => setTimeout(() => (fired = true), 1500));
+    await page.run('pay', { sum: '5' });
+    expect([page.sent.length, fired]).to.eql([1, false]);
   });
 
-  it("leaves the window's timers as they were, also when two surfaces type at once", async () => {
-    const before = [setTimeout, setInterval];
+  it('is no longer waited for once the call is cancelled', async () => {
+    const cancel = new AbortController();
+    let fired = false;
+    const page = mountBound(FORM, () => () => {
+      setTimeout(() => (fired = true), 1000);
+      setTimeout(() => cancel.abort());
+    });
+    const { error } = await page.outcomeOf('pay', { sum: '5' }, cancel.signal);
+    expect([error.code, fired, page.sent]).to.eql(['CANCELLED', false, []]);
+  });
+
+  it('is waited for by each of two surfaces that type at once', async () => {
     const pages = [FORM, FORM].map((html) => mountBound(html, DEBOUNCERS['an interval']));
     await Promise.all(pages.map((page) => page.describe()));
     await Promise.all(pages.map((page) => page.run('pay', { sum: '5' })));
-    expect([setTimeout, setInterval]).to.have.ordered.members(before);
     expect(pages.flatMap(({ sent }) => sent.map(({ sum }) => sum))).to.eql(['5', '5']);
   });
 });

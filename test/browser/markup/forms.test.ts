@@ -144,28 +144,25 @@ describe('filling a form', () => {
     expect((await page.run('save')).after.state).to.eql({ saves: 'saved' });
   });
 
-  it("warns once that a change may be an earlier call's late outcome", async () => {
+  it("takes no earlier call's late change for this one's outcome", async () => {
     let submits = 0;
-    const page = mountAnswered('', ({ $ }) => ($('b').textContent = submits++));
-    const warnings = [];
-    while (warnings.length < 3) warnings.push((await page.run('save')).warning);
-    expect(warnings).to.eql([
-      'No change was observed.',
-      'An earlier call showed no outcome, so these changes may be its.',
-      undefined,
-    ]);
+    const page = mountAnswered('', ({ $ }) => {
+      if (!submits++) setTimeout(() => ($('b').textContent = 'late'), 1100);
+    });
+    page.surface.limits = { quietMs: 700 };
+    await page.invoke('save');
+    const { error } = await page.invoke('save');
+    expect([error.code, page.$('b').textContent]).to.eql(['NO_OUTCOME', 'late']);
   });
 
-  it('fails again while an error stands, and warns when it merely goes', async () => {
+  it('fails again while an error stands, and is unknown when it merely goes', async () => {
     const page = mountAnswered('<input name="a">', ({ $ }) =>
       $('input').setAttribute('aria-invalid', $('input').value === 'x'),
     );
     for (const _ of [1, 2]) {
       expect((await page.invoke('save', { a: 'x' })).error.code).to.equal('VALUE_REJECTED');
     }
-    expect((await page.run('save', { a: 'y' })).warning).to.equal(
-      'No change of data was observed.',
-    );
+    expect((await page.invoke('save', { a: 'y' })).error.code).to.equal('NO_OUTCOME');
   });
 
   it('fails again when the page draws a new alert for the error that stands', async () => {

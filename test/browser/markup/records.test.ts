@@ -25,6 +25,7 @@ describe('records', () => {
     page.list.insertAdjacentHTML('afterbegin', row('new'));
     expect(await page.ids()).to.eql(['toggle', 'remove', 'go']);
     expect((await page.context()).recordIds).to.eql(['new', 't0']);
+    page.list.onchange = ({ target }) => target.parentNode.classList.toggle('done');
     const toggled = await page.run('toggle', { record: 't0', value: true });
     expect(toggled.after.records).to.eql([{ id: 't0', fields: { done: true, text: 't0' } }]);
     expect((await page.run('remove:new')).changed.records.removed).to.eql(['new']);
@@ -200,7 +201,7 @@ describe('what leaves the page', () => {
     );
     page.$('a').onclick = () =>
       page.surface.querySelectorAll('i').forEach((cell) => cell.append('!'));
-    expect(JSON.stringify([await page.describe(), await page.run('look')])).to.not.match(
+    expect(JSON.stringify([await page.describe(), await page.invoke('look')])).to.not.match(
       /SECRET|pay|budget/,
     );
     page.surface.expose = 'look hr';

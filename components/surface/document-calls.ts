@@ -1,0 +1,63 @@
+import type { Declarations } from '../../src/core/declarations.js';
+import type { Arrival } from '../../src/core/departure.js';
+import { nextTask } from '../../src/core/next-task.js';
+import { readArrival } from '../../src/markup/witnesses/page-load.js';
+import { createStoredOutcomes } from '../../src/outcomes/indexed-db-store.js';
+import { CallBook, type Crossing } from '../../src/surface/call-book.js';
+import type { Shelf, UnansweredWrite } from '../../src/surface/unanswered.js';
+import { readStored, writeStored } from '../../src/transports/web-storage.js';
+
+// What a document keeps of its calls, and hands to the next one when it goes.
+
+const UNANSWERED = 'pling.unanswered';
+const CROSSING = 'pling.crossing:';
+/** For the new page to be parsed. Past it, the call that loaded it is unknown. */
+const PARSE_MS = 10_000;
+
+/** In localStorage, since the retry may find the app in another tab. */
+const shelf: Shelf = {
+  read: () => JSON.parse(readStored('localStorage', UNANSWERED) ?? '[]') as UnansweredWrite[],
+  write: (writes) =>
+    writeStored('localStorage', UNANSWERED, writes.length ? JSON.stringify(writes) : undefined),
+};
+
+let book: CallBook | undefined;
+
+export function documentBook(): CallBook {
+  if (book) return book;
+  // Without IndexedDB (jsdom) there are no reloads to outlive either.
+  book = new CallBook('indexedDB' in window ? createStoredOutcomes() : undefined, shelf);
+  // Capturing, and added before any way in opens, so that it comes before they withdraw calls.
+  addEventListener('pagehide', depart, true);
+  return book;
+}
+
+function depart(): void {
+  const crossing = book!.depart();
+  if (!crossing) return;
+  const text = JSON.stringify({ ...crossing, leftAt: Date.now() });
+  writeStored('sessionStorage', CROSSING + (crossing.app ?? ''), text);
+}
+
+function parsed(): Promise<boolean> {
+  return new Promise((resolve) => {
+    if (document.readyState !== 'loading') return resolve(true);
+    document.addEventListener('DOMContentLoaded', () => resolve(true));
+    setTimeout(resolve, PARSE_MS, false);
+  });
+}
+
+/** Finishes the call that loaded this page, if one did. */
+export function finishCrossing(app = '', page: Declarations, isClosed: () => boolean): void {
+  const text = readStored('sessionStorage', CROSSING + app);
+  if (!text) return;
+  writeStored('sessionStorage', CROSSING + app, undefined);
+  const crossing = JSON.parse(text) as Crossing & { leftAt: number };
+  const load = crossing.departure.heard.find((fact) => fact.witness === 'page load')!;
+  const arrival = async (): Promise<Arrival> => {
+    if (!(await parsed())) return { end: 'missed' };
+    await nextTask();
+    return { ...readArrival(window, load, crossing.leftAt), isClosed: isClosed() };
+  };
+  documentBook().arrive(page, crossing, arrival());
+}

@@ -1,0 +1,18 @@
+import type { Declarations } from '../../src/core/declarations.js';
+import type { SurfaceElement } from './host.js';
+
+type Loadable = SurfaceElement & { load?(): Promise<unknown> };
+
+const pages = new WeakMap<Element, Declarations>();
+
+/** Lets a call go on when a page swaps its surface for another of the same app, as Turbo does. */
+export function trackSuccession(element: SurfaceElement, page: Declarations): void {
+  pages.set(element, page);
+  page.successor = () => {
+    if (element.isConnected) return undefined;
+    const all = document.getElementsByTagName('pling-surface') as Iterable<Loadable>;
+    const next = [...all].find(({ app }) => app === element.app);
+    next?.load?.().catch(() => {});
+    return (next && pages.get(next)) ?? 'awaited';
+  };
+}

@@ -1,0 +1,78 @@
+import type { Declarations } from './declarations.js';
+import { toDifference, type Difference } from './evidence.js';
+import type { Heard, HeardLoad } from './heard.js';
+import { comparePictures, takePicture, type Picture } from './picture.js';
+import type { Receipt } from './receipt.js';
+import type { Allows } from './session.js';
+import { judge, type Terms, type Verdict } from './verdict.js';
+import { heardWhole } from './witnesses/changes.js';
+
+/** What a call takes along when it loads a page, so that the new page can finish it. Plain JSON. */
+export interface Departure {
+  readonly action: Receipt['action'];
+  readonly terms: Terms;
+  readonly heard: readonly Heard[];
+  readonly picture: Picture;
+}
+
+/** How a page came to be loaded, as it can tell of itself. */
+export type Arrival = Pick<HeardLoad, 'end' | 'status' | 'redirected'> & {
+  readonly asksForPassword?: boolean;
+  /** Its surface exposes nothing, so nothing that it says may be passed on. */
+  readonly isClosed?: boolean;
+};
+
+/** A scope cannot be stored, so across a load only what every session may see is compared. */
+export const unrestricted: Allows = () => false;
+
+/** What still holds of a fact once its page has gone. */
+function afterLeaving(fact: Heard, load: Partial<HeardLoad>): Heard | [] {
+  switch (fact.witness) {
+    case 'page load':
+      return { ...fact, ...load };
+    case 'request':
+      if (fact.role !== 'decides') return [];
+      return fact.end === 'open' ? { ...fact, end: 'lost' } : fact;
+    case 'app':
+    case 'error':
+    case 'native dialog':
+    case 'undo':
+      return fact;
+    case 'feedback':
+      return fact.field ? [] : { ...fact, passing: true };
+    default:
+      return [];
+  }
+}
+
+/** Judges a call on the page that it loaded. */
+export function judgeArrival(
+  page: Declarations,
+  { action, terms, heard: before, picture }: Departure,
+  { asksForPassword, isClosed, ...arrival }: Arrival,
+): { heard: Heard[]; verdict: Verdict; difference?: Difference } {
+  if (arrival.end !== 'arrived') {
+    const heard = before.flatMap((fact) => afterLeaving(fact, arrival));
+    return { heard, verdict: judge(heard, terms) };
+  }
+  const delta = comparePictures(picture, takePicture(page, unrestricted));
+  const offersIt = !!page.resolve(action.id);
+  let shows: HeardLoad['shows'];
+  if (offersIt && !arrival.redirected) shows = 'the same form';
+  else if (!offersIt && arrival.redirected && asksForPassword) shows = 'a sign-in form';
+
+  const heard = [
+    ...before.flatMap((fact) => afterLeaving(fact, { ...arrival, shows })),
+    ...delta.after.feedback.map(({ severity, message, field }): Heard => {
+      const passing = picture.snapshot.feedback.some((old) => old.message === message);
+      const words = isClosed ? { message: 'It does not expose why.' } : { message, field };
+      return { witness: 'feedback', severity, passing, ...words };
+    }),
+    ...heardWhole(delta),
+  ];
+  return {
+    heard,
+    verdict: judge(heard, terms),
+    difference: isClosed ? undefined : toDifference(delta),
+  };
+}

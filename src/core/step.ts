@@ -1,0 +1,43 @@
+import type { RunContext } from './action.js';
+import type { Witness } from './heard.js';
+import type { RowChange } from './change.js';
+import type { Terms, Verdict } from './verdict.js';
+
+/** One thing that a call does, and that gets a verdict of its own. */
+export interface Step {
+  readonly terms: Terms;
+  /** A handler's own check, and how many milliseconds it may take to hold. */
+  readonly check?: { readonly holds: () => boolean; readonly timeout?: number };
+  /** Gives a handler's data, or ends once the last gesture is made. Throws to fail the call. */
+  run(context: StepContext): unknown;
+}
+
+export interface StepContext extends RunContext {
+  /**
+   * Call immediately before anything that cannot be undone. Throws if the call was cancelled,
+   * revoked or is past its deadline. A failure before it means that nothing happened.
+   */
+  start(): void;
+  /** Has the step judged by what a gesture's witnesses hear. Call it before the first gesture. */
+  follow(gesture: GestureWatch): void;
+  /** Says that a witness may have heard something. */
+  readonly wake: () => void;
+}
+
+/** What only the one who operates the page can know of a step. */
+export interface GestureWatch {
+  readonly witnesses: readonly Witness[];
+  /** A form is being filled, so what changes beside its records only mirrors the typing. */
+  readonly filling: boolean;
+  /** Whether the code that is running now is this step's work. */
+  owns(): boolean;
+  /** `typed` holds nothing but what the step put in a control. `other` is not the step's row. */
+  roleOf(row: RowChange): 'own' | 'typed' | 'other';
+  isTyped(stateKey: string): boolean;
+  isBlank(field: string): boolean;
+  /** The call has been answered. From now on only work that is traced to it is its own. */
+  detach(): void;
+  /** Tidies the page after the verdict. The next call waits for it. */
+  settle(verdict: Verdict): Promise<void> | void;
+  stop(): void;
+}

@@ -1,0 +1,297 @@
+import type { ExpectedChange } from './action.js';
+import type { CoreCode } from './call-error.js';
+import type { ChangeKind, Heard, HeardChange, HeardLoad, HeardRequest } from './heard.js';
+import type { Basis } from './receipt.js';
+import { sentence } from './testimony.js';
+
+/** What the author declared of a step. */
+export interface Terms {
+  /** A handler in script, whose own promise is its outcome. Else the step is a gesture. */
+  readonly handler?: boolean;
+  readonly read?: boolean;
+  readonly expect?: ExpectedChange | 'none';
+  /** The step is a save to a server, so no change of the page proves it. */
+  readonly request?: boolean;
+}
+
+export type Verdict = (
+  | {
+      readonly status: 'done';
+      readonly basis: Basis;
+      readonly warning?: string;
+      /** What the agent must be told besides, such as a download. */
+      readonly notes?: readonly Heard[];
+    }
+  | { readonly status: 'failed' | 'unknown'; readonly code: string; readonly message: string }
+) & {
+  readonly restsOn: readonly Heard[];
+  /** Present while more may still be heard. It names the wait after which this verdict stands. */
+  readonly patience?: Patience;
+};
+
+export type Patience = 'quiet' | 'expected' | 'late';
+
+type Http = HeardRequest | HeardLoad;
+type Fate = 'open' | 'accepted' | 'refused' | 'lost';
+type Of<Name> = Extract<Heard, { witness: Name }>;
+
+/** What was heard, sorted for the rules. */
+interface Case extends Terms {
+  readonly heard: readonly Heard[];
+  readonly of: <Name extends Heard['witness']>(witness: Name) => Of<Name>[];
+  readonly change: HeardChange;
+  readonly writes: readonly Http[];
+  readonly reads: readonly Http[];
+  /** The server or the app has said that it worked. */
+  readonly vouched: readonly Heard[];
+}
+
+const RECORDS: readonly ChangeKind[] = ['added', 'removed', 'updated'];
+const DATA: readonly ChangeKind[] = [...RECORDS, 'reordered', 'state', 'path'];
+const NO_CHANGE: HeardChange = { witness: 'change', own: [], all: [] };
+
+export const THREW = "The page's code threw an error, which its author can read on the page.";
+
+const some = (kinds: readonly ChangeKind[], wanted: readonly ChangeKind[]): boolean =>
+  kinds.some((kind) => wanted.includes(kind));
+
+const meets = (kinds: readonly ChangeKind[], expect: ExpectedChange): boolean =>
+  some(kinds, expect === 'changed' ? DATA : [expect]);
+
+function fateOf(fact: Http): Fate {
+  const { end, status = 0 } = fact;
+  if (end === 'open' || end === 'stayed') return 'open';
+  if (end !== 'answered' && end !== 'arrived') return 'lost';
+  const load = fact.witness === 'page load' ? fact : undefined;
+  // After a redirect the status is the next page's, and not the save's.
+  if (load?.redirected && fact.role === 'decides' && status >= 400) return 'lost';
+  // A gateway's 502 to 504 says nothing of what the server behind it did.
+  if (status >= 400) return status <= 500 ? 'refused' : 'lost';
+  return status || load?.redirected || fact.role === 'read' ? 'accepted' : 'lost';
+}
+
+const having = (facts: readonly Http[], fate: Fate): Http[] =>
+  facts.filter((fact) => fateOf(fact) === fate);
+
+function failed(code: CoreCode, restsOn: readonly Heard[], message?: string): Verdict {
+  return { status: 'failed', code, message: message ?? `${sentence(restsOn)}.`, restsOn };
+}
+
+function unknown(code: CoreCode, restsOn: readonly Heard[], patience?: Patience): Verdict {
+  const seen = restsOn.length ? sentence(restsOn) : 'The page showed no outcome';
+  return { status: 'unknown', code, message: `${seen}.`, restsOn, patience };
+}
+
+/** A sign of failure. Beside a word that it worked, nobody can tell which of them is right. */
+function unlessVouched({ vouched }: Case, code: CoreCode, fact: Heard, message?: string): Verdict {
+  return vouched.length ? unknown(code, [...vouched, fact]) : failed(code, [fact], message);
+}
+
+function stillOpen({ of, writes }: Case): Verdict | undefined {
+  const open = [...having(writes, 'open'), ...of('app').filter(({ end }) => end === 'open')];
+  return open.length ? unknown('NO_OUTCOME', open) : undefined;
+}
+
+function lostOrSplit({ writes }: Case): Verdict | undefined {
+  const fates = new Set(writes.map(fateOf));
+  return fates.has('lost') || fates.size > 1 ? unknown('REQUEST_FAILED', writes) : undefined;
+}
+
+function appRefused({ of }: Case): Verdict | undefined {
+  const fact = of('app').find(({ error }) => error);
+  return fact && { status: 'failed', ...fact.error!, restsOn: [fact] };
+}
+
+function serverRefused({ writes }: Case): Verdict | undefined {
+  return having(writes, 'refused').length ? failed('REQUEST_FAILED', writes) : undefined;
+}
+
+function threw(facts: Case): Verdict | undefined {
+  const fact = facts.of('app').find(({ end }) => end === 'rejected') ?? facts.of('error')[0];
+  return fact && unlessVouched(facts, 'EXECUTION_FAILED', fact, THREW);
+}
+
+function pageObjects(facts: Case): Verdict | undefined {
+  const { of, change, handler } = facts;
+  if (handler && (some(change.own, DATA) || of('expectation')[0]?.met)) return undefined;
+  // A form that was reset after its save, or has just opened, may flag its empty fields.
+  const movedOn = some(change.own, [...RECORDS, 'path', 'offered']);
+  const errors = of('feedback').filter(
+    ({ severity, blank }) => severity === 'error' && !(blank && movedOn),
+  );
+  const error = errors.find(({ field }) => field) ?? errors.find(({ passing }) => !passing);
+  if (error?.field) {
+    return failed('VALUE_REJECTED', [error], `The page refused ${error.field}: ${error.message}`);
+  }
+  if (error) return failed('PAGE_REFUSED', [error], `The page refused: ${error.message}`);
+  if (errors[0]) return unlessVouched(facts, 'PAGE_REFUSED', errors[0]);
+  // Feedback whose kind was misspelt may be an error.
+  const unclear = of('feedback').filter(({ severity }) => severity === 'warning');
+  return unclear.length && !handler ? unknown('NO_OUTCOME', unclear) : undefined;
+}
+
+function declined(facts: Case): Verdict | undefined {
+  const fact = facts.of('native dialog').find((dialog) => dialog.declined);
+  return fact && unlessVouched(facts, 'PERMISSION_DENIED', fact);
+}
+
+function takenBack(facts: Case): Verdict | undefined {
+  const { change, read } = facts;
+  return change.takenBack && !read ? unlessVouched(facts, 'PAGE_REFUSED', change) : undefined;
+}
+
+function handlerEnded({ of, handler, expect, change, vouched }: Case): Verdict | undefined {
+  if (!handler) return undefined;
+  const [check] = of('expectation');
+  const done: Verdict = { status: 'done', basis: 'app', restsOn: vouched };
+  if (!check && (!expect || expect === 'none')) {
+    const shown = expect || some(change.own, [...DATA, 'offered']) || of('feedback').length;
+    const patience = change.own.includes('disabled') ? 'expected' : 'quiet';
+    return shown ? done : { ...done, patience };
+  }
+  if (check ? check.met : meets(change.own, expect as ExpectedChange)) return done;
+  const unmet: Heard = check ?? { witness: 'expectation', met: false };
+  const [slow] = of('work');
+  const verdict = slow
+    ? unknown(slow.kind === 'busy' ? 'NO_OUTCOME' : 'EXPECTATION_FAILED', [unmet, slow])
+    : failed('EXPECTATION_FAILED', [unmet], check ? undefined : `Nothing was ${expect} in time.`);
+  return { ...verdict, patience: 'expected' };
+}
+
+function asksThePerson({ of, change, read, expect, vouched }: Case): Verdict | undefined {
+  if (read || expect === 'none' || some(change.own, [...RECORDS, 'path'])) return undefined;
+  // After a save, a dialog with one button only tells of it.
+  const dialog = of('dialog').find(({ buttons }) => !vouched.length || buttons > 1);
+  return dialog && unknown('NO_OUTCOME', [...vouched, dialog]);
+}
+
+/** Servers also answer 200 with a form that they refused, and redirect a stale session. */
+function doubtfulPage({ of, change }: Case): Verdict | undefined {
+  const load = of('page load').find(({ shows, role }) => shows && role === 'decides');
+  const confirmed =
+    load?.shows === 'the same form' &&
+    (some(change.own, RECORDS) || of('feedback').some(({ severity }) => severity === 'success'));
+  return load && !confirmed ? unknown('NO_OUTCOME', [load]) : undefined;
+}
+
+function vouchedFor({ of, vouched, change, expect }: Case): Verdict | undefined {
+  if (!vouched.length) return undefined;
+  const faulty = of('control').find(({ is }) => is === 'unset');
+  if (faulty) return unknown('NO_OUTCOME', [...vouched, faulty], 'quiet');
+  const basis = of('app').length ? 'app' : 'server';
+  const done: Verdict = { status: 'done', basis, restsOn: vouched };
+  if (!expect || expect === 'none' || meets(change.all, expect) || of('page load').length) {
+    return done;
+  }
+  // An alert in place of the expected change may be a refusal that came with status 200.
+  const alerts = of('feedback').filter(({ severity }) => severity === 'info');
+  return alerts.length && !some(change.own, DATA)
+    ? unknown('NO_OUTCOME', [...vouched, { witness: 'expectation', met: false }], 'expected')
+    : { ...done, warning: `It was accepted, but nothing was ${expect}.`, patience: 'expected' };
+}
+
+function saveIsToCome({ of, read, expect, request, heard }: Case): Verdict | undefined {
+  const undo = read || expect === 'none' ? undefined : of('undo').find(({ end }) => end !== 'gone');
+  if (undo) return unknown('NO_OUTCOME', [undo], undo.end === 'open' ? 'late' : 'quiet');
+  if (!request) return undefined;
+  const message = 'The request that saves this was not sent in time.';
+  return { status: 'unknown', code: 'NO_OUTCOME', message, restsOn: heard, patience: 'late' };
+}
+
+function leftUnfinished({ of, reads, read }: Case): Verdict | undefined {
+  const blocked = of('tab').find(({ end }) => end === 'blocked');
+  if (blocked) return failed('PAGE_REFUSED', [blocked]);
+  const open = [
+    ...having(reads, 'open'),
+    ...of('work').filter(({ kind }) => kind !== 'hidden tab'),
+    ...of('tab').filter(({ end }) => end !== 'opened'),
+  ];
+  if (open.length) return unknown('NO_OUTCOME', open);
+  // One read that fails among others is a missing avatar, and not the step's failure.
+  const loads = reads.filter(({ witness }) => witness === 'page load');
+  const main = (loads.length ? loads : reads).filter(({ end }) => end !== 'elsewhere');
+  if (!main.length || having(main, 'accepted').length) return undefined;
+  const refused = having(main, 'refused').length === main.length && (read || loads.length);
+  return refused ? failed('REQUEST_FAILED', main) : unknown('REQUEST_FAILED', main);
+}
+
+function pageShowsIt({ of, change, expect, read, reads }: Case): Verdict | undefined {
+  const control = (is: string): Of<'control'> | undefined =>
+    of('control').find((fact) => fact.is === is);
+  const unset = control('unset');
+  if (unset) return { ...failed('VALUE_REJECTED', [unset], unset.message), patience: 'quiet' };
+
+  // A save behind Undo may leave a moment after its notice has.
+  const patience = of('undo').length ? 'quiet' : undefined;
+  const done = (restsOn: readonly Heard[], wait: Patience | undefined = patience): Verdict => ({
+    status: 'done',
+    basis: 'page',
+    restsOn,
+    patience: wait,
+  });
+  const away = [...of('page load'), ...of('download'), ...of('tab')];
+  if (away.length || expect === 'none') return done(away);
+  if (expect ? meets(change.own, expect) : some(change.own, [...DATA, 'offered'])) {
+    return done([change]);
+  }
+  const praise = of('feedback').filter(({ severity }) => severity === 'success');
+  if (praise.length && !expect) return done(praise);
+
+  const invalid = control('invalid');
+  const wait = expect || control('disabled') ? 'expected' : 'quiet';
+  if (invalid) return { ...failed('VALUE_REJECTED', [invalid], invalid.message), patience: wait };
+  const held = control('held');
+  if (held) return done([held]);
+  if (read && reads.length) return { status: 'done', basis: 'server', restsOn: reads };
+  const closed = !expect && change.own.includes('withdrawn') && !control('disabled');
+  return closed ? done([change], 'quiet') : undefined;
+}
+
+/** What happened beside the page, which no evidence shows. */
+function notesOf({ of }: Case): Heard[] {
+  const loads = of('page load').filter((load) => fateOf(load) !== 'accepted');
+  const held = of('control').filter(({ is }) => is === 'held');
+  return [...of('download'), ...of('tab'), ...loads, ...held];
+}
+
+/** In order: doubt about the server comes before what the page says, and failure before success. */
+const RULES = [
+  stillOpen,
+  lostOrSplit,
+  appRefused,
+  serverRefused,
+  pageObjects,
+  threw,
+  declined,
+  takenBack,
+  handlerEnded,
+  asksThePerson,
+  doubtfulPage,
+  vouchedFor,
+  saveIsToCome,
+  leftUnfinished,
+  pageShowsIt,
+];
+
+/** The verdict on one step, were nothing more to be heard. */
+export function judge(heard: readonly Heard[], terms: Terms): Verdict {
+  const of = <Name extends Heard['witness']>(witness: Name): Of<Name>[] =>
+    heard.filter((fact): fact is Of<Name> => fact.witness === witness);
+  const http = [...of('request'), ...of('page load')];
+  const writes = http.filter(({ role }) => role === 'decides');
+  const facts: Case = {
+    ...terms,
+    heard,
+    of,
+    change: of('change')[0] ?? NO_CHANGE,
+    writes,
+    reads: http.filter(({ role }) => role === 'read'),
+    vouched: [...of('app').filter(({ end }) => end === 'resolved'), ...having(writes, 'accepted')],
+  };
+  for (const rule of RULES) {
+    const verdict = rule(facts);
+    if (verdict) return verdict.status === 'done' ? { ...verdict, notes: notesOf(facts) } : verdict;
+  }
+  const slow = terms.expect || of('control').length;
+  return unknown('NO_OUTCOME', heard, slow ? 'expected' : 'quiet');
+}

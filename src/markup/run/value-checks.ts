@@ -1,0 +1,33 @@
+import { coreError, type CallError } from '../../core/call-error.js';
+import { complaintOf } from '../declarations/feedback.js';
+import type { PageIndex } from '../declarations/page-index.js';
+import { matches } from '../dom.js';
+import { innerOf } from '../drivers/controls.js';
+import { readField, type Field } from '../drivers/fields.js';
+
+export function rejected(name: string, field: Field | undefined): CallError {
+  const shown = field
+    ? `shows ${JSON.stringify(readField(field))?.slice(0, 120)}`
+    : 'removed or disabled the field';
+  return coreError('VALUE_REJECTED', `The page did not keep the value of "${name}": it ${shown}.`);
+}
+
+export function checkConstraints({ name, controls }: Field, page: PageIndex): void {
+  for (const control of controls) {
+    // Browsers check the length of typed text only, and count it in UTF-16 units.
+    const { maxLength, value } = innerOf(control) ?? control;
+    const problem =
+      control.validity?.valid === false
+        ? complaintOf(control, page)
+        : maxLength >= 0 && value?.length > maxLength && `At most ${maxLength} characters fit.`;
+    if (problem) throw coreError('INVALID_PARAMS', `"${name}": ${problem}`);
+  }
+}
+
+/** What the page says of each field that it marks as invalid. */
+export function faultsOf(fields: Iterable<Field>, page: PageIndex): string {
+  return [...fields]
+    .filter(({ controls }) => matches(controls[0]!, '[aria-invalid=true]'))
+    .map(({ name, controls }) => ` "${name}": ${complaintOf(controls[0]!, page)}`)
+    .join('');
+}

@@ -1,0 +1,184 @@
+import { NEXT_TASK, nextTask } from '../../core/next-task.js';
+import type { View } from '../dom.js';
+import { carry, intercept, stopIntercepting, type Interceptor, type Use } from './globals.js';
+
+/** A step that may own work on the page. */
+export interface Owner {
+  /** It has not been answered yet, so work that nobody can trace is presumed to be its own. */
+  readonly presumes: boolean;
+  /** What the person does now is part of it, as when their pointer holds its Undo notice open. */
+  readonly adoptsPerson: boolean;
+  hear(use: Use, result: unknown, cause: Cause): void;
+  wake(): void;
+}
+
+/** Whose work some code is. With no owner it is the background's: a feed, a poll or the person. */
+export interface Cause {
+  readonly owners: readonly Owner[];
+  /** It was followed here from its source, and is not merely presumed. */
+  readonly traced: boolean;
+}
+
+const BACKGROUND: Cause = { owners: [], traced: true };
+
+/** How many promise reactions deep a cause is followed. Past that, work counts as untraced. */
+const MAX_REACTIONS = 256;
+
+const PERSON_EVENTS = ['pointerdown', 'pointerup', 'mousedown', 'click', 'keydown', 'input'];
+
+let unheardDepth = 0;
+
+/** Runs code of our own, whose timers and messages say nothing about the page. */
+export function unheard<Result>(act: () => Result): Result {
+  unheardDepth++;
+  try {
+    return act();
+  } finally {
+    unheardDepth--;
+  }
+}
+
+const byView = new WeakMap<View, Causes>();
+
+export function causesIn(view: View): Causes {
+  if (!byView.has(view)) byView.set(view, new Causes(view));
+  return byView.get(view)!;
+}
+
+/**
+ * Knows whose work the running code is. Browsers do not say, so a cause is carried from each use
+ * of a wrapped global to its callback, and on through the promise reactions of that task.
+ */
+export class Causes implements Interceptor {
+  readonly #view: View;
+  readonly #owners = new Set<Owner>();
+  /** The cause of the events on an XHR or a socket, and of an event in which a gesture began. */
+  readonly #through = new WeakMap<object, Cause>();
+  /** The cause of this task, while its promise reactions last. */
+  #running: Cause | undefined;
+  #reactionsLeft = 0;
+  /** The cause of the last two tasks, which is that of a channel's message or a stray rejection. */
+  #recent: { readonly cause: Cause } | undefined;
+  #personIsActing = false;
+
+  constructor(view: View) {
+    this.#view = view;
+  }
+
+  join(owner: Owner): void {
+    intercept(this.#view, this);
+    this.#owners.add(owner);
+    for (const type of PERSON_EVENTS) this.#view.addEventListener(type, this.#notePerson, true);
+  }
+
+  part(owner: Owner): void {
+    if (!this.#owners.delete(owner) || this.#owners.size) return;
+    stopIntercepting(this.#view);
+    for (const type of PERSON_EVENTS) this.#view.removeEventListener(type, this.#notePerson, true);
+  }
+
+  current(): Cause {
+    if (unheardDepth) return BACKGROUND;
+    const cause = this.#running ?? this.#causeOfEvent();
+    if (cause) return cause;
+    const traced = this.#personIsActing;
+    const owners = [...this.#owners].filter((one) => (traced ? one.adoptsPerson : one.presumes));
+    return { owners, traced };
+  }
+
+  /** Its work ran a moment ago, so what that queued may not have run yet. */
+  isRecent(owner: Owner): boolean {
+    const { owners, traced } = this.#recent?.cause ?? BACKGROUND;
+    return traced && owners.includes(owner);
+  }
+
+  /** Makes the rest of this task the owner's work or, with no owner, nobody's. */
+  claim(owner?: Owner): void {
+    const cause = owner ? { owners: [owner], traced: true } : BACKGROUND;
+    // Our socket's message or the person's Approve outlasts the reactions that are counted.
+    if (this.#view.event) this.#through.set(this.#view.event, cause);
+    this.#running = undefined;
+    this.resume(cause);
+  }
+
+  resume(cause: Cause): void {
+    const running = this.#running;
+    // Aborting an older request resumes its work within the task of whoever aborted it.
+    if (!running?.owners.length) this.#running = cause;
+    this.#remember(this.#running!);
+    const isCounting = this.#reactionsLeft > 0;
+    this.#reactionsLeft = MAX_REACTIONS;
+    if (!isCounting) void this.#countReactions();
+    if (cause.traced) for (const owner of cause.owners) owner.wake();
+  }
+
+  resumeBackground(): void {
+    this.resume(BACKGROUND);
+  }
+
+  intercept(use: Use, pass: (args: unknown[]) => unknown): unknown {
+    const { name, self, args } = use;
+    const posts = name === 'MessagePort.postMessage';
+    if (posts && args[0] === NEXT_TASK) return pass(args);
+    const cause = this.current();
+    if (posts) this.#remember(cause);
+    const sends = name === 'WebSocket.send' || name === 'Worker.postMessage';
+    if (name === 'XMLHttpRequest.send' || (sends && cause.traced && cause.owners.length)) {
+      this.#through.set(self as object, cause);
+    }
+    const passAndTell = (given: unknown[]): unknown => {
+      let result: unknown;
+      try {
+        return (result = pass(given));
+      } finally {
+        // Also if it throws, as a synchronous XHR does when it loses its connection.
+        for (const owner of this.#owners) unheard(() => owner.hear(use, result, cause));
+      }
+    };
+    // An owner that has ended by then is in nobody's way: to later ones it is the background.
+    return carry(use, passAndTell, () => this.#owners.size && this.resume(cause));
+  }
+
+  /** Reactions run in turn, so this one ends after the page's own and before any other task. */
+  async #countReactions(): Promise<void> {
+    do await Promise.resolve();
+    while (--this.#reactionsLeft > 0);
+    this.#running = undefined;
+  }
+
+  #remember(cause: Cause): void {
+    // A framework renders all that is pending at once, so the background cannot take it over.
+    const standing = this.#recent?.cause;
+    const isLive = standing?.traced && standing.owners.some((owner) => this.#owners.has(owner));
+    if (isLive && !(cause.traced && cause.owners.length)) return;
+    const recent = (this.#recent = { cause });
+    void nextTask()
+      .then(nextTask)
+      .then(() => {
+        if (this.#recent !== recent) return;
+        this.#recent = undefined;
+        for (const owner of cause.traced ? cause.owners : []) owner.wake();
+      });
+  }
+
+  #causeOfEvent(): Cause | undefined {
+    const { event } = this.#view;
+    if (!event) return undefined;
+    const source = event.target;
+    const known = this.#through.get(event) ?? (source && this.#through.get(source));
+    if (known) return known;
+    const kind = (source as { [Symbol.toStringTag]?: string } | null)?.[Symbol.toStringTag];
+    if (kind === 'XMLHttpRequest' || kind === 'WebSocket' || kind === 'EventSource') {
+      return BACKGROUND;
+    }
+    const isMessage = kind === 'MessagePort' && (event as MessageEvent).data !== NEXT_TASK;
+    return isMessage || event.type === 'unhandledrejection' ? this.#recent?.cause : undefined;
+  }
+
+  readonly #notePerson = ({ isTrusted }: Event): void => {
+    // A click of ours on a checkbox makes the browser send trusted events too.
+    if (!isTrusted || this.#running || this.#personIsActing) return;
+    this.#personIsActing = true;
+    void nextTask().then(() => (this.#personIsActing = false));
+  };
+}

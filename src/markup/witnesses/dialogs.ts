@@ -1,0 +1,38 @@
+import type { Witness } from '../../core/heard.js';
+import { CONTROLS, findAll, matches } from '../dom.js';
+import { appearances, isShown } from './appearances.js';
+import type { Scene } from './scene.js';
+
+const DIALOG = 'dialog,[role=dialog i],[role=alertdialog i],[aria-modal=true i]';
+export const BUTTON = 'button,[role=button i],input:is([type=button i],[type=submit i])';
+
+export interface DialogWitness extends Witness {
+  /** A dialog that the step opened, and that asks the person something. */
+  question(): Element | undefined;
+}
+
+/** Hears the app's own dialogs. One with a declared form in it is the action's result. */
+export function dialogWitness(scene: Scene): DialogWitness {
+  const appeared = appearances(scene, (element) => matches(element, DIALOG));
+  const dialogs = new Set<Element>();
+  const within = (dialog: Element, selector: string): Element[] =>
+    findAll(dialog, (element) => matches(element, selector));
+
+  const isForm = (dialog: Element): boolean =>
+    !matches(dialog, '[role=alertdialog i]') &&
+    within(dialog, '[data-pling-action]').length > 0 &&
+    within(dialog, `:is(${CONTROLS}):not([type=hidden i])`).length > 0;
+
+  function question(): Element | undefined {
+    for (const dialog of appeared()) dialogs.add(dialog);
+    return [...dialogs].find((dialog) => isShown(dialog) && !isForm(dialog));
+  }
+
+  return {
+    question,
+    heard() {
+      const dialog = question();
+      return dialog ? [{ witness: 'dialog', buttons: within(dialog, BUTTON).length }] : [];
+    },
+  };
+}

@@ -1,0 +1,141 @@
+import type { HeardRequest, Witness } from '../../core/heard.js';
+import { own } from '../dom.js';
+import { wrapAtLoad } from './globals.js';
+import type { HeardUse, Scene } from './scene.js';
+
+/** Past this many requests in one step, its outcome is unknown. */
+const MAX_REQUESTS = 1000;
+/** For the page to render what a read brought. */
+const RENDER_MS = 150;
+
+interface Sent {
+  readonly method: string;
+  readonly address: string;
+  /** Compared by identity, so one that cannot be read is like no other. */
+  readonly body: unknown;
+  /** A beacon in all but name. */
+  readonly fireAndForget?: boolean;
+}
+
+interface Followed {
+  readonly sent: Sent;
+  readonly fact: { -readonly [Key in keyof HeardRequest]: HeardRequest[Key] };
+}
+
+const comparable = (body: unknown): unknown =>
+  (body as { [Symbol.toStringTag]?: string } | null)?.[Symbol.toStringTag] === 'URLSearchParams'
+    ? (body as URLSearchParams).toString()
+    : (body ?? '');
+
+const isSame = (one: Sent, other: Sent): boolean =>
+  one.method === other.method && one.address === other.address && one.body === other.body;
+
+const succeeded = ({ fact }: Followed): boolean => fact.end === 'answered' && fact.status! < 400;
+
+function readFetch([input, options]: unknown[]): Sent {
+  const request =
+    typeof (input as Request | null)?.url === 'string' ? (input as Request) : undefined;
+  const init = (options ?? {}) as RequestInit;
+  const method = String(init.method ?? request?.method ?? 'GET').toUpperCase();
+  return {
+    method,
+    address: request?.url ?? String(input),
+    body: comparable(init.body ?? (method === 'GET' ? '' : request)),
+    fireAndForget:
+      (init.keepalive ?? request?.keepalive) || (init.mode ?? request?.mode) === 'no-cors',
+  };
+}
+
+/** Hears the requests that a step starts, by `fetch` or XHR, and how each ends. */
+export function requestWitness(scene: Scene): Witness {
+  const followed: Followed[] = [];
+  /** The reads since the last save. One that comes again is a poll. */
+  let reads: Followed[] = [];
+
+  function roleOf(sent: Sent, url: URL, isOwn: boolean): HeardRequest['role'] | undefined {
+    const declared = scene.isDeclared(sent.method, url);
+    // A declared save counts whoever sends it, such as a loop that flushes a queue.
+    if (!isOwn && !(declared && !followed.some(({ fact }) => fact.role === 'decides'))) {
+      return undefined;
+    }
+    const role = sent.fireAndForget && !declared ? 'aside' : scene.roleOf(sent.method, url);
+    const isRepeat = (role === 'read' ? reads : followed).some(
+      (old) =>
+        isSame(old.sent, sent) && (succeeded(old) || (role === 'read' && old.fact.end === 'open')),
+    );
+    return isRepeat ? 'aside' : role;
+  }
+
+  function begin(sent: Sent, use: HeardUse): ((status: number, aborted?: boolean) => void) | void {
+    const base = own(scene.element, 'baseURI');
+    const url = URL.canParse(sent.address, base) ? new URL(sent.address, base) : undefined;
+    const role = url?.protocol.startsWith('http') && roleOf(sent, url, use.own);
+    if (!role || followed.length > MAX_REQUESTS) return;
+    const fact: Followed['fact'] = {
+      witness: 'request',
+      method: sent.method,
+      path:
+        url!.origin === scene.view.location.origin ? url!.pathname : url!.origin + url!.pathname,
+      role,
+      end: 'open',
+    };
+    const one = { sent, fact };
+    if (followed.push(one) > MAX_REQUESTS) {
+      Object.assign(fact, { role: 'decides', end: 'lost' });
+      return;
+    }
+    if (role === 'read') reads.push(one);
+    const retried = followed.filter((old) => old.fact.end !== 'open' && isSame(old.sent, sent));
+
+    return (status, aborted) => {
+      Object.assign(fact, status ? { end: 'answered', status } : { end: 'lost' });
+      // The app no longer wanted it, as with a search that a newer one replaced.
+      if (aborted && role === 'read') fact.role = 'aside';
+      if (role === 'aside') return;
+      if (succeeded(one)) for (const old of retried) if (!succeeded(old)) old.fact.role = 'aside';
+      if (role === 'decides') reads = [];
+      scene.prolong(role === 'decides' ? undefined : RENDER_MS);
+      scene.wake();
+    };
+  }
+
+  scene.onUse(['fetch'], (use) => {
+    const end = begin(readFetch(use.args), use);
+    if (!end) return;
+    Promise.resolve(use.result as Promise<Response> | undefined).then(
+      (response) => end(response?.type === 'opaqueredirect' ? 302 : (response?.status ?? 0)),
+      (error: unknown) => end(0, (error as Error | null)?.name === 'AbortError'),
+    );
+  });
+
+  scene.onUse(['XMLHttpRequest.send'], (use) => {
+    const request = use.self as XMLHttpRequest;
+    const [method, address] = wrapAtLoad(scene.view).opened.get(request) ?? [];
+    if (!method) return;
+    const sent = {
+      method: String(method as string).toUpperCase(),
+      address: String(address),
+      body: comparable(use.args[0]),
+    };
+    const end = begin(sent, use);
+    if (!end) return;
+    if (request.readyState === request.DONE) return end(request.status);
+    // Before the app's own listeners, which may open it again.
+    request.addEventListener(
+      'readystatechange',
+      function ended() {
+        if (request.readyState !== request.DONE) return;
+        request.removeEventListener('readystatechange', ended, true);
+        use.resume();
+        end(request.status);
+        request.addEventListener('abort', () => end(0, true), { once: true });
+      },
+      true,
+    );
+  });
+
+  return {
+    heard: () => followed.map(({ fact }) => fact),
+    busy: () => followed.some(({ fact }) => fact.end === 'open' && fact.role !== 'aside'),
+  };
+}

@@ -1,0 +1,82 @@
+import type { Witness } from '../../core/heard.js';
+import { attribute, own } from '../dom.js';
+import type { Scene } from './scene.js';
+
+/** For the page to render what a response's body brought. */
+const RENDER_MS = 150;
+
+/** Waits for what a step's code is waiting for itself, since its save may come after that. */
+export function workWitness(scene: Scene): Witness {
+  const document = own(scene.element, 'ownerDocument');
+  /** Responses' bodies, which are waited for like their requests. */
+  let bodies = 0;
+  /** All else may never end, such as a stream or a lock, so it is waited for up to the horizon. */
+  let others = 0;
+  let markedBusy = false;
+
+  function begin(): () => void {
+    others++;
+    return () => {
+      others--;
+      scene.wake();
+    };
+  }
+
+  scene.onUse(
+    ['Response.json', 'Response.text', 'Response.blob', 'Response.arrayBuffer'],
+    ({ result, own: isOwn }) => {
+      if (!isOwn) return;
+      bodies++;
+      const end = (): void => {
+        bodies--;
+        scene.prolong(RENDER_MS);
+      };
+      Promise.resolve(result).then(end, end);
+    },
+  );
+  scene.onUse(
+    [
+      'ReadableStreamDefaultReader.read',
+      'Blob.text',
+      'Blob.arrayBuffer',
+      'LockManager.request',
+      'SubtleCrypto.digest',
+      'SubtleCrypto.importKey',
+      'SubtleCrypto.sign',
+      'SubtleCrypto.encrypt',
+    ],
+    ({ result, traced }) => {
+      const end = traced && begin();
+      if (end) Promise.resolve(result).then(end, end);
+    },
+  );
+  scene.onUse(['IDBFactory.open', 'IDBDatabase.transaction'], (use) => {
+    if (!use.traced || !use.result) return;
+    const end = begin();
+    for (const type of use.name === 'IDBFactory.open'
+      ? ['success', 'error']
+      : ['complete', 'abort']) {
+      (use.result as EventTarget).addEventListener(type, (event) => {
+        if (event.target !== use.result) return;
+        use.resume();
+        end();
+      });
+    }
+  });
+  scene.onUse(['requestAnimationFrame'], ({ traced }) => {
+    // A hidden tab draws no frames.
+    if (traced && !document.hidden) scene.view.requestAnimationFrame(begin());
+  });
+  scene.onMutation(({ target, attributeName }) => {
+    markedBusy ||= attributeName === 'aria-busy' && target === document.documentElement;
+  });
+
+  const isMarked = (): boolean =>
+    markedBusy && attribute(document.documentElement, 'aria-busy') === 'true';
+
+  return {
+    heard: () => (bodies || isMarked() ? [{ witness: 'work', kind: 'busy' }] : []),
+    busy: () =>
+      scene.justWorked || bodies > 0 || isMarked() || (others > 0 && Date.now() < scene.horizon),
+  };
+}

@@ -1,0 +1,90 @@
+import type { Declarations } from '../core/declarations.js';
+import { judgeArrival, type Arrival, type Departure } from '../core/departure.js';
+import type { Heard } from '../core/heard.js';
+import { DEFAULT_LIMITS } from '../core/limits.js';
+import { toExecution } from '../core/to-execution.js';
+import { createMemoryOutcomes } from '../outcomes/memory-store.js';
+import { OutcomeRecord } from '../outcomes/record.js';
+import type { OutcomeStore, StoredOutcome } from '../outcomes/store.js';
+import { SURFACE_PROTOCOL } from '../protocol/envelopes.js';
+import type { SurfaceCall } from './surface-call.js';
+import { Unanswered, type Shelf } from './unanswered.js';
+
+/** A call between the page that began it and the page that it loaded. Plain JSON. */
+export interface Crossing {
+  /** Its entries in the outcome record, but for the response. */
+  readonly entries: readonly StoredOutcome[];
+  readonly departure: Departure;
+}
+
+/** All that is known of calls, open and ended. A document's surfaces share one. */
+export class CallBook {
+  readonly record: OutcomeRecord;
+  readonly unanswered: Unanswered;
+  /** With those that have settled as unknown, while their saves may still end. */
+  readonly calls = new Set<SurfaceCall>();
+  /** Present while this page finishes a call of the last one's. Requests wait for it. */
+  arriving: Promise<void> | undefined;
+  /** What was heard of that call, for devtools to show with its look-up. */
+  arrived: { id: string; heard: readonly Heard[]; decided: readonly Heard[] } | undefined;
+
+  constructor(store: OutcomeStore = createMemoryOutcomes(), shelf?: Shelf) {
+    this.record = new OutcomeRecord(store);
+    this.unanswered = new Unanswered(shelf);
+  }
+
+  findOpen(test: (call: SurfaceCall) => boolean): SurfaceCall | undefined {
+    for (const call of this.calls) if (call.state !== 'settled' && test(call)) return call;
+    return undefined;
+  }
+
+  entryOf({ invocation, ids, crossed }: SurfaceCall, id = ids[0]): StoredOutcome {
+    const keyed = !!invocation.key && id === ids[0];
+    const entry = this.record.entry(id, keyed, invocation.capability, invocation.digest());
+    return crossed ? { ...entry, crossed } : entry;
+  }
+
+  /** The document is going. Gives the call that is loading the next one, which is to finish it. */
+  depart(): (Crossing & { readonly app: string | undefined }) | undefined {
+    let crossing: ReturnType<CallBook['depart']>;
+    for (const call of this.calls) {
+      const departure = call.leave?.();
+      const loads = departure?.heard.some(
+        (fact) => fact.witness === 'page load' && (fact.end === 'open' || fact.end === 'stayed'),
+      );
+      if (call.state !== 'settled' && call.was('started') && call.twin !== undefined) {
+        this.unanswered.add(call.twin, call.ids, []);
+      }
+      if (!loads) continue;
+      if (call.state !== 'settled' && call.stage !== 'load') call.enter('load');
+      const entries = call.ids.map((id) => this.entryOf(call, id));
+      crossing = { app: call.exchange.app, entries, departure: departure! };
+      // Should this page come back from the browser's cache, its call is no longer its to file.
+      this.calls.delete(call);
+    }
+    this.unanswered.shelve();
+    return crossing;
+  }
+
+  /** Finishes a call of the last page's, once `arrival` says that this one has loaded. */
+  arrive(page: Declarations, { entries, departure }: Crossing, arrival: Promise<Arrival>): void {
+    this.arriving = arrival
+      .then((how) => {
+        const { heard, verdict, difference } = judgeArrival(page, departure, how);
+        const { action } = departure;
+        const { evidence, ...result } = toExecution(
+          verdict,
+          { action, difference },
+          DEFAULT_LIMITS,
+        );
+        const after = evidence && { records: evidence.records, state: evidence.state };
+        for (const entry of entries) {
+          this.record.keep(entry, { protocol: SURFACE_PROTOCOL, id: '', ok: true, result, after });
+        }
+        this.arrived = { id: entries[0]!.id, heard, decided: verdict.restsOn };
+      })
+      // With no outcome in the record, the call reads as unknown.
+      .catch(() => {})
+      .finally(() => (this.arriving = undefined));
+  }
+}
