@@ -1,4 +1,4 @@
-import { answerAfterLoad, lookUpAfterLoad, MAX_LOADS } from '../protocol/across-load.js';
+import { asAnswerTo, lookUpOf, MAX_LOADS } from '../protocol/across-load.js';
 import { createSurfaceClient, type SurfaceClient } from '../protocol/client.js';
 import type { Code } from '../protocol/codes.js';
 import type { InvokeResponse, SurfaceRequest, SurfaceResponse } from '../protocol/envelopes.js';
@@ -11,6 +11,8 @@ import {
 } from './parent-messages.js';
 
 const TICK_MS = 100;
+
+type Loading = Extract<FrameMessage, 'loading' | 'rejoined'>;
 
 export interface FrameOptions {
   /** The framed page's origin. Nothing is sent to any other. */
@@ -36,23 +38,29 @@ export function connectToFrame(frame: HTMLIFrameElement, options: FrameOptions):
   /** Follows a call that loads a page to the page that finishes it. */
   async function send(request: SurfaceRequest): Promise<SurfaceResponse> {
     const began = Date.now();
-    const response = await ask(request);
-    if (response) return response;
+    const first = await ask(request);
+    if (typeof first === 'object') return first;
+    const joined = first === 'rejoined' || request.method === 'result';
     for (let loads = 1; loads <= MAX_LOADS && request.method !== 'describe'; loads++) {
-      const later = await ask(
-        lookUpAfterLoad(request, `${request.id}:${loads}`, Date.now() - began),
-      );
-      if (later) return answerAfterLoad(request, later as InvokeResponse);
+      const { id } = request;
+      const wait = request.wait && Math.max(0, request.wait - (Date.now() - began));
+      const later = (await ask({ ...lookUpOf(request, `${id}:${loads}`), wait })) as
+        InvokeResponse | Loading;
+      if (typeof later !== 'object') continue;
+      // The call had started, whatever kept the look-up from its outcome.
+      return later.ok
+        ? asAnswerTo(id, later, joined)
+        : { ...later, id, error: { ...later.error, outcome: 'unknown' } };
     }
     throw new Error('The frame kept loading pages.');
   }
 
-  /** Gives nothing if the surface went while the call was loading a page. */
-  function ask(request: SurfaceRequest): Promise<SurfaceResponse | undefined> {
+  /** Gives the surface's last word if it went while the call was loading a page. */
+  function ask(request: SurfaceRequest): Promise<SurfaceResponse | Loading> {
     return new Promise((resolve, reject) => {
       const offered: MessagePort[] = [];
       let chosen: MessagePort | undefined;
-      let isLoading = false;
+      let loading: Loading | undefined;
       // Counted in ticks, not time: a parent that was stalled has not read its messages yet.
       let silentTicks = 0;
       const post = (message: ParentMessage): void => chosen?.postMessage(message);
@@ -81,7 +89,7 @@ export function connectToFrame(frame: HTMLIFrameElement, options: FrameOptions):
 
       function moveOn(): void {
         end();
-        resolve(undefined);
+        resolve(loading ?? 'loading');
       }
 
       function receive(port: MessagePort, message: FrameMessage): void {
@@ -90,7 +98,7 @@ export function connectToFrame(frame: HTMLIFrameElement, options: FrameOptions):
           post('received');
           end();
           resolve(message.response);
-        } else if (message === 'loading') isLoading = true;
+        } else if (message === 'loading' || message === 'rejoined') loading = message;
         else if (message === 'gone') moveOn();
         else if (!chosen) {
           // Several offers may be taken up, but the request is sent on only one.
@@ -110,7 +118,7 @@ export function connectToFrame(frame: HTMLIFrameElement, options: FrameOptions):
           return refuse('NO_SURFACE', absent);
         }
         // A page may die without a last word.
-        if (isLoading) return moveOn();
+        if (loading) return moveOn();
         post('cancel');
         post('gave-up');
         end();

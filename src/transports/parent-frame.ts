@@ -38,10 +38,10 @@ export function acceptParent(surface: SurfacePort, origins: readonly string[]): 
         session,
         signal: call.signal,
         trackAnswer: confirms ? () => () => fate : undefined,
-        onPending(stage) {
+        onPending(stage, replayed) {
           if (stage !== 'load') return;
           loading.set(caller, port);
-          post('loading');
+          post(replayed ? 'rejoined' : 'loading');
         },
       };
       try {

@@ -27,6 +27,8 @@ export type FrameMessage =
   | 'pong'
   /** The call is loading a page, which will finish it. */
   | 'loading'
+  /** The same, to a retry that joined the call. */
+  | 'rejoined'
   /** The surface of a call that was `loading` has gone, so no response will come. */
   | 'gone';
 

@@ -1,10 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isObject } from '../../core/json.js';
-import {
-  SURFACE_PROTOCOL,
-  type InvokeRequest,
-  type SurfaceRequest,
-} from '../../protocol/envelopes.js';
+import { asAnswerTo, lookUpOf, MAX_LOADS } from '../../protocol/across-load.js';
+import type { InvokeRequest, SurfaceRequest } from '../../protocol/envelopes.js';
 import type { CallOptions, Delivery, Undelivered } from '../directory.js';
 
 /** The stage of a call that is loading another document, which will finish it. */
@@ -12,9 +9,6 @@ export const LOAD_STAGE = 'load';
 
 /** How long a page that left to load is waited for. Its next document may have no surface. */
 export const PAGE_RETURN_MS = 10_000;
-
-/** Documents that one request is followed through. */
-const MAX_LOADS = 8;
 
 /** The ways to lose a page after which it may connect again. A revoked page may not. */
 const CONNECTION_ENDS = new Set([
@@ -101,17 +95,12 @@ export async function followLoads(
     const ownLoad = !!(started ?? leftToLoad);
     const cause = await route.awaitReturn(ownLoad);
     if (cause) return cause === NOT_BACK && !ownLoad ? delivery : { kind, ...cause };
-    next = started ? lookUpOf(started.request) : request;
+    next = started ? lookUpOf(started.request, randomUUID()) : request;
     const wait = waitOf(request);
     if (wait !== undefined && next.method !== 'describe') {
       next = { ...next, wait: Math.max(0, Math.round(wait - (performance.now() - began))) };
     }
   }
-}
-
-function lookUpOf({ id, key }: InvokeRequest): SurfaceRequest {
-  const input = key ? { key } : { request: id };
-  return { protocol: SURFACE_PROTOCOL, id: randomUUID(), method: 'result', input };
 }
 
 /** A refusal of the look-up says nothing of the call, which did start. */
@@ -124,7 +113,8 @@ function asOwnAnswer(
     const { code, message } = response.error;
     return { kind: 'lost', code, message: `The call loaded a page, which answered: ${message}` };
   }
-  const { replayed: isOutcome, ...rest } = response;
-  const own = { ...rest, id, ...(replayed && isOutcome && { replayed }) };
-  return { kind: 'answered', response: own as typeof response };
+  return {
+    kind: 'answered',
+    response: asAnswerTo<unknown>(id, response, replayed) as typeof response,
+  };
 }

@@ -55,6 +55,14 @@ describe('a parent frame', () => {
     expect(await answer).not.to.have.property('replayed');
   });
 
+  it('marks the outcome as replayed for a retry that joined the call', async () => {
+    const answer = client.invoke('order.save', {}, { key: 'k' });
+    (await nextRequest()).caller.onPending('load', true);
+    load();
+    (await nextRequest()).respond({ ...RECEIPT, replayed: true });
+    expect(await answer).to.include({ status: 'done', replayed: true });
+  });
+
   it('follows a key through a second load', async () => {
     const { answer } = await loadingCall({ key: 'k' });
     load();
@@ -106,7 +114,7 @@ describe('a parent frame', () => {
     const { caller } = await nextRequest();
     const fate = caller.trackAnswer();
     const { prototype } = MessagePort;
-    const { postMessage } = prototype;
+    const postMessage = Reflect.get(prototype, 'postMessage');
     // With its pings lost, the parent hears nothing, as from a frame that has stalled.
     prototype.postMessage = function (message) {
       if (message !== 'ping') postMessage.call(this, message);
