@@ -16,11 +16,11 @@ export function createLedger() {
     plans,
     /** The next save is answered with 422, and is not kept. */
     refuseNext: () => void plans.push((_keep, response) => response.writeHead(422).end('Refused')),
-    /** The next save is kept, and its connection is cut once the browser cannot resend it. */
+    /** The next save is kept, and its connection fails. A browser would resend after a bare cut. */
     dropNext: () =>
       void plans.push((keep, response) => {
         keep();
-        response.socket.end('HTTP/1.1 2');
+        response.socket.end('HTTP/1.1 200 OK\r\ncontent-length: 1\r\ncontent-length: 2\r\n\r\n');
       }),
     /** The next save is kept at once, and answered at `release()`. */
     holdNext() {

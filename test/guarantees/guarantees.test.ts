@@ -6,14 +6,16 @@ import { renderPage } from './pages.js';
 import { SCENARIOS } from './scenarios.js';
 import { WAYS } from './ways.js';
 
-let box, browser, devices, site;
+let box, browser, devices, site, emptyPage;
 let runs = 0;
 let tabs = 0;
 const cleanups = [];
+const inUse = new Set();
 
 beforeAll(async () => {
   box = await createSandbox();
   site = await startApp();
+  emptyPage = site.add(() => '');
   browser = await launchChromium({ args: ['--enable-features=WebMCP'] });
   devices = { own: await browser.newContext(), other: await browser.newContext() };
 });
@@ -25,10 +27,20 @@ afterAll(async () => {
   site.close();
 });
 
+/** Tabs are used again, since starting one takes longer than most scenarios. */
+async function takePage(context) {
+  const page = context.pages().find((one) => !inUse.has(one)) ?? (await context.newPage());
+  inUse.add(page);
+  onTestFinished(async () => {
+    await page.goto(emptyPage);
+    inUse.delete(page);
+  });
+  return page;
+}
+
 /** Opens a scenario's page. Each run has apps and keys of its own, so runs share no outcomes. */
 async function openTab(way, content, ledger, run, { app: name = 'notes', device = 'own' } = {}) {
-  const page = await devices[device].newPage();
-  onTestFinished(() => page.close());
+  const page = await takePage(devices[device]);
   const app = `${name}${run}`;
   const title = `Tab ${++tabs}`;
 

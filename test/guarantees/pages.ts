@@ -1,5 +1,5 @@
 // A page has `markup`, given the saved notes, and a `script` in which `surface` and `save(text)`
-// are at hand. Its capabilities are `notes.add` and `notes.wipe`.
+// are at hand. It may offer `notes.add` and `notes.wipe`.
 
 /** Actions in script. The note "fail" is saved, and then its handler throws. */
 export const SCRIPTED = {
@@ -22,6 +22,31 @@ export const SCRIPTED = {
       description: 'Remove every note',
       effect: 'destructive',
       run: () => save('wiped').then(() => {}),
+    });`,
+};
+
+const form = (saved) => `
+  <form method="post" action="save" data-pling-action="notes.add" data-pling-description="Add a note">
+    <input name="text" aria-label="Note" required> <button>Add</button>
+  </form>
+  <ul data-pling-records="notes">
+    ${saved.map((text) => `<li data-pling-record="${text}">${text}</li>`).join('')}
+  </ul>`;
+
+/** A form that posts, and is sent back to a page with the new note. */
+export const PAGE_LOADING = { markup: form };
+
+/** A form that shows the note at once, then saves it by `fetch`, whatever comes of that. */
+export const OPTIMISTIC = {
+  markup: form,
+  script: `
+    document.forms[0].addEventListener('submit', (event) => {
+      event.preventDefault();
+      const { value } = event.target.elements.text;
+      const row = Object.assign(document.createElement('li'), { textContent: value });
+      row.dataset.plingRecord = value;
+      document.querySelector('ul').append(row);
+      save(value).catch(() => {});
     });`,
 };
 

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { eventually } from '../support/pling.js';
-import { SCRIPTED } from './pages.js';
+import { OPTIMISTIC, PAGE_LOADING, SCRIPTED } from './pages.js';
 
 // `run` gets the open `tab`, `open({ app?, device? })` for another, and the app's `ledger`. `saved`
 // is what the ledger must hold in the end. `needs` names a trait of the ways that it applies to.
@@ -33,6 +33,7 @@ export const SCENARIOS = [
       const answer = await add(tab);
       expect(answer).toMatchObject({
         status: 'done',
+        basis: 'app',
         data: { count: 1 },
         changed: { added: [{ id: 'Milk', fields: MILK }] },
       });
@@ -101,9 +102,11 @@ export const SCENARIOS = [
       const { arrived, release } = ledger.holdNext();
       await cancel((signal) => add(tab, { ...KEYED, signal }), arrived);
       await tab.frame.waitForFunction('window.wasAborted');
-      expect(await add(tab, KEYED)).toMatchObject({ status: 'unknown', code: 'CANCELLED' });
+      const audited = await tab.frame.evaluate('audited.at(-1)');
+      expect(audited).toMatchObject({ outcome: 'unknown', code: 'CANCELLED' });
+      const retry = add(tab, KEYED);
       release();
-      await eventually(async () => expect(await add(tab, KEYED)).toMatchObject(REPLAYED));
+      expect(await retry).toMatchObject(REPLAYED);
     },
   },
   {
@@ -177,6 +180,66 @@ export const SCENARIOS = [
     async run({ tab, open }) {
       await add(tab, KEYED);
       expect(await add(await open({ app: 'other' }), KEYED)).toMatchObject(DONE);
+    },
+  },
+  {
+    title: 'a save through markup is done once the server has accepted it',
+    page: OPTIMISTIC,
+    saved: ['Milk'],
+    async run({ tab }) {
+      const changed = { added: [{ id: 'Milk' }] };
+      expect(await add(tab)).toMatchObject({ ...DONE, basis: 'server', changed });
+    },
+  },
+  {
+    title: 'a save that the server refuses has failed, though the page shows it',
+    page: OPTIMISTIC,
+    saved: [],
+    async run({ tab, ledger }) {
+      ledger.refuseNext();
+      const answer = await add(tab);
+      expect(answer).toMatchObject({ status: 'failed', code: 'REQUEST_FAILED', started: true });
+      expect(answer.message).toContain('422');
+    },
+  },
+  {
+    title: 'a save whose connection is lost is unknown, and its key does not run again',
+    page: OPTIMISTIC,
+    saved: ['Milk'],
+    async run({ tab, ledger }) {
+      ledger.dropNext();
+      const unknown = { status: 'unknown', code: 'REQUEST_FAILED' };
+      expect(await add(tab, KEYED)).toMatchObject(unknown);
+      expect(await add(tab, KEYED)).toMatchObject(unknown);
+    },
+  },
+  {
+    title: 'a form that loads a page is answered by that page, and its key replays the answer',
+    needs: 'outlivesPage',
+    page: PAGE_LOADING,
+    saved: ['Milk', 'Tea', 'Tea'],
+    async run({ tab }) {
+      const answer = await add(tab, KEYED);
+      expect(answer).toMatchObject({ ...DONE, basis: 'server' });
+      expect(answer).not.toHaveProperty('replayed');
+      expect(await add(tab, KEYED)).toMatchObject({ ...REPLAYED, basis: 'server' });
+      expect(await add(tab, {}, { text: 'Tea' })).toMatchObject(DONE);
+      expect(await add(tab, {}, { text: 'Tea' })).toMatchObject(DONE);
+    },
+  },
+  {
+    title: 'a retry without a key, after a lost answer, gets the first outcome',
+    page: SCRIPTED,
+    saved: ['Milk', 'Milk'],
+    async run({ tab, ledger }) {
+      const { arrived, release } = ledger.holdNext();
+      await cancel((signal) => add(tab, { signal }), arrived);
+      await tab.frame.waitForFunction('window.wasAborted');
+      release();
+      await tab.frame.waitForFunction("audited.at(-1).outcome === 'completed'");
+      expect(await add(tab)).toMatchObject({ ...REPLAYED, data: { count: 1 } });
+      // That answer arrived, so the next equal call is a new one.
+      expect(await add(tab)).toMatchObject({ ...DONE, data: { count: 2 } });
     },
   },
 ];
