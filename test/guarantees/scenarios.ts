@@ -228,6 +228,17 @@ export const SCENARIOS = [
     },
   },
   {
+    title: 'a caller that goes with its page gets the outcome by its key on the next one',
+    needs: 'livesInPage',
+    page: PAGE_LOADING,
+    saved: ['Milk'],
+    async run({ tab }) {
+      await add(tab, KEYED).catch(() => {});
+      await tab.frame.getByRole('listitem').waitFor();
+      await eventually(async () => expect(await add(tab, KEYED)).toMatchObject(REPLAYED));
+    },
+  },
+  {
     title: 'a retry without a key, after a lost answer, gets the first outcome',
     page: SCRIPTED,
     saved: ['Milk', 'Milk'],

@@ -14,7 +14,7 @@ import { freePort, parseCall } from '../support/pling.js';
 
 // `start` readies a way in, once. Its `open(tab)` loads the app with `tab.load(attributes)`, and
 // gives `call(capability, input, { key, signal })`, which resolves to the answer as an agent reads
-// it. `reachesMany`: one agent reaches several pages. `outlivesPage`: it is not inside the page.
+// it. `reachesMany`: one agent reaches several pages. A way `livesInPage`, or `outlivesPage`.
 
 const until = (check) => vi.waitUntil(check, { timeout: 20_000, interval: 10 });
 const toolName = (capability) => capability.replace('.', '_');
@@ -91,6 +91,7 @@ export const WAYS = [
 
   {
     name: 'the protocol client, in the page',
+    livesInPage: true,
     start: () => ({
       async open({ page, load }) {
         await load('');
@@ -132,6 +133,7 @@ export const WAYS = [
 
   {
     name: 'WebMCP',
+    livesInPage: true,
     start: () => ({
       async open({ page, load }) {
         await load('webmcp');

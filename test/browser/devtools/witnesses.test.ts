@@ -3,7 +3,9 @@ import {
   cleanUp,
   envelope,
   find,
+  invoke,
   mount,
+  mountSurface,
   openPanel,
   panel,
   selectRow,
@@ -64,6 +66,16 @@ describe("a call's witnesses in the panel", () => {
       /step 1 No witness heard anything\. Witnesses, step 2 request/,
     );
     expect(find('.advice')).to.equal(null);
+  });
+
+  it('shows the witness that decided a real call', async () => {
+    const surface = mountSurface('notes');
+    surface.register({ id: 'note', description: 'Note', run: () => Promise.resolve() });
+    surface.expose = ['note'];
+    await invoke(surface, 'note');
+    await selectRow(/^note /);
+    await shows('.witnesses .decided', /^app /);
+    expect(text('.verdict')).to.contain('Basis app');
   });
 
   it('shows a call that is loading a page', async () => {
