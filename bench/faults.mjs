@@ -16,6 +16,7 @@ import { findChromium, QUIET_ARGS } from '../scripts/browsers.mjs';
 import { connectAgent, createWriter } from './faults/agent.mjs';
 import { startLedger } from './faults/ledger.mjs';
 import { freePort, service } from './faults/processes.mjs';
+import { seeded } from './faults/random.mjs';
 import { startRelay } from './faults/relay.mjs';
 
 const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
@@ -39,9 +40,6 @@ if (![total, seed, nodeCount].every((value) => Number.isInteger(value) && value 
   process.exit(2);
 }
 
-function seeded(state) {
-  return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-}
 const faultRandom = seeded(seed);
 const random = seeded(~seed);
 const pick = (items, from = random) => items[Math.floor(from() * items.length)];

@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { invocation } from './page.mjs';
+
+const CONNECT_MS = 60_000;
+/** How long the person looks at the browser's error page. */
+const REOPEN_MS = 300;
+
+/** One person's tab of the app, and an agent that writes in it with no pause between calls. */
+export async function openTab({ browser, agent, site, app }) {
+  const address = `${site.origin}/pages/${app}`;
+  const page = await browser.newPage();
+
+  async function open() {
+    await page.goto(address);
+    const deadline = Date.now() + CONNECT_MS;
+    while ((await agent.call('pling_describe', { surface: app })).status !== 'done') {
+      if (Date.now() > deadline) throw new Error(`${app} did not connect within a minute.`);
+      await sleep(50);
+    }
+  }
+
+  let reopened;
+  page.on('load', () => {
+    if (page.url().startsWith('chrome-error:')) reopened = sleep(REOPEN_MS).then(open);
+  });
+
+  /** The answer, and whether the server held the entry at that moment. */
+  async function ask(write) {
+    let answer = await agent.call('pling_invoke', { surface: app, ...invocation(write) });
+    while (answer.status === 'pending') {
+      answer = await agent.call('pling_result', { call: answer.call });
+    }
+    const held = site.ledger.get(write.entry).stored > 0;
+    await reopened;
+    return { write, answer, held };
+  }
+
+  await open();
+  return {
+    /** Makes a planned write, and resolves to all that the agent was told about it. */
+    async write(write) {
+      const first = await ask(write);
+      return write.keyed && write.repeated ? [first, await ask(write)] : [first];
+    },
+  };
+}
