@@ -1,26 +1,37 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { startDemo } from '../support/shop-demo.js';
+import { recordIn, startDemo } from '../support/shop-demo.js';
 
 let demo;
 beforeAll(async () => (demo = await startDemo('admin')));
 afterAll(() => demo.close());
 
 describe('a person in the react-admin demo', () => {
-  it('finds a customer, is refused a taken address, and saves a city', async () => {
-    const customer = await demo.customer();
-    const page = await demo.open({ mode: 'pessimistic' });
+  it('finds a customer, is refused a taken address, and saves a city', async (test) => {
+    const { page, customer, stored } = await demo.open({ mode: 'pessimistic' }, test);
     await page.getByPlaceholder('Search').fill(customer.name);
     await page.getByRole('row', { name: customer.name }).getByLabel('Edit').click();
 
-    await page.getByLabel('Email').fill('alder.bakery@example.com');
+    await page.getByRole('textbox', { name: 'Email' }).fill('alder.bakery@example.com');
     await page.getByRole('button', { name: 'Save' }).click();
     await page.locator('form').getByText('Another customer has this address.').waitFor();
-    expect(await demo.held(customer)).toEqual(customer);
+    expect(await stored()).toEqual(customer);
 
-    await page.getByLabel('Email').fill(customer.email);
-    await page.getByLabel('City').fill('Porto');
+    await page.getByRole('textbox', { name: 'Email' }).fill(customer.email);
+    await page.getByRole('textbox', { name: 'City' }).fill('Porto');
     await page.getByRole('button', { name: 'Save' }).click();
     await page.getByRole('cell', { name: 'Porto' }).waitFor();
-    expect(await demo.held(customer)).toEqual({ ...customer, city: 'Porto' });
+    expect(await stored()).toEqual({ ...customer, city: 'Porto' });
+  });
+});
+
+describe('an agent in the react-admin demo', () => {
+  it('goes to the orders and back, and each answer has the rows that it brought', async (test) => {
+    const { succeed } = await demo.open({ mode: 'undoable' }, test);
+    const orders = await succeed('orders_list');
+    expect(orders.changed.added[0]).toMatchObject({
+      id: '1001',
+      fields: { customer: 'Alder Bakery' },
+    });
+    recordIn(await succeed('customers_list'), 'Alder Bakery');
   });
 });

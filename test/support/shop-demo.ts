@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { launchChromium } from './chromium.js';
-import { createSandbox, ROOT } from './pling.js';
+import { createSandbox, eventually, ROOT } from './pling.js';
 
 /** Longer than any wait that a call makes for a quiet page. */
 const STALL_MS = 2500;
@@ -37,33 +37,67 @@ export async function startDemo(name) {
     return response.json();
   }
 
-  let taken = 0;
+  const { customers } = await backend({ latencyMs: 60, stallMs: STALL_MS });
+  const byCustomer = {};
+  const surfacesSeen = new Set();
+
+  /** The id of the page that connected last. An answer for a page that is not there lists them. */
+  const newSurface = () =>
+    eventually(async () => {
+      const { surfaces } = await agent.call('pling_describe', { surface: 'absent' });
+      const { id } = surfaces.find((surface) => !surfacesSeen.has(surface.id));
+      surfacesSeen.add(id);
+      return id;
+    });
+
+  async function open({ mode, writes = 'accept' }, { onTestFinished }) {
+    const customer = customers.pop();
+    byCustomer[customer.id] = writes;
+    await backend({ mode, writes: 'accept', byCustomer });
+
+    const page = await browser.newPage();
+    const elsewhere = [];
+    page.on('request', (request) => {
+      const { protocol, origin } = new URL(request.url());
+      if (protocol.startsWith('http') && origin !== url) elsewhere.push(request.url());
+    });
+    onTestFinished(async () => {
+      await page.close();
+      expect(elsewhere, 'requests to other hosts').toEqual([]);
+    });
+    await page.goto(url);
+    await page.getByRole('cell', { name: 'Alder Bakery' }).waitFor();
+
+    const surface = await newSurface();
+    const call = (tool, input) => agent.call(tool, { ...input, surface });
+    return {
+      page,
+      customer,
+      call,
+      /** Calls a tool that must answer `done`. */
+      async succeed(tool, input) {
+        const answer = await call(tool, input);
+        expect(answer.status, `${tool}: ${JSON.stringify(answer)}`).toBe('done');
+        return answer;
+      },
+      /** The customer as the server holds it now. */
+      stored: async () => (await backend()).customers.find(({ id }) => id === customer.id),
+    };
+  }
+
+  let opening = Promise.resolve();
   return {
     url,
-    agent,
-    backend,
 
-    /** A customer that no other test has had, from past the list's first page. */
-    customer: async () => (await backend()).customers.at(-++taken),
-
-    held: async ({ id }) => (await backend()).customers.find((customer) => customer.id === id),
-
-    /** The app in a new tab, for the length of the test. */
-    async open(settings) {
-      await backend({ writes: 'accept', latencyMs: 60, stallMs: STALL_MS, ...settings });
-      const page = await browser.newPage();
-      const elsewhere = [];
-      page.on('request', (request) => {
-        const { protocol, origin } = new URL(request.url());
-        if (protocol.startsWith('http') && origin !== url) elsewhere.push(request.url());
-      });
-      onTestFinished(async () => {
-        await page.close();
-        expect(elsewhere, 'requests to other hosts').toEqual([]);
-      });
-      await page.goto(url);
-      await page.getByRole('cell', { name: 'Alder Bakery' }).waitFor();
-      return page;
+    /**
+     * The app in a new tab for the length of a test, with a customer of its own, from past the
+     * list's first page, whose saves get the treatment `writes`. Tabs open one at a time, so that
+     * each test knows its own, and may then be used at once.
+     */
+    open(settings, test) {
+      const opened = opening.then(() => open(settings, test));
+      opening = opened.catch(() => {});
+      return opened;
     },
 
     async close() {
@@ -71,13 +105,6 @@ export async function startDemo(name) {
       await box.close();
     },
   };
-}
-
-/** Calls a tool that must answer `done`. */
-export async function succeed(agent, tool, input) {
-  const answer = await agent.call(tool, input);
-  expect(answer.status, `${tool}: ${JSON.stringify(answer)}`).toBe('done');
-  return answer;
 }
 
 /** The record with this name among those that an answer brought. */

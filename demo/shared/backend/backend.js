@@ -16,7 +16,8 @@ export const TREATMENTS = {
 /** A shop behind a network that can be told to misbehave. `mode` is for the app to interpret. */
 export function createBackend(mode) {
   const shop = createShop();
-  const settings = { mode, writes: 'accept', latencyMs: 150, stallMs: 6000 };
+  // `byCustomer` holds treatments by id, which win over `writes` for those customers' saves.
+  const settings = { mode, writes: 'accept', byCustomer: {}, latencyMs: 150, stallMs: 6000 };
   const ledger = [];
 
   /**
@@ -24,9 +25,8 @@ export function createBackend(mode) {
    * objections, by field. Resolves to `{ status, errors? }`, with no status if the connection was
    * cut.
    */
-  async function write(request, { what, errors = {}, apply }) {
-    const { writes, stallMs } = settings;
-    if (writes === 'stall') await sleep(stallMs, undefined, { ref: false });
+  async function write(request, { what, errors = {}, apply, writes = settings.writes }) {
+    if (writes === 'stall') await sleep(settings.stallMs, undefined, { ref: false });
     if (writes === 'refuse') errors = { email: 'This address could not be verified.', ...errors };
 
     const valid = Object.keys(errors).length === 0;
@@ -55,6 +55,7 @@ export function createBackend(mode) {
     saveCustomer: (request, customer, fields) =>
       write(request, {
         what: `Save customer ${customer.id}: ${Object.values(fields).join(', ').slice(0, 200)}`,
+        writes: settings.byCustomer[customer.id],
         errors: shop.check(customer.id, fields),
         apply: () => Object.assign(customer, fields),
       }),

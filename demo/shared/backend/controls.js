@@ -11,10 +11,12 @@ const MAX_DELAY_MS = 60_000;
  */
 export function controls({ shop, settings, ledger }, modes) {
   const delay = z.coerce.number().int().min(0).max(MAX_DELAY_MS);
+  const treatment = z.enum(Object.keys(TREATMENTS));
   const changes = z
     .strictObject({
       mode: z.enum(Object.keys(modes)),
-      writes: z.enum(Object.keys(TREATMENTS)),
+      writes: treatment,
+      byCustomer: z.record(z.string(), treatment),
       latencyMs: delay,
       stallMs: delay,
     })
