@@ -30,6 +30,9 @@ declare class TextEncoder {
 declare class URL {
   constructor(url: string, base?: string);
   readonly href: string;
+  readonly host: string;
+  readonly origin: string;
+  readonly protocol: string;
 }
 
 declare const performance: { now(): number };

@@ -1,9 +1,5 @@
 import { PAIRING_PREFIX } from '../../src/bridge/frames.js';
-import {
-  bridgeAddress,
-  isLoopback,
-  type LinkProblem,
-} from '../../src/transports/bridge-address.js';
+import { bridgeAddress, type LinkProblem } from '../../src/transports/bridge-address.js';
 import { openGatewayLink, type LinkState } from '../../src/transports/gateway-link.js';
 import {
   onPairingChange,
@@ -13,6 +9,7 @@ import {
   takePairingCode,
 } from '../../src/transports/pairing.js';
 import { readStored, writeStored } from '../../src/transports/web-storage.js';
+import { isLoopback } from '../../src/bridge/origins.js';
 import { askToPair, showConnection } from '../connection/view.js';
 import type { SurfaceHost } from './host.js';
 
@@ -138,7 +135,7 @@ function keepConnected(
   async function offerPairing(): Promise<void> {
     const offered = takePairingCode();
     if (!offered) return;
-    if (!isLoopback(url)) {
+    if (!isLoopback(url.hostname)) {
       const message = `A pairing link cannot connect to ${url.host}, which is not loopback.`;
       report(host, { code: 'PAIRING_NOT_LOCAL', message, fix: 'Give the surface a token.' });
     } else if (await askToPair(element, { bridge: url.href, signal })) {

@@ -13,7 +13,7 @@ import type { Caller } from '../../src/surface/port.js';
 import type { SurfaceResponse } from '../../src/protocol/envelopes.js';
 import { isScope } from '../../src/core/scope.js';
 import type { OpenSurface } from '../../src/surface/surface.js';
-import { exactOrigin } from '../../src/transports/parent-messages.js';
+import { exactOrigin } from '../../src/bridge/origins.js';
 import { approverOf } from '../shared/approvers.js';
 import { diagnoseExposure } from './diagnose.js';
 import { documentBook, finishCrossing } from './document-calls.js';

@@ -10,4 +10,4 @@ export type {
   PageIdentity,
   VerifyContext,
 } from '../server/gateway/options.js';
-export type { GatewayAuditEvent } from '../server/gateway/telemetry.js';
+export type { GatewayAuditEvent } from '../server/gateway/audit-event.js';

@@ -1,6 +1,7 @@
 import type { VerifiedAgent } from '../bridge/frames.js';
 import type { Capability, SurfaceRequest, SurfaceResponse } from '../protocol/envelopes.js';
 import { scopeAllows, scopeOffersRows } from '../core/scope.js';
+import type { Code } from '../protocol/codes.js';
 
 /** A verified agent, with what only the server needs to know about it. */
 export interface Agent extends VerifiedAgent {
@@ -26,7 +27,7 @@ export type Delivery =
   { readonly kind: 'answered'; readonly response: SurfaceResponse } | Undelivered;
 
 export type Undelivered = ({ readonly kind: 'not-sent' } | { readonly kind: 'lost' }) & {
-  readonly code: string;
+  readonly code: Code;
   readonly message: string;
   /** The page left because a call loads its next document, so it is expected back. */
   readonly loading?: true;
@@ -77,9 +78,9 @@ export interface PageDirectory {
 
 export class DirectoryError extends Error {
   override readonly name = 'DirectoryError';
-  readonly code: string;
+  readonly code: Code;
 
-  constructor(code: string, message: string) {
+  constructor(code: Code, message: string) {
     super(message);
     this.code = code;
   }

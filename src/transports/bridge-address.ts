@@ -1,3 +1,5 @@
+import { isLoopback } from '../bridge/origins.js';
+
 /** Why a page is not connected, and what to do about it. */
 export interface LinkProblem {
   readonly code: string;
@@ -20,10 +22,6 @@ export function bridgeAddress(text: string | null | undefined): URL | undefined 
   }
 }
 
-export function isLoopback({ hostname }: { readonly hostname: string }): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1])$/.test(hostname);
-}
-
 /** Browsers never tell a page why its socket failed, so this names the likely causes. */
 export function unreachable(url: URL): LinkProblem {
   const mixed = location.protocol === 'https:' && url.protocol === 'ws:';
@@ -41,7 +39,8 @@ export async function loopbackBlock(
   url: URL,
   onChange: () => void,
 ): Promise<LinkProblem | undefined> {
-  if (!isLoopback(url) || isLoopback(location) || !isSecureContext) return undefined;
+  if (!isLoopback(url.hostname) || isLoopback(location.hostname) || !isSecureContext)
+    return undefined;
   // Browsers without this permission reject its name.
   const permission = await navigator.permissions
     .query({ name: 'loopback-network' as PermissionName })

@@ -1,5 +1,6 @@
 import type { BridgeServerMessage } from '../bridge/frames.js';
 import type { WithdrawCode } from '../surface/port.js';
+import { revokes, type AgentFilter } from '../bridge/revocation.js';
 import { MAX_DELAY_MS, redialDelay } from './back-off.js';
 import { loopbackBlock, unreachable, type LinkProblem } from './bridge-address.js';
 import { openGatewaySocket, type GatewaySocket, type SurfaceServing } from './gateway-socket.js';
@@ -51,12 +52,9 @@ export function openGatewayLink(options: GatewayLinkOptions): (cause?: WithdrawC
     options.onState({ status, reason, agents });
   }
 
-  function withdraw(code: WithdrawCode, only: { agentId?: string; sessionId?: string } = {}): void {
+  function withdraw(code: WithdrawCode, only: AgentFilter = {}): void {
     port.withdraw(
-      ({ transport, session }) =>
-        transport === BRIDGE_TRANSPORT &&
-        (!only.agentId || only.agentId === session?.agentId) &&
-        (!only.sessionId || only.sessionId === session?.sessionId),
+      ({ transport, session }) => transport === BRIDGE_TRANSPORT && revokes(only, session),
       code,
     );
   }

@@ -1,4 +1,5 @@
-import { bridgeAddress, isLoopback } from './bridge-address.js';
+import { isLoopback } from '../bridge/origins.js';
+import { bridgeAddress } from './bridge-address.js';
 import { readStored, writeStored } from './web-storage.js';
 
 const PREFIX = 'pling.pairing:';
@@ -22,8 +23,8 @@ export function servedPairing(named: URL | undefined): { url: URL; token: string
   const url = bridgeAddress(meta?.dataset.bridge);
   return meta &&
     url &&
-    (isLoopback(url) || url.hostname === location.hostname) &&
-    (!named || isLoopback(named) || named.href === url.href)
+    (isLoopback(url.hostname) || url.hostname === location.hostname) &&
+    (!named || isLoopback(named.hostname) || named.href === url.href)
     ? { url, token: meta.content }
     : undefined;
 }

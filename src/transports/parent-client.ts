@@ -2,13 +2,8 @@ import { asAnswerTo, lookUpOf, MAX_LOADS } from '../protocol/across-load.js';
 import { createSurfaceClient, type SurfaceClient } from '../protocol/client.js';
 import type { Code } from '../protocol/codes.js';
 import type { InvokeResponse, SurfaceRequest, SurfaceResponse } from '../protocol/envelopes.js';
-import {
-  exactOrigin,
-  OFFER,
-  type FrameMessage,
-  type Offer,
-  type ParentMessage,
-} from './parent-messages.js';
+import { exactOrigin } from '../bridge/origins.js';
+import { OFFER, type FrameMessage, type Offer, type ParentMessage } from './parent-messages.js';
 
 const TICK_MS = 100;
 

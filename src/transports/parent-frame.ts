@@ -1,12 +1,7 @@
 import type { AnswerFate, Caller, SurfacePort } from '../surface/port.js';
 import type { Dispose } from '../core/action.js';
-import {
-  exactOrigin,
-  OFFER,
-  type FrameMessage,
-  type Offer,
-  type ParentMessage,
-} from './parent-messages.js';
+import { exactOrigin } from '../bridge/origins.js';
+import { OFFER, type FrameMessage, type Offer, type ParentMessage } from './parent-messages.js';
 
 const TRANSPORT = 'parent';
 

@@ -31,13 +31,3 @@ export type FrameMessage =
   | 'rejoined'
   /** The surface of a call that was `loading` has gone, so no response will come. */
   | 'gone';
-
-/** The origin of an address, or nothing for one that names no single site, such as `*`. */
-export function exactOrigin(address: string): string | undefined {
-  try {
-    const { origin } = new URL(address);
-    return /^https?:[^*%]+$/.test(origin) ? origin : undefined;
-  } catch {
-    return undefined;
-  }
-}

@@ -1,14 +1,13 @@
 import { isObject } from '../../core/json.js';
-import { DETACHED } from '../bridge/attachment.js';
 import { BridgeHost } from '../bridge/bridge-host.js';
-import type { Refusal } from '../bridge/handshake.js';
-import { notify } from '../bridge/hooks.js';
+import { notify } from '../bridge/notify.js';
 import { withDefaults } from '../bridge/limits.js';
+import { DETACHED, type Refusal } from '../refusal.js';
 import { deliver } from './delivery.js';
 import { bridgeFailure, gateFailure, type Envelope } from './envelope.js';
 import { passGate, type RequestContext } from './gate.js';
 import { mountHeadless } from './headless.js';
-import { toArguments, toEnvelope, toInvocation } from './invocation.js';
+import { toArguments, toEnvelope, toOutgoingCall } from './outgoing-call.js';
 import { findMember } from './members.js';
 import { createMiddleware } from './middleware.js';
 import type { AgentServer, AgentServerOptions } from './options.js';
@@ -108,7 +107,7 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
     const isPage = !place.headless;
     if (isPage && !reauthorizeBridgeInvoke) return bridgeFailure(NO_REAUTHORIZATION);
     const reply = await deliver(seat, place, {
-      ...toInvocation(member, args, clearance, place),
+      ...toOutgoingCall(member, args, clearance, place),
       tenant,
       signal,
       reauthorize: isPage

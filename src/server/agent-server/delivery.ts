@@ -1,6 +1,6 @@
 import { isObject } from '../../core/json.js';
 import type { SurfaceRequest, SurfaceResponse } from '../../protocol/envelopes.js';
-import type { Invocation, Reply } from '../bridge/open-calls.js';
+import type { OutgoingCall, Reply } from '../bridge/open-calls.js';
 import { followLoads, waitOf, type PageRoute } from '../bridge/page-loads.js';
 import { HANDLE_ID, toDelivery } from '../bridge/surface-call.js';
 import type { PageSeat, SeatedPage } from './page-seat.js';
@@ -9,11 +9,11 @@ import type { PageSeat, SeatedPage } from './page-seat.js';
 export async function deliver(
   seat: PageSeat,
   first: SeatedPage,
-  invocation: Invocation,
+  outgoing: OutgoingCall,
 ): Promise<Reply> {
-  const [envelope, ...facts] = invocation.args;
-  if (invocation.opaqueActionId !== HANDLE_ID || !isObject(envelope) || first.headless) {
-    return first.attachment.calls.start(invocation);
+  const [envelope, ...facts] = outgoing.args;
+  if (outgoing.opaqueActionId !== HANDLE_ID || !isObject(envelope) || first.headless) {
+    return first.attachment.calls.start(outgoing);
   }
   const request = envelope as unknown as SurfaceRequest;
   let page = first;
@@ -21,13 +21,13 @@ export async function deliver(
     async send(next, { onPending }) {
       const args = [next, ...facts];
       const waitMs = waitOf(next);
-      const reply = await page.attachment.calls.start({ ...invocation, args, waitMs, onPending });
+      const reply = await page.attachment.calls.start({ ...outgoing, args, waitMs, onPending });
       // The answer to a look-up is rewritten, so it is checked. Any other is passed on as it is.
       if (reply.kind !== 'result' || next.method !== request.method) return toDelivery(next, reply);
       return { kind: 'answered', response: reply.result as SurfaceResponse };
     },
     async awaitReturn() {
-      const successor = await seat.successor(page, invocation.signal);
+      const successor = await seat.successor(page, outgoing.signal);
       if ('code' in successor) return successor;
       page = successor;
       return undefined;

@@ -1,5 +1,5 @@
 import { httpStatusOf } from '../../protocol/codes.js';
-import type { Refusal } from '../bridge/handshake.js';
+import type { Refusal } from '../refusal.js';
 
 export interface Failure {
   /** Normally `NAME: explanation`. */
@@ -16,17 +16,21 @@ export interface Failure {
 
 export type Envelope = { readonly result: unknown } | Failure;
 
-const JSON_RPC_CODES = {
+/** By HTTP status. Any other is an internal error. */
+const JSON_RPC_CODES: Readonly<Record<number, number>> = {
   400: -32602,
   401: -32001,
   403: -32002,
   404: -32601,
   429: -32003,
-  503: -32603,
 };
 
-export function gateFailure(code: keyof typeof JSON_RPC_CODES, error: string): Failure {
-  const failure = { error, code, jsonrpc: { code: JSON_RPC_CODES[code], message: error } };
+export function gateFailure(code: number, error: string): Failure {
+  const failure = {
+    error,
+    code,
+    jsonrpc: { code: JSON_RPC_CODES[code] ?? -32603, message: error },
+  };
   return code === 503 ? { ...failure, retryAfter: 30 } : failure;
 }
 

@@ -1,4 +1,5 @@
-import { askHook } from '../bridge/hooks.js';
+import { httpStatusOf, type Code } from '../../protocol/codes.js';
+import { within } from '../within.js';
 import { gateFailure, type Failure } from './envelope.js';
 
 type Answer<Value> = Value | Promise<Value>;
@@ -80,63 +81,64 @@ export async function passGate(
 ): Promise<Clearance | Failure> {
   const { authPlugin, rateLimitPlugin, actorResolver, authorizeDataRead, authDiscoveryUrl } =
     options;
-  const unauthorized = (error: string): Failure => ({
-    ...gateFailure(401, error),
-    ...(authDiscoveryUrl && { authDiscoveryUrl }),
-  });
+  const refuse = (code: Code, message: string): Failure => {
+    const failure = gateFailure(httpStatusOf(code), `${code}: ${message}`);
+    return failure.code === 401 && authDiscoveryUrl ? { ...failure, authDiscoveryUrl } : failure;
+  };
   const token = typeof jwt === 'string' ? jwt : '';
   const isOpen = !isRead && scope === undefined && rateLimit === undefined;
   if (isOpen && !(token && authPlugin?.verify)) return {};
-  if (!authPlugin) return unauthorized('AUTH_MISSING: the server has no authPlugin.');
-  if (!authPlugin.verify) return unauthorized('AUTH_UNVERIFIABLE: the authPlugin has no verify.');
-  if (!token) return unauthorized('AUTH_REQUIRED: this tool needs a token.');
+  if (!authPlugin) return refuse('AUTH_MISSING', 'the server has no authPlugin.');
+  if (!authPlugin.verify) return refuse('AUTH_UNVERIFIABLE', 'the authPlugin has no verify.');
+  if (!token) return refuse('AUTH_REQUIRED', 'this tool needs a token.');
 
-  /** Names the check that is under way, should its hook throw or hang. */
-  let check = 'AUTH';
+  /** What to answer if the hook that is being asked throws or hangs. */
+  let outage: Code = 'AUTH_UNAVAILABLE';
   try {
-    const verified = await askHook(timeoutMs, () => authPlugin.verify!(token));
+    const verified = await within(timeoutMs, authPlugin.verify!(token));
     if (typeof verified?.sub !== 'string' || !verified.sub) {
-      return unauthorized('AUTH_INVALID: the token was not accepted. Get a new one.');
+      return refuse('AUTH_INVALID', 'the token was not accepted. Get a new one.');
     }
     const claims = { ...verified, sub: verified.sub };
     if (scope !== undefined) {
-      const allowed = await askHook(timeoutMs, () =>
+      const allowed = await within(
+        timeoutMs,
         authPlugin.checkScope ? authPlugin.checkScope(token, scope) : claimsScope(claims, scope),
       );
-      if (allowed !== true) return gateFailure(403, `SCOPE_DENIED: the token lacks ${scope}.`);
+      if (allowed !== true) return refuse('SCOPE_DENIED', `the token lacks ${scope}.`);
     }
 
-    check = 'ACTOR';
+    outage = 'ACTOR_UNAVAILABLE';
     let actor: Actor | undefined;
     if (actorResolver) {
-      actor = (await askHook(timeoutMs, () => actorResolver.resolve(claims))) ?? undefined;
+      actor = (await within(timeoutMs, actorResolver.resolve(claims))) ?? undefined;
       if (typeof actor?.organizationId !== 'string') {
-        return gateFailure(403, 'ACTOR_DENIED: the token stands for nobody who has access.');
+        return refuse('ACTOR_DENIED', 'the token stands for nobody who has access.');
       }
     }
 
-    check = 'RATE_LIMIT';
+    outage = 'RATE_LIMIT_UNAVAILABLE';
     if (rateLimit !== undefined) {
       if (!rateLimitPlugin) {
-        return gateFailure(429, 'RATE_LIMIT_MISSING: the server has no rateLimitPlugin.');
+        return refuse('RATE_LIMIT_MISSING', 'the server has no rateLimitPlugin.');
       }
       const key = `${claims.sub}:${tag}`;
-      const within = await askHook(timeoutMs, () => rateLimitPlugin.checkRateLimit(rateLimit, key));
-      if (within !== true) return gateFailure(429, `RATE_LIMITED: the quota is ${rateLimit}.`);
+      const inQuota = await within(timeoutMs, rateLimitPlugin.checkRateLimit(rateLimit, key));
+      if (inQuota !== true) return refuse('RATE_LIMITED', `the quota is ${rateLimit}.`);
     }
     if (!isRead) return { claims, actor };
 
-    check = 'CAPABILITY';
-    if (!actor) return gateFailure(503, 'ACTOR_UNAVAILABLE: a read needs an actorResolver.');
+    outage = 'CAPABILITY_UNAVAILABLE';
+    if (!actor) return refuse('ACTOR_UNAVAILABLE', 'a read needs an actorResolver.');
     if (!authorizeDataRead) {
-      return gateFailure(503, 'CAPABILITY_UNAVAILABLE: a read needs authorizeDataRead.');
+      return refuse('CAPABILITY_UNAVAILABLE', 'a read needs authorizeDataRead.');
     }
-    const grant = await askHook(timeoutMs, () => authorizeDataRead({ actor, tag, member }));
+    const grant = await within(timeoutMs, authorizeDataRead({ actor, tag, member }));
     if (grant === true) return { claims, actor };
     if (grant && grant.allow === true) return { claims, actor, projection: grant.projection };
-    return gateFailure(403, 'CAPABILITY_DENIED: this actor may not read that.');
+    return refuse('CAPABILITY_DENIED', 'this actor may not read that.');
   } catch {
-    return gateFailure(503, `${check}_UNAVAILABLE: the check failed or was slow. Try again later.`);
+    return refuse(outage, 'the check failed or was slow. Try again later.');
   }
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { askHook } from '../bridge/hooks.js';
 import type { BridgeLimits } from '../bridge/limits.js';
+import { within } from '../within.js';
 import { gateFailure, type Envelope } from './envelope.js';
 import type { RequestContext } from './gate.js';
 import type { AgentServerOptions, AgentService } from './options.js';
@@ -32,7 +32,7 @@ export function createMiddleware(
     }
     let context: RequestContext | undefined;
     try {
-      context = resolveAuth && (await askHook(securityHookTimeoutMs, () => resolveAuth(request)));
+      context = resolveAuth && (await within(securityHookTimeoutMs, resolveAuth(request)));
     } catch {
       return gateFailure(503, 'AUTH_UNAVAILABLE: resolveAuth failed or was slow. Try again later.');
     }

@@ -1,11 +1,11 @@
 import { EventEmitter, once } from 'node:events';
 import type { BridgeChannel } from '../../bridge/channel.js';
-import { Attachment, DETACHED, REPLACED, type AttachmentOwner } from '../bridge/attachment.js';
+import { Attachment, type AttachmentOwner } from '../bridge/attachment.js';
 import type { BridgeHost } from '../bridge/bridge-host.js';
 import { CATALOG_DEFAULTS, readCatalog, type Catalog } from '../bridge/catalog.js';
-import { REVOKED, type Refusal } from '../bridge/handshake.js';
 import type { BridgeNonce } from '../bridge/nonce-store.js';
 import { NOT_BACK, PAGE_RETURN_MS, WAIT_CANCELLED } from '../bridge/page-loads.js';
+import { DETACHED, REPLACED, REVOKED, type Refusal } from '../refusal.js';
 
 export interface SeatedPage {
   readonly attachment: Attachment;
@@ -151,7 +151,7 @@ export class PageSeat {
       if (cause.code === REVOKED.code) this.#refused = { attachment, refusal: cause };
     } else if (!this.page && cause !== DETACHED) {
       const message = `${cause.code}: ${cause.message}`;
-      const refusal =
+      const refusal: Refusal =
         cause.code === 'BRIDGE_UNVERIFIED' ? cause : { code: 'BRIDGE_UNVERIFIED', message };
       this.#refused = { attachment, refusal };
     }

@@ -1,3 +1,4 @@
+import { revokes } from '../../bridge/revocation.js';
 import { reaches, type Agent, type Revocation } from '../directory.js';
 
 /** A page is told of this many agents at most. */
@@ -15,13 +16,8 @@ export class Announcements {
     return () => this.#remove(agent.userId, (other) => other === entry);
   }
 
-  revoke({ userId, agentId, sessionId }: Revocation): void {
-    this.#remove(
-      userId,
-      ({ agent }) =>
-        (agentId ?? agent.agentId) === agent.agentId &&
-        (sessionId ?? agent.sessionId) === agent.sessionId,
-    );
+  revoke(revocation: Revocation): void {
+    this.#remove(revocation.userId, ({ agent }) => revokes(revocation, agent));
   }
 
   /** One entry for each agent, however many sessions it has. */

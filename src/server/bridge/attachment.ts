@@ -5,17 +5,17 @@ import type {
   BridgeHelloMessage,
   BridgeServerMessage,
 } from '../../bridge/frames.js';
+import type { Code } from '../../protocol/codes.js';
+import { DETACHED, EXPIRED, REVOKED, type Refusal } from '../refusal.js';
 import type { BridgeBinding, BridgeHost } from './bridge-host.js';
 import { FrameBudget } from './frame-budget.js';
 import {
-  EXPIRED,
   hasExpired,
-  REVOKED,
   verifyHello,
+  type BridgeSessionVerifier,
   type BridgeVerifiedSession,
-  type Refusal,
 } from './handshake.js';
-import { notify } from './hooks.js';
+import { notify } from './notify.js';
 import type { BridgeNonce } from './nonce-store.js';
 import { OpenCalls, type Wire } from './open-calls.js';
 import { PageClock } from './page-clock.js';
@@ -27,7 +27,7 @@ export type CatalogFrame = Extract<BridgeClientMessage, { type: 'catalog' }>;
 export interface AttachmentOwner {
   /** Whether several tenants may call the page. */
   readonly shared: boolean;
-  readonly verify: Parameters<typeof verifyHello>[1]['verify'];
+  readonly verify: BridgeSessionVerifier | undefined;
   /** The hello was good. The owner takes the page, or says why not. */
   adopt(): Refusal | undefined;
   /** The page was welcomed, and takes frames. */
@@ -36,17 +36,6 @@ export interface AttachmentOwner {
   snapshot?(snapshot: unknown): void;
   ended(cause: Refusal): void;
 }
-
-export const DETACHED: Refusal = {
-  code: 'BRIDGE_DETACHED',
-  message: "The page's connection closed.",
-  retry: true,
-};
-
-export const REPLACED: Refusal = {
-  code: 'BRIDGE_REPLACED',
-  message: "The page's connection was replaced by a newer one, as after a reload.",
-};
 
 const SUSPENDED: Refusal = {
   code: 'PAGE_SUSPENDED',
@@ -126,7 +115,7 @@ export class Attachment implements Wire {
     return this.pageId === undefined ? undefined : Date.now() + ms + this.#clock.offset;
   }
 
-  /** How far the page's clock is ahead of ours, or 0 when that is within the way back. */
+  /** How far the page's clock is ahead of ours, or 0 within a second, where latency would explain it. */
   get skew(): number {
     const { offset } = this.#clock;
     return this.pageId !== undefined && Math.abs(offset) > 1000 ? offset : 0;
@@ -324,15 +313,14 @@ export class Attachment implements Wire {
 }
 
 /** A page's own words stay out: they could carry an exception's text. */
-const PAGE_ERRORS = new Map([
+const PAGE_ERRORS = new Map<Code, string>([
   ['DEADLINE_EXCEEDED', 'The call reached the page too late, and did not start. Try again.'],
   ['BRIDGE_UNKNOWN_ACTION', 'The page does not offer that action.'],
   ['RESULT_TOO_LARGE', "The page's result is over the message limit. Ask for less at a time."],
   ['RESULT_NOT_JSON', "The page's result cannot be written as JSON."],
 ]);
 
-function errorOf(code = ''): Refusal {
-  const message = PAGE_ERRORS.get(code);
-  if (message) return { code, message };
+function errorOf(given: string | undefined): Refusal {
+  for (const [code, message] of PAGE_ERRORS) if (code === given) return { code, message };
   return { code: 'BRIDGE_ERROR', message: 'The page answered with an error. See its diagnostics.' };
 }

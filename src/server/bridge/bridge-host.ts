@@ -1,5 +1,5 @@
-import type { Attachment } from './attachment.js';
-import { REVOKED, type BridgeVerifiedSession, type Refusal } from './handshake.js';
+import { REVOKED, type Refusal } from '../refusal.js';
+import type { BridgeVerifiedSession } from './handshake.js';
 import { Heartbeat } from './heartbeat.js';
 import { resolveLimits, type BridgeLimits } from './limits.js';
 import { createBridgeNonceStore, type BridgeNonceStore } from './nonce-store.js';
@@ -26,6 +26,13 @@ export interface BridgeHostOptions extends Partial<BridgeLimits> {
   readonly onBridgeDiagnostic?: (diagnostic: BridgeDiagnostic) => void | Promise<void>;
 }
 
+/** What a host needs of each of its connections. */
+export interface HostedConnection {
+  readonly saidHello: boolean;
+  readonly binding: BridgeBinding | undefined;
+  end(cause: Refusal): void;
+}
+
 /** What all the connections of one server share. */
 export class BridgeHost {
   readonly limits: BridgeLimits;
@@ -36,8 +43,8 @@ export class BridgeHost {
   readonly pending: Slots;
   readonly inFlight: Slots;
   /** Oldest first. */
-  readonly unverified = new Set<Attachment>();
-  readonly verified = new Set<Attachment>();
+  readonly unverified = new Set<HostedConnection>();
+  readonly verified = new Set<HostedConnection>();
 
   constructor(options: BridgeHostOptions) {
     const limits = (this.limits = resolveLimits(options));
@@ -58,8 +65,8 @@ export class BridgeHost {
    * Past the cap the oldest silent connection goes, which may be the new one. An honest page says
    * hello at once, so idle sockets cannot keep it out.
    */
-  admit(attachment: Attachment): void {
-    this.unverified.add(attachment);
+  admit(connection: HostedConnection): void {
+    this.unverified.add(connection);
     if (this.unverified.size <= this.limits.maxUnverifiedConnections) return;
     for (const waiting of this.unverified) {
       if (waiting.saidHello) continue;
@@ -80,11 +87,11 @@ export class BridgeHost {
 
   revoke(identity: string, grantVersion?: string): void {
     this.revocations.add(identity, grantVersion);
-    for (const attachment of this.verified) {
-      const binding = attachment.binding!;
+    for (const connection of this.verified) {
+      const binding = connection.binding!;
       if (binding.identity !== identity) continue;
       if (grantVersion === undefined || binding.grantVersion === grantVersion) {
-        attachment.end(REVOKED);
+        connection.end(REVOKED);
       }
     }
   }
@@ -97,6 +104,6 @@ export class BridgeHost {
   }
 
   close(refusal: Refusal): void {
-    for (const attachment of [...this.unverified, ...this.verified]) attachment.end(refusal);
+    for (const connection of [...this.unverified, ...this.verified]) connection.end(refusal);
   }
 }

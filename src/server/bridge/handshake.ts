@@ -1,6 +1,8 @@
 import { BRIDGE_PROTOCOL_VERSION, type BridgeHelloMessage } from '../../bridge/frames.js';
+import type { Code } from '../../protocol/codes.js';
 import { DirectoryError } from '../directory.js';
-import { askHook } from './hooks.js';
+import { within } from '../within.js';
+import { EXPIRED, type Refusal } from '../refusal.js';
 import { helloSchema } from './page-frames.js';
 
 export interface BridgeVerifiedSession {
@@ -13,49 +15,26 @@ export interface BridgeVerifiedSession {
   readonly token?: string;
 }
 
-/** What the host knows about a connection before its hello. */
-export interface BridgePeer {
-  readonly origin?: string;
-}
-
 type Verdict = BridgeVerifiedSession | false | null | undefined;
 
 /** It refuses by returning nothing, or by throwing `DirectoryError` to name the cause. */
-export type BridgeSessionVerifier<Peer extends BridgePeer = BridgePeer> = (
-  token: string,
-  peer: Peer,
-) => Verdict | Promise<Verdict>;
+export type BridgeSessionVerifier = (token: string) => Verdict | Promise<Verdict>;
 
-/** Why a connection ends. With `retry`, the page may connect again. */
-export interface Refusal {
-  readonly code: string;
-  readonly message: string;
-  readonly retry?: true;
-}
+/** An outage of the host's own store must not sign every page out for good. */
+const OUTAGES = new Set<Code>([
+  'AUTH_UNAVAILABLE',
+  'BACKEND_UNAVAILABLE',
+  'BRIDGE_AUTH_UNAVAILABLE',
+  'RATE_LIMITED',
+]);
 
-export const REVOKED: Refusal = {
-  code: 'BRIDGE_REVOKED',
-  message: "The page's session was revoked. Sign in or pair again.",
-};
-
-export const AGENT_REVOKED: Refusal = {
-  code: 'SESSION_REVOKED',
-  message: 'Access was revoked. Ask the user to connect anew.',
-};
-
-export const EXPIRED: Refusal = {
-  code: 'SESSION_EXPIRED',
-  message: "The page's session expired. It needs to connect with a fresh token.",
-  retry: true,
-};
-
-export function invalidHello(message: string): Refusal {
+function invalidHello(message: string): Refusal {
   return { code: 'BRIDGE_HELLO_INVALID', message };
 }
 
 interface Checks {
   readonly consumeNonce: (nonce: string) => boolean;
-  readonly verify: ((token: string) => Verdict | Promise<Verdict>) | undefined;
+  readonly verify: BridgeSessionVerifier | undefined;
   readonly timeoutMs: number;
 }
 
@@ -79,15 +58,13 @@ export async function verifyHello(
 
   let session: Verdict;
   try {
-    session = await askHook(timeoutMs, () => verify(data.sessionToken));
+    session = await within(timeoutMs, verify(data.sessionToken));
   } catch (thrown) {
-    const { code, message } =
+    const { code, message }: Refusal =
       thrown instanceof DirectoryError
         ? thrown
         : { code: 'BRIDGE_AUTH_UNAVAILABLE', message: "The page's token could not be checked." };
-    // An outage of the host's own store must not sign every page out for good.
-    const passing = code.endsWith('_UNAVAILABLE') || code === 'RATE_LIMITED';
-    return { refusal: passing ? { code, message, retry: true } : { code, message } };
+    return { refusal: OUTAGES.has(code) ? { code, message, retry: true } : { code, message } };
   }
   if (!session || typeof session.identity !== 'string' || !session.identity) {
     return invalid("The page's token was not accepted. Sign in or pair again.");

@@ -12,13 +12,14 @@ import {
   type PageSummary,
   type Revocation,
 } from '../directory.js';
+import { AGENT_REVOKED, REPLACED, REVOKED, SHUTTING_DOWN, type Refusal } from '../refusal.js';
 import { Announcements } from './announcements.js';
-import { Attachment, REPLACED, type CatalogFrame } from './attachment.js';
+import { Attachment, type CatalogFrame } from './attachment.js';
 import { BridgeHost } from './bridge-host.js';
 import { CATALOG_DEFAULTS, readCatalog } from './catalog.js';
 import { describedCatalog } from './described-catalog.js';
-import { AGENT_REVOKED, hasExpired, REVOKED, type Refusal } from './handshake.js';
-import { notify } from './hooks.js';
+import { hasExpired } from './handshake.js';
+import { notify } from './notify.js';
 import type * as types from './hub-types.js';
 import { withDefaults } from './limits.js';
 import { PAGE_RETURN_MS, waitOf } from './page-loads.js';
@@ -29,41 +30,30 @@ import { HANDLE_ID, toDelivery, verifiedFacts } from './surface-call.js';
 export type * from './hub-types.js';
 export { wsChannel } from './ws-channel.js';
 
-const SHUTTING_DOWN: Refusal = {
-  code: 'SHUTTING_DOWN',
-  message: 'The gateway is shutting down. Try again shortly.',
-  retry: true,
-};
-
 /** Time for the process that now has a page to list it, so that it is never missing from both. */
 const HANDOVER_MS = 2000;
 
-export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
-  options: types.PageHubOptions<Peer> = {},
-): types.PageHub<Peer> {
+export function createPageHub(options: types.PageHubOptions = {}): types.PageHub {
   const host = new BridgeHost(options);
   const limits = withDefaults(
     { ...CATALOG_DEFAULTS, maxPages: 20_000, maxPagesPerUser: 100 },
     options,
   );
-  const { verifyBridgeSession, reauthorizeBridgeInvoke } = options;
   const table = new PageTable();
   const announcements = new Announcements();
   const refusalPace = new RefusalPace();
-  const listeners = new Set<(event: types.PageEvent) => void>();
+  const listeners = new Set<(userId: string) => void>();
   const awaitingIdle: (() => void)[] = [];
   let draining = false;
 
-  function accept(channel: BridgeChannel, peer: Peer): types.PageConnection {
+  function accept(channel: BridgeChannel, peer: types.PagePeer): types.PageConnection {
     const { origin } = peer;
     let page: Page | undefined;
     // The peer may hold the whole upgrade request, which is of no use after the hello.
-    let unverified: Peer | undefined = peer;
+    let unverified: types.PagePeer | undefined = peer;
     const attachment: Attachment = new Attachment(host, channel, {
       shared: false,
-      verify:
-        verifyBridgeSession &&
-        ((token) => verifyBridgeSession(token, { ...unverified!, pageId: attachment.pageId })),
+      verify: (token) => unverified!.verify(token),
       adopt() {
         unverified = undefined;
         const place = seat(attachment, origin);
@@ -86,8 +76,7 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
     else attachment.open();
     return {
       id: () => page?.id,
-      refuse: (code, message, retry) =>
-        attachment.end({ code, message, retry: retry || undefined }),
+      refuse: (refusal) => attachment.end(refusal),
     };
   }
 
@@ -136,7 +125,9 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
 
   function remove(page: Page): void {
     table.remove(page);
-    if (page.summary) emit('left', page);
+    if (!page.summary) return;
+    options.onPageLeft?.(page.userId, page.summary);
+    changed(page);
   }
 
   function setCatalog(page: Page, given: Omit<CatalogFrame, 'type'>): void {
@@ -148,10 +139,9 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
   }
 
   function setSummary(page: Page, summary: PageSummary): void {
-    const before = page.summary;
-    if (isDeepStrictEqual(summary, before)) return;
+    if (isDeepStrictEqual(summary, page.summary)) return;
     page.summary = summary;
-    emit(before ? 'changed' : 'joined', page);
+    changed(page);
   }
 
   function listBasicPage(page: Page): void {
@@ -164,8 +154,8 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
     page.askForCatalog();
   }
 
-  function emit(type: types.PageEvent['type'], { userId, summary }: Page): void {
-    for (const listener of listeners) notify(listener, { type, userId, page: summary! });
+  function changed({ userId }: Page): void {
+    for (const listener of listeners) notify(listener, userId);
   }
 
   function showAgents(page: Page): void {
@@ -191,8 +181,6 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
       signal,
       abandoned,
       onPending,
-      reauthorize:
-        reauthorizeBridgeInvoke && ((binding) => reauthorizeBridgeInvoke({ ...binding, agent })),
     });
     return toDelivery(request, reply);
   }
@@ -241,16 +229,11 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
         page.attachment.end(REVOKED);
         freePlace(page);
       }
-      page.attachment.calls.revoke(agentId, sessionId);
+      page.attachment.calls.revoke(revocation);
       page.attachment.tell({ type: 'revoke', agentId, sessionId });
       showAgents(page);
     }
     return Promise.resolve();
-  }
-
-  function onPage(listener: (event: types.PageEvent) => void): () => void {
-    listeners.add(listener);
-    return () => listeners.delete(listener);
   }
 
   function idle(): Promise<void> {
@@ -262,7 +245,6 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
     accept,
     call,
     withdraw,
-    onPage,
     idle,
     list(agent) {
       const pages: PageSummary[] = [];
@@ -280,20 +262,15 @@ export function createPageHub<Peer extends types.PagePeer = types.PagePeer>(
         table.of(agent.userId).forEach(showAgents);
       };
     },
-    onChange: (listener) => onPage(({ userId }) => listener(userId)),
+    onChange(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
     movedAway(userId, pageId) {
       const page = table.get(userId, pageId);
       if (page?.returnTimer && page.attachment.ended) keepPlace(page, HANDOVER_MS);
     },
-    revokeBridgeSession: (identity, scope) => host.revoke(identity, scope?.grantVersion),
-    pages: () =>
-      table.all().flatMap(({ userId, summary }) => (summary ? { userId, page: summary } : [])),
-    counts: () => ({
-      pages: table.size,
-      users: table.users,
-      unverified: host.unverified.size,
-      calls: host.inFlight.used,
-    }),
+    counts: () => ({ pages: table.size, calls: host.inFlight.used }),
     drain() {
       draining = true;
       return idle();

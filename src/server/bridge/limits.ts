@@ -1,3 +1,5 @@
+import { LONGEST_TIMER_MS } from '../within.js';
+
 export interface BridgeLimits {
   /** For each of the host's hooks. A slower one counts as a refusal. Default 5,000. */
   readonly securityHookTimeoutMs: number;
@@ -29,18 +31,19 @@ export interface BridgeLimits {
   readonly maxMessageBytes: number;
 }
 
-/** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-/** Fills in the defaults, and throws `RangeError` for a limit that would never hold. */
+/**
+ * Fills in the defaults, and throws `RangeError` for a limit that would never hold. The `untimed`
+ * are only compared with the clock, so they may be longer than any timer.
+ */
 export function withDefaults<Name extends string>(
   defaults: Record<Name, number>,
   given: Partial<Record<NoInfer<Name>, number>>,
+  untimed: readonly NoInfer<Name>[] = [],
 ): Record<Name, number> {
   const limits = { ...defaults };
   for (const name in defaults) {
     const value = given[name] ?? defaults[name];
-    const most = /Ttl/.test(name) ? Number.MAX_SAFE_INTEGER : LONGEST_TIMER_MS;
+    const most = untimed.includes(name) ? Number.MAX_SAFE_INTEGER : LONGEST_TIMER_MS;
     if (!Number.isInteger(value) || value < 1 || value > most) {
       throw new RangeError(`${name} must be a whole number from 1 to ${most}, not ${value}.`);
     }
@@ -68,5 +71,6 @@ export function resolveLimits(given: Partial<BridgeLimits>): BridgeLimits {
       maxMessageBytes: 2 ** 20,
     },
     given,
+    ['bridgeRevocationTtlMs'],
   );
 }

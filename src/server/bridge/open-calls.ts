@@ -1,21 +1,24 @@
 import { randomUUID } from 'node:crypto';
 import type { BridgeServerMessage } from '../../bridge/frames.js';
 import { fitsIn } from '../../bridge/wire.js';
+import { revokes, type AgentFilter } from '../../bridge/revocation.js';
 import type { CallOptions, Undelivered } from '../directory.js';
+import { LONGEST_TIMER_MS, within } from '../within.js';
+import { AGENT_REVOKED, REVOKED, type Refusal } from '../refusal.js';
 import type { BridgeHost, BridgeBinding, Reauthorization } from './bridge-host.js';
-import { AGENT_REVOKED, REVOKED, type Refusal } from './handshake.js';
-import { askHook, notify } from './hooks.js';
+import { notify } from './notify.js';
 import { endsConnection, isPendingLoad, LOAD_STAGE } from './page-loads.js';
 import { FRAME_OVERHEAD_BYTES } from './page-frames.js';
 import { Slots } from './slots.js';
 
-export interface Invocation extends CallOptions {
+/** What a page is asked to run, and for whom. */
+export interface OutgoingCall extends CallOptions {
   readonly opaqueActionId: string;
   readonly args: unknown[];
   readonly operation?: 'write';
   readonly tenant: string;
   /** Who asked, for revocation. */
-  readonly agent?: { readonly agentId: string; readonly sessionId: string };
+  readonly agent?: AgentFilter;
   /** After this many milliseconds the page answers `pending` by itself. */
   readonly waitMs?: number;
   /** Asked before the call is sent, and again before its result is released. */
@@ -37,9 +40,9 @@ export interface Wire {
   tell(frame: BridgeServerMessage): void;
 }
 
-interface Call {
+interface CallInFlight {
   readonly id: string;
-  readonly invocation: Invocation;
+  readonly outgoing: OutgoingCall;
   readonly resolve: (reply: Reply) => void;
   stage: 'unsent' | 'sent' | 'acknowledged' | 'cancelled' | 'replied';
   revoked?: true;
@@ -57,14 +60,17 @@ interface Call {
 /** How long a page counts as loading after it answered `pending` for that reason. */
 const PENDING_LOAD_MS = 30_000;
 
-const CANCELLED = { code: 'CANCELLED', message: 'The call was cancelled before it was sent.' };
+const CANCELLED: Refusal = {
+  code: 'CANCELLED',
+  message: 'The call was cancelled before it was sent.',
+};
 
 /** The calls of one connection, each from its first authorisation to its last. */
 export class OpenCalls {
   /** The connection ended while a call was loading the page's next document. */
   leftToLoad: true | undefined;
   #loadingUntil = 0;
-  readonly #calls = new Map<string, Call>();
+  readonly #calls = new Map<string, CallInFlight>();
   readonly #host: BridgeHost;
   readonly #wire: Wire;
   readonly #pending: Slots;
@@ -78,15 +84,15 @@ export class OpenCalls {
   }
 
   /** Never rejects. */
-  start(invocation: Invocation): Promise<Reply> {
+  start(outgoing: OutgoingCall): Promise<Reply> {
     return new Promise((resolve) => {
-      const call: Call = { id: randomUUID(), invocation, resolve, stage: 'unsent' };
+      const call: CallInFlight = { id: randomUUID(), outgoing, resolve, stage: 'unsent' };
       this.#calls.set(call.id, call);
-      const obstacle = invocation.signal?.aborted ? CANCELLED : this.#wire.obstacle();
+      const obstacle = outgoing.signal?.aborted ? CANCELLED : this.#wire.obstacle();
       if (obstacle) return this.#fail(call, obstacle);
-      invocation.signal?.addEventListener('abort', (call.onAbort = () => this.#cancel(call)));
-      invocation.abandoned?.addEventListener('abort', (call.onAbandon = () => this.#giveUp(call)));
-      if (invocation.reauthorize) void this.#reauthorize(call, () => this.#send(call));
+      outgoing.signal?.addEventListener('abort', (call.onAbort = () => this.#cancel(call)));
+      outgoing.abandoned?.addEventListener('abort', (call.onAbandon = () => this.#giveUp(call)));
+      if (outgoing.reauthorize) void this.#reauthorize(call, () => this.#send(call));
       else this.#send(call);
     });
   }
@@ -97,7 +103,7 @@ export class OpenCalls {
     if (!call) return false;
     if (call.stage === 'sent') {
       const { bridgeCallTimeoutMs, bridgeCallCeilingMs } = this.#host.limits;
-      const { waitMs } = call.invocation;
+      const { waitMs } = call.outgoing;
       call.stage = 'acknowledged';
       this.#expireIn(
         call,
@@ -106,7 +112,7 @@ export class OpenCalls {
     }
     if (stage === undefined) return true;
     call.loading = stage === LOAD_STAGE;
-    notify(() => call.invocation.onPending?.(stage, replayed), undefined);
+    notify(() => call.outgoing.onPending?.(stage, replayed), undefined);
     return true;
   }
 
@@ -120,7 +126,7 @@ export class OpenCalls {
     this.#stopWaiting(call);
     const release = (): void =>
       this.#settle(call, { kind: 'result', result, revoked: call.revoked });
-    if (call.invocation.reauthorize) void this.#reauthorize(call, release);
+    if (call.outgoing.reauthorize) void this.#reauthorize(call, release);
     else release();
     return true;
   }
@@ -147,28 +153,27 @@ export class OpenCalls {
   }
 
   /** A call that the page has goes on, since only the page can say whether it had started. */
-  revoke(agentId: string | undefined, sessionId: string | undefined): void {
+  revoke(revocation: AgentFilter): void {
     for (const call of this.#calls.values()) {
-      const { agent } = call.invocation;
-      if (agentId !== undefined && agentId !== agent?.agentId) continue;
-      if (sessionId !== undefined && sessionId !== agent?.sessionId) continue;
+      if (!revokes(revocation, call.outgoing.agent)) continue;
       call.revoked = true;
       if (call.stage !== 'unsent') continue;
       this.#fail(call, AGENT_REVOKED);
     }
   }
 
-  #awaiting(callId: string): Call | undefined {
+  #awaiting(callId: string): CallInFlight | undefined {
     const call = this.#calls.get(callId);
     return call && call.stage !== 'unsent' && call.stage !== 'replied' ? call : undefined;
   }
 
-  async #reauthorize(call: Call, proceed: () => void): Promise<void> {
+  async #reauthorize(call: CallInFlight, proceed: () => void): Promise<void> {
     const binding = this.#wire.binding!;
     let refusal: Refusal | undefined;
     try {
-      const session = await askHook(this.#host.limits.securityHookTimeoutMs, () =>
-        call.invocation.reauthorize!({ ...binding }),
+      const session = await within(
+        this.#host.limits.securityHookTimeoutMs,
+        call.outgoing.reauthorize!({ ...binding }),
       );
       const same =
         session &&
@@ -186,9 +191,9 @@ export class OpenCalls {
     else proceed();
   }
 
-  #send(call: Call): void {
+  #send(call: CallInFlight): void {
     const host = this.#host;
-    const { tenant } = call.invocation;
+    const { tenant } = call.outgoing;
     const frame = this.#wire.obstacle() ?? this.#frame(call);
     if (typeof frame !== 'string') return this.#fail(call, frame);
     if (!this.#pending.take(tenant)) {
@@ -201,10 +206,10 @@ export class OpenCalls {
     call.stage = 'sent';
     this.#expireIn(call, host.limits.bridgeCallTimeoutMs);
     this.#wire.sendCall(frame);
-    if (call.invocation.abandoned?.aborted) this.#giveUp(call);
+    if (call.outgoing.abandoned?.aborted) this.#giveUp(call);
   }
 
-  #frame({ id, invocation: { opaqueActionId, args, operation } }: Call): string | Refusal {
+  #frame({ id, outgoing: { opaqueActionId, args, operation } }: CallInFlight): string | Refusal {
     const { bridgeCallTimeoutMs, maxMessageBytes } = this.#host.limits;
     const deadline = this.#wire.deadlineIn(bridgeCallTimeoutMs);
     let text: string;
@@ -221,7 +226,7 @@ export class OpenCalls {
     };
   }
 
-  #cancel(call: Call): void {
+  #cancel(call: CallInFlight): void {
     if (call.stage === 'unsent') return this.#fail(call, CANCELLED);
     if (call.stage === 'replied') return this.#giveUp(call);
     if (call.stage === 'acknowledged') this.#expireIn(call, this.#host.limits.bridgeCallTimeoutMs);
@@ -231,13 +236,13 @@ export class OpenCalls {
   }
 
   /** Tells the page at once, since the agent's retry may come while the call still runs. */
-  #giveUp(call: Call): void {
+  #giveUp(call: CallInFlight): void {
     if (call.givenUp || call.stage === 'unsent') return;
     call.givenUp = true;
     this.#wire.tell({ type: 'fate', callId: call.id, fate: 'lost' });
   }
 
-  #expireIn(call: Call, ms: number): void {
+  #expireIn(call: CallInFlight, ms: number): void {
     clearTimeout(call.timer);
     const expire = (): void =>
       this.#fail(call, {
@@ -247,27 +252,27 @@ export class OpenCalls {
             ? `The page did not respond in ${ms} ms. Its tab may be busy or suspended.`
             : `The page took the call, but gave no result in ${ms} ms.`,
       });
-    call.timer = setTimeout(expire, Math.min(ms, 2 ** 31 - 1));
+    call.timer = setTimeout(expire, Math.min(ms, LONGEST_TIMER_MS));
   }
 
-  #stopWaiting(call: Call): void {
+  #stopWaiting(call: CallInFlight): void {
     if (call.stage === 'unsent' || call.stage === 'replied') return;
     call.stage = 'replied';
     clearTimeout(call.timer);
-    this.#pending.release(call.invocation.tenant);
-    this.#host.pending.release(call.invocation.tenant);
+    this.#pending.release(call.outgoing.tenant);
+    this.#host.pending.release(call.outgoing.tenant);
   }
 
-  #fail(call: Call, { code, message }: Refusal): void {
+  #fail(call: CallInFlight, { code, message }: Refusal): void {
     const kind = call.stage === 'unsent' ? 'not-sent' : 'lost';
     this.#settle(call, { kind, code, message, loading: this.leftToLoad });
   }
 
-  #settle(call: Call, reply: Reply): void {
+  #settle(call: CallInFlight, reply: Reply): void {
     this.#stopWaiting(call);
     this.#calls.delete(call.id);
-    if (call.onAbort) call.invocation.signal!.removeEventListener('abort', call.onAbort);
-    if (call.onAbandon) call.invocation.abandoned!.removeEventListener('abort', call.onAbandon);
+    if (call.onAbort) call.outgoing.signal!.removeEventListener('abort', call.onAbort);
+    if (call.onAbandon) call.outgoing.abandoned!.removeEventListener('abort', call.onAbandon);
     // Before the agent has the answer, so that the page hears of it before the agent's next call.
     if (reply.kind === 'lost' || call.revoked) this.#giveUp(call);
     else if (call.confirm && !call.givenUp) {

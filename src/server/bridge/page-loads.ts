@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { isObject } from '../../core/json.js';
 import { asAnswerTo, lookUpOf, MAX_LOADS } from '../../protocol/across-load.js';
+import { CODES, type Code } from '../../protocol/codes.js';
 import type { InvokeRequest, SurfaceRequest } from '../../protocol/envelopes.js';
-import type { CallOptions, Delivery, Undelivered } from '../directory.js';
+import type { CallOptions, Delivery } from '../directory.js';
+import type { Refusal } from '../refusal.js';
 
 /** The stage of a call that is loading another document, which will finish it. */
 export const LOAD_STAGE = 'load';
@@ -11,7 +13,7 @@ export const LOAD_STAGE = 'load';
 export const PAGE_RETURN_MS = 10_000;
 
 /** The ways to lose a page after which it may connect again. A revoked page may not. */
-const CONNECTION_ENDS = new Set([
+const CONNECTION_ENDS = new Set<Code>([
   'BRIDGE_DETACHED',
   'BRIDGE_REPLACED',
   'NODE_LOST',
@@ -20,19 +22,17 @@ const CONNECTION_ENDS = new Set([
   'SHUTTING_DOWN',
 ]);
 
-type Cause = Pick<Undelivered, 'code' | 'message'>;
-
-export const NOT_BACK: Cause = {
+export const NOT_BACK: Refusal = {
   code: 'BRIDGE_DETACHED',
   message: `The call loaded a page, which has not connected in ${PAGE_RETURN_MS / 1000} s.`,
 };
 
-export const WAIT_CANCELLED: Cause = {
+export const WAIT_CANCELLED: Refusal = {
   code: 'CANCELLED',
   message: 'The call was cancelled while a page was loading.',
 };
 
-export function endsConnection({ code }: Cause): boolean {
+export function endsConnection({ code }: Refusal): boolean {
   return CONNECTION_ENDS.has(code);
 }
 
@@ -54,7 +54,7 @@ export interface PageRoute {
    * Resolves once the page is connected and has given its catalog, or with why the wait ended:
    * `NOT_BACK` when its time ran out. `ownLoad`: it is this request's call that loads the page.
    */
-  awaitReturn(ownLoad: boolean): Promise<Cause | undefined>;
+  awaitReturn(ownLoad: boolean): Promise<Refusal | undefined>;
 }
 
 /**
@@ -110,7 +110,8 @@ function asOwnAnswer(
   replayed: boolean,
 ): Delivery {
   if (!response.ok) {
-    const { code, message } = response.error;
+    const { code: given, message } = response.error;
+    const code = Object.hasOwn(CODES, given) ? (given as Code) : 'BRIDGE_ERROR';
     return { kind: 'lost', code, message: `The call loaded a page, which answered: ${message}` };
   }
   return {

@@ -33,10 +33,6 @@ export class PageTable {
   size = 0;
   readonly #byUser = new Map<string, Map<string, Page>>();
 
-  get users(): number {
-    return this.#byUser.size;
-  }
-
   get(userId: string, id: string): Page | undefined {
     return this.#byUser.get(userId)?.get(id);
   }

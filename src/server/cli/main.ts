@@ -9,8 +9,8 @@ try {
 } catch (error) {
   // Commander has printed its own help, version or complaint.
   if (!(error instanceof CommanderError)) note(describeError(error));
-  const usage = error instanceof SetupError && error.code.startsWith('INVALID_');
-  process.exitCode = error instanceof CommanderError ? error.exitCode && 2 : usage ? 2 : 1;
+  if (error instanceof CommanderError) process.exitCode = error.exitCode && 2;
+  else process.exitCode = error instanceof SetupError ? error.exitStatus : 1;
 }
 // A config module may have left timers or sockets of its own.
 process.stdout.write('', () => process.stderr.write('', () => process.exit()));

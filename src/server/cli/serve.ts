@@ -1,4 +1,5 @@
 import { networkInterfaces } from 'node:os';
+import { isLoopback } from '../../bridge/origins.js';
 import { createGateway } from '../gateway/gateway.js';
 import type { GatewayOptions } from '../gateway/options.js';
 import { takePort } from '../shared-port/claim-port.js';
@@ -6,15 +7,15 @@ import { credentialsPath, loadCredentials } from '../shared-port/credentials.js'
 import { listen } from '../shared-port/listen.js';
 import {
   bridgeAddress,
-  isLoopback,
   loopbackOrigins,
   normalizeOrigin,
-  originOf,
+  originAt,
 } from '../shared-port/origins.js';
 import { pairingMeta, type ServedPages } from '../shared-port/pairing.js';
 import { ownPort } from '../shared-port/port-owner.js';
 import { describeError, SetupError } from '../shared-port/setup-error.js';
-import { openSite, sendText, type Site } from '../dev/site.js';
+import { openSite, type Site } from '../dev/site.js';
+import { sendText } from '../gateway/http/responses.js';
 import { loadConfig } from './config-file.js';
 import { waitMs, type ServeFlags } from './flags.js';
 import { note, print, refusalNotes, stopSignal } from './terminal.js';
@@ -51,7 +52,7 @@ export async function runServe(folder: string | undefined, flags: ServeFlags): P
   const stopped = stopSignal();
 
   const host = plan.host && !EVERY_ADDRESS.includes(plan.host) ? plan.host : '127.0.0.1';
-  const origin = originOf(host, running.port);
+  const origin = originAt(host, running.port);
   const base = plan.options.basePath ?? '';
   const rows = [
     ...(plan.site ? [['Open', `${origin}/`]] : []),
@@ -79,7 +80,7 @@ async function makePlan(folder: string | undefined, flags: ServeFlags): Promise<
   }
   const host = flags.host === 'localhost' ? undefined : flags.host;
   const wide = host !== undefined && !isLoopback(host);
-  const names = wide ? [originOf(host, 80), ...fixed].map((to) => new URL(to).hostname) : [];
+  const names = wide ? [originAt(host, 80), ...fixed].map((to) => new URL(to).hostname) : [];
   return {
     port: flags.port,
     host,
@@ -165,7 +166,7 @@ function siteOrigins({ site, host, options }: Plan, port: number): string[] {
     : EVERY_ADDRESS.includes(host)
       ? Object.values(networkInterfaces()).flatMap((all = []) => all.map(({ address }) => address))
       : [host];
-  const direct = addresses.map((address) => originOf(address, port));
+  const direct = addresses.map((address) => originAt(address, port));
   return [...new Set([...published, ...direct, ...loopbackOrigins(port)])];
 }
 

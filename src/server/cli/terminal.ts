@@ -1,5 +1,5 @@
 import { explainRefusal } from '../dev/diagnosis.js';
-import type { Refusal } from '../shared-port/seat.js';
+import type { RefusedPage } from '../shared-port/seat.js';
 
 const MAX_REFUSAL_NOTES = 100;
 
@@ -16,7 +16,7 @@ export function print(lines: readonly string[]): void {
 }
 
 /** Any site can dial the port from origins without number, so the notes have an end. */
-export function refusalNotes(): (refusal: Refusal, port: number) => void {
+export function refusalNotes(): (refusal: RefusedPage, port: number) => void {
   let count = 0;
   return (refusal, port) => {
     if (++count <= MAX_REFUSAL_NOTES) note(explainRefusal(refusal, port).text);

@@ -1,5 +1,6 @@
-import { bridgeAddress, isLoopback } from '../shared-port/origins.js';
-import type { Participant, PortReport, Refusal } from '../shared-port/seat.js';
+import { isLoopback } from '../../bridge/origins.js';
+import { bridgeAddress } from '../shared-port/origins.js';
+import type { Participant, PortReport, RefusedPage } from '../shared-port/seat.js';
 import { checkSite } from './site-check.js';
 
 export interface Finding {
@@ -19,7 +20,7 @@ function printable(text: string): string {
   return text.slice(0, 200).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, '\ufffd');
 }
 
-export function explainRefusal({ origin, cause, at }: Refusal, port: number): Finding {
+export function explainRefusal({ origin, cause, at }: RefusedPage, port: number): Finding {
   const minutes = Math.floor((Date.now() - at) / 60_000);
   const page = `A page on ${printable(origin)} was refused${minutes > 0 ? ` ${minutes} min ago` : ''}`;
   const fail = (topic: Finding['topic'], text: string) => ({ ok: false, topic, text });

@@ -1,4 +1,5 @@
-import { bridgeAddress, isLoopback } from '../shared-port/origins.js';
+import { isLoopback } from '../../bridge/origins.js';
+import { bridgeAddress } from '../shared-port/origins.js';
 import { errorCode } from '../shared-port/setup-error.js';
 
 const FETCH_MS = 3000;

@@ -7,6 +7,7 @@ import { dirname, join, relative } from 'node:path';
 import type { Readable } from 'node:stream';
 import sirv from 'sirv';
 import { SetupError } from '../shared-port/setup-error.js';
+import { sendText } from '../gateway/http/responses.js';
 
 const PACKAGE_SCRIPTS = ['/pling.js', '/pling-devtools.js'];
 /** A byte order mark, comments, the doctype, `<html>` and `<head>`, any of which may be absent. */
@@ -58,10 +59,6 @@ export async function openSite(folder: string): Promise<Site> {
     request.url = encodeURI(name);
     sendFile(serveOwn, request, response);
   };
-}
-
-export function sendText(response: ServerResponse, status: number, text: string): void {
-  response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(`${text}\n`);
 }
 
 /** Works on bytes, so that a page in a legacy encoding stays as it is. UTF-16 becomes UTF-8. */

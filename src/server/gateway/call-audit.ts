@@ -2,7 +2,7 @@ import { classify } from '../../protocol/classify.js';
 import type { SurfaceRequest } from '../../protocol/envelopes.js';
 import type { Delivery } from '../directory.js';
 import type { GatewayAgent } from './auth/credentials.js';
-import type { CallOutcome, GatewayAuditEvent } from './telemetry.js';
+import type { CallOutcome, GatewayAuditEvent } from './audit-event.js';
 
 /** What the audit says of a call that has ended. */
 export function callEvent(

@@ -3,10 +3,11 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { PageDirectory, Revocation } from '../directory.js';
+import { within } from '../within.js';
 import type { IssuedSession, SessionOptions } from './auth/credentials.js';
 import { createNode, type GatewayNode } from './node.js';
 import type { GatewayOptions } from './options.js';
-import { shuttingDown, within } from './refusal.js';
+import { shuttingDown } from './errors.js';
 import { createRouter, type Router } from './http/router.js';
 
 export interface Gateway extends Router {
@@ -91,7 +92,7 @@ async function drain(node: GatewayNode, servers: readonly Server[]): Promise<voi
   const { hub } = node.pages;
   const { log } = node.telemetry;
   const atMost = (ms: number, work: Promise<unknown>): Promise<unknown> =>
-    within(ms, work, shuttingDown).catch(() => log.warn(`Calls were still open after ${ms} ms`));
+    within(ms, work).catch(() => log.warn(`Calls were still open after ${ms} ms`));
 
   node.draining = true;
   log.info('draining');

@@ -47,7 +47,10 @@ const DEFAULTS: OwnLimits = {
 };
 
 export function resolveLimits(given: Partial<GatewayLimits> = {}): Limits {
-  const resolved = { ...withDefaults(DEFAULTS, given), ...resolveBridgeLimits(given) };
+  const resolved = {
+    ...withDefaults(DEFAULTS, given, ['maxSessionTtlMs']),
+    ...resolveBridgeLimits(given),
+  };
   const known = [
     ...Object.keys({ ...resolved, ...CATALOG_DEFAULTS }),
     'maxPages',

@@ -1,9 +1,9 @@
 import type { SurfaceRequest } from '../../protocol/envelopes.js';
-import { AGENT_REVOKED, type Refusal } from '../bridge/handshake.js';
+import { revokes } from '../../bridge/revocation.js';
 import { followLoads, NOT_BACK, PAGE_RETURN_MS, WAIT_CANCELLED } from '../bridge/page-loads.js';
 import { Slots } from '../bridge/slots.js';
 import type { Agent, CallOptions, Delivery, PageDirectory, Revocation } from '../directory.js';
-import { names } from './auth/revocations.js';
+import { AGENT_REVOKED, type Refusal } from '../refusal.js';
 import type { Limits } from './limits.js';
 
 /** A list that failed, as while Redis reconnects, is asked for again after this long. */
@@ -68,7 +68,7 @@ export class LoadFollower {
 
   revoke(revocation: Revocation): void {
     for (const call of this.#calls) {
-      if (!names(revocation, call.agent)) continue;
+      if (call.agent.userId !== revocation.userId || !revokes(revocation, call.agent)) continue;
       call.revoked = true;
       call.stop?.(AGENT_REVOKED);
     }

@@ -1,5 +1,5 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { GatewayAuditEvent } from './telemetry.js';
+import type { GatewayAuditEvent } from './audit-event.js';
 
 export interface Metrics {
   readonly contentType: string;

@@ -1,3 +1,4 @@
+import { revokes } from '../../bridge/revocation.js';
 import type { Revocation } from '../directory.js';
 import { createMcpHttp, type McpHttp } from '../mcp/index.js';
 import { createMemoryBackend, type Backend, type LocalNode } from './backend.js';
@@ -7,8 +8,8 @@ import { OpenRequests } from './http/open-requests.js';
 import type { GatewayOptions } from './options.js';
 import { PageSockets } from './page-sockets.js';
 import { memoryRateLimit, type RateLimit } from './rate-limit.js';
-import { revoked } from './refusal.js';
-import { names, Revocations, type Credential } from './auth/revocations.js';
+import { revoked } from './errors.js';
+import { Revocations, type Credential } from './auth/revocations.js';
 import { resolveSettings, type Settings } from './settings.js';
 import { createTelemetry, type Telemetry } from './telemetry.js';
 
@@ -51,7 +52,7 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
     void pages.hub.withdraw(revocation);
     directory?.revoke(revocation);
     mcp?.revoke(revocation);
-    open.endStreams(revocation.userId, (agent) => names(revocation, agent));
+    open.endStreams(revocation.userId, (agent) => revokes(revocation, agent));
   }
 
   const pages = new PageSockets(

@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import type { JWTPayload } from 'jose';
 import type { LevelWithSilent, Logger } from 'pino';
 import type { GatewayLimits } from './limits.js';
-import type { GatewayAuditEvent } from './telemetry.js';
+import type { GatewayAuditEvent } from './audit-event.js';
 
 interface Identity {
   readonly userId: string;

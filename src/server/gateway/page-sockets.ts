@@ -2,13 +2,13 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer, type WebSocket } from 'ws';
 import type { Agent, PageDirectory } from '../directory.js';
-import { REPLACED } from '../bridge/attachment.js';
 import type { BridgeVerifiedSession } from '../bridge/handshake.js';
 import { createPageHub, wsChannel, type PageConnection, type PageHub } from '../bridge/hub.js';
+import { REPLACED, SHUTTING_DOWN } from '../refusal.js';
 import type { PageClaim } from './backend.js';
 import type { Limits } from './limits.js';
 import type { PageIdentity, VerifyContext } from './options.js';
-import { refusalOf, shuttingDown } from './refusal.js';
+import { refusalOf } from './errors.js';
 import type { Telemetry } from './telemetry.js';
 
 /** A result up to this many times the message limit is refused with a code, on a live socket. */
@@ -16,11 +16,6 @@ const OVERSIZE_FACTOR = 16;
 const LEAST_PAYLOAD_BYTES = 2 ** 24;
 /** No more than this is read from a socket until its hello is verified. */
 const UNVERIFIED_BYTES = 2 ** 16;
-
-interface Peer {
-  readonly origin: string;
-  readonly verify: (token: string) => Promise<BridgeVerifiedSession>;
-}
 
 /** What the audit says about a connection. */
 export interface Arrival {
@@ -38,7 +33,7 @@ interface Verified {
 
 /** The WebSockets of this node's pages, and the hub that speaks to them. */
 export class PageSockets {
-  readonly hub: PageHub<Peer>;
+  readonly hub: PageHub;
   /** Told of each verified connection. */
   onClaim: (claim: PageClaim) => void = () => {};
   readonly #server: WebSocketServer;
@@ -55,20 +50,17 @@ export class PageSockets {
   ) {
     this.#admit = admit;
     this.#telemetry = telemetry;
-    this.hub = createPageHub<Peer>({
+    this.hub = createPageHub({
       ...limits,
       isRevoked,
-      verifyBridgeSession: (token, peer) => peer.verify(token),
+      onPageLeft: (userId, { id, origin }) =>
+        telemetry.audit?.({ event: 'page-closed', userId, pageId: id, origin }),
       onBridgeDiagnostic: (diagnostic) => telemetry.log.debug(diagnostic, 'bridge diagnostic'),
     });
     this.#server = new WebSocketServer({
       noServer: true,
       clientTracking: false,
       maxPayload: Math.max(OVERSIZE_FACTOR * limits.maxMessageBytes, LEAST_PAYLOAD_BYTES),
-    });
-    this.hub.onPage(({ type, userId, page }) => {
-      if (type !== 'left') return;
-      telemetry.audit?.({ event: 'page-closed', userId, pageId: page.id, origin: page.origin });
     });
   }
 
@@ -97,7 +89,7 @@ export class PageSockets {
       const page = own.findLast(({ connection }) => connection.id() === pageId);
       if (page) page.calls++;
       const delivery = await this.hub.call(agent, pageId, request, options);
-      if (page && --page.calls === 0 && this.#leaving) sendAway(page);
+      if (page && --page.calls === 0 && this.#leaving) page.connection.refuse(SHUTTING_DOWN);
       return delivery;
     };
     return { ...this.hub, call };
@@ -107,7 +99,7 @@ export class PageSockets {
   sendIdleAway(): void {
     this.#leaving = true;
     for (const own of this.#byUser.values()) {
-      for (const page of own) if (page.calls === 0) sendAway(page);
+      for (const page of own) if (page.calls === 0) page.connection.refuse(SHUTTING_DOWN);
     }
   }
 
@@ -115,7 +107,7 @@ export class PageSockets {
   yieldTo({ userId, pageId, at }: PageClaim): void {
     for (const own of this.#byUser.get(userId) ?? []) {
       if (own.connection.id() === pageId && own.at < at) {
-        own.connection.refuse(REPLACED.code, REPLACED.message);
+        own.connection.refuse(REPLACED);
       }
     }
     this.hub.movedAway(userId, pageId);
@@ -152,11 +144,6 @@ export class PageSockets {
     this.onClaim({ userId, pageId, at: verified.at });
     return true;
   }
-}
-
-function sendAway({ connection }: Verified): void {
-  const { code, message } = shuttingDown();
-  connection.refuse(code, message, true);
 }
 
 /** Keeps a stranger from filling our memory with one long message. The result lifts the limit. */

@@ -1,5 +1,5 @@
 import type { RateLimiterAbstract, RateLimiterRes } from 'rate-limiter-flexible';
-import { RateLimited } from './refusal.js';
+import { RateLimited } from './errors.js';
 
 /** Counts one request, and rejects with `RateLimited` past the limit. */
 export type RateLimit = (key: string) => Promise<void>;

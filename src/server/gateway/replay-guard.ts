@@ -14,7 +14,7 @@ import {
   type PageSummary,
 } from '../directory.js';
 import type { Backend } from './backend.js';
-import { notSent } from './refusal.js';
+import { notSent } from './errors.js';
 
 /** Past this, a page's app costs one more list. */
 const MAX_REMEMBERED_PAGES = 10_000;

@@ -1,3 +1,4 @@
+import { siteAddress } from '../../bridge/origins.js';
 import { resolveLimits, type Limits } from './limits.js';
 import type { GatewayOptions } from './options.js';
 
@@ -31,9 +32,9 @@ export function resolveSettings(options: GatewayOptions): Settings {
   if (!Number.isInteger(proxies) || proxies < 0) {
     throw new RangeError('proxies must be the number of proxies in front of the gateway.');
   }
-  const listed = typeof origins === 'function' ? [] : origins.map((url) => originOf(url));
-  const publicUrl = options.publicUrl === undefined ? undefined : originOf(options.publicUrl);
-  const hosts = (options.hosts ?? []).map((host) => originOf(`http://${host.trim()}`));
+  const listed = typeof origins === 'function' ? [] : origins.map((url) => requireOrigin(url));
+  const publicUrl = options.publicUrl === undefined ? undefined : requireOrigin(options.publicUrl);
+  const hosts = (options.hosts ?? []).map((host) => requireOrigin(`http://${host.trim()}`));
   if (publicUrl) hosts.push(publicUrl);
   return {
     origins: typeof origins === 'function' ? origins : () => listed,
@@ -48,10 +49,10 @@ export function resolveSettings(options: GatewayOptions): Settings {
   };
 }
 
-/** The origin as a browser sends it. */
-function originOf(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url?.host || url.host.includes('*') || !['', '/'].includes(url.pathname)) {
+/** The origin as a browser sends it. Extensions and native shells have schemes of their own. */
+function requireOrigin(text: string): string {
+  const url = siteAddress(text);
+  if (!url || !['', '/'].includes(url.pathname)) {
     throw new TypeError(
       `"${text}" is not an origin. Write it like https://app.example.com, with no path or wildcard.`,
     );

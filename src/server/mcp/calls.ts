@@ -12,17 +12,17 @@ import type { JsonObject } from '../../core/json.js';
 import type { Agent, CallOptions, PageSummary } from '../directory.js';
 import { formatHandle, type CallHandle } from './handle.js';
 import { DEFAULT_WAIT_MS, report, type McpOptions } from './options.js';
-import { chooseTarget, offered, type Refusal } from './target.js';
+import { chooseTarget, offered, type ToolRefusal } from './target.js';
 
 /** One tool call: who makes it, and the pages they reach or why that cannot be known. */
 export interface CallContext {
   readonly options: McpOptions;
   readonly agent: Agent;
   readonly pages: readonly PageSummary[];
-  readonly outage?: Refusal;
+  readonly outage?: ToolRefusal;
 }
 
-export interface Invocation {
+export interface CapabilityCall {
   readonly capability: string;
   readonly input?: JsonObject;
   readonly surface?: string;
@@ -52,27 +52,27 @@ export async function describe(
 
 export async function invoke(
   context: CallContext,
-  invocation: Invocation,
+  asked: CapabilityCall,
   callOptions: CallOptions,
 ): Promise<Answer> {
-  const { capability, surface, key } = invocation;
+  const { capability, surface, key } = asked;
   const { options, agent, pages } = context;
   const page = context.outage ?? chooseTarget(pages, surface, capability);
-  if ('code' in page) return notSent(context, page, invocation);
+  if ('code' in page) return notSent(context, page, asked);
 
   const id = nextRequestId();
   const wait = options.waitMs ?? DEFAULT_WAIT_MS;
-  const request = { ...invokeRequest(id, capability, invocation), wait };
+  const request = { ...invokeRequest(id, capability, asked), wait };
   const delivery = await options.directory.call(agent, page.id, request, callOptions);
   const handle = { page: page.id, app: page.app, lookUp: key ? { key } : { request: id } };
-  if (delivery.kind === 'not-sent') return notSent(context, delivery, invocation, handle);
+  if (delivery.kind === 'not-sent') return notSent(context, delivery, asked, handle);
   if (delivery.kind === 'lost') {
     if (offered(page, capability)?.effect === 'read') return failed(delivery);
     return unknown(handle, delivery, 'It may have run: call pling_result before any retry.');
   }
   const { response } = delivery;
   return !response.ok && classify(response).outcome === 'protocol'
-    ? notSent(context, response.error, invocation, handle)
+    ? notSent(context, response.error, asked, handle)
     : fromPage(request, response, handle);
 }
 
@@ -124,8 +124,8 @@ function possibleHolders(pages: readonly PageSummary[], handle: CallHandle): Pag
 /** Answers a call that certainly did not run this time, though an earlier try under its key may have. */
 export async function notSent(
   context: CallContext,
-  refusal: Refusal,
-  { key, wasListed }: Pick<Invocation, 'key' | 'wasListed'>,
+  refusal: ToolRefusal,
+  { key, wasListed }: Pick<CapabilityCall, 'key' | 'wasListed'>,
   handle?: CallHandle,
 ): Promise<Answer> {
   const hinted = await withHint(context, refusal);
@@ -141,11 +141,16 @@ export async function notSent(
   return unknown(handle ?? { page: '', app: '', lookUp: { key } }, hinted, KEEP_THE_KEY);
 }
 
-export function failed({ code, message, surfaces, retryAfterMs }: Refusal): Answer & Refusal {
+export function failed({
+  code,
+  message,
+  surfaces,
+  retryAfterMs,
+}: ToolRefusal): Answer & ToolRefusal {
   return { status: 'failed', code, message, surfaces, retryAfterMs };
 }
 
-function unknown(handle: CallHandle, refusal: Refusal, advice: string): Answer {
+function unknown(handle: CallHandle, refusal: ToolRefusal, advice: string): Answer {
   const answer = {
     ...failed(refusal),
     status: 'unknown' as const,
@@ -161,7 +166,7 @@ function fromPage(request: SurfaceRequest, response: SurfaceResponse, handle: Ca
   return open ? Object.assign(answer, { call: formatHandle(handle) }) : answer;
 }
 
-async function withHint(context: CallContext, refusal: Refusal): Promise<Refusal> {
+async function withHint(context: CallContext, refusal: ToolRefusal): Promise<ToolRefusal> {
   const { options, agent, pages } = context;
   if (refusal.code !== 'NO_SURFACE' || pages.length) return refusal;
   let hint: string | undefined;

@@ -6,7 +6,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { isObject } from '../../core/json.js';
 import type { Agent } from '../directory.js';
-import { createSessions, type Exchange, type Sessions } from './http-sessions.js';
+import { createSessions, type McpRequest, type Sessions } from './http-sessions.js';
 import { report, type McpOptions } from './options.js';
 import { createToolServer } from './server.js';
 import { watchTools } from './tool-watch.js';
@@ -56,8 +56,8 @@ export class HttpAgent {
     return this.#streams || this.#calls.size ? 0 : Date.now() - this.#lastSeen;
   }
 
-  async fetch(agent: Agent, exchange: Omit<Exchange, 'authInfo'>): Promise<Response> {
-    const { request, parsedBody, finished } = exchange;
+  async fetch(agent: Agent, incoming: Omit<McpRequest, 'authInfo'>): Promise<Response> {
+    const { request, parsedBody, finished } = incoming;
     const listens =
       request.method === 'GET' ||
       (isObject(parsedBody) && parsedBody.method === 'subscriptions/listen');
@@ -79,7 +79,7 @@ export class HttpAgent {
 
     const authInfo = { token: '', clientId: agent.agentId, scopes: [], extra: { agent, finished } };
     return (await isLegacyRequest(request, parsedBody))
-      ? this.#sessions.fetch({ ...exchange, authInfo })
+      ? this.#sessions.fetch({ ...incoming, authInfo })
       : this.#modern.fetch(request, { parsedBody, authInfo });
   }
 

@@ -21,7 +21,7 @@ interface Session {
   calls: number;
 }
 
-export interface Exchange {
+export interface McpRequest {
   readonly request: Request;
   readonly parsedBody: unknown;
   readonly authInfo: AuthInfo;
@@ -31,7 +31,7 @@ export interface Exchange {
 
 export interface Sessions {
   readonly size: number;
-  fetch(exchange: Exchange): Promise<Response>;
+  fetch(incoming: McpRequest): Promise<Response>;
   cancel(sessionId: string, requestId: RequestId): void;
   toolsChanged(): void;
   close(): void;

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { PARSE_ERROR } from '@modelcontextprotocol/server';
+import { revokes } from '../../bridge/revocation.js';
 import type { Agent, Revocation } from '../directory.js';
 import { HttpAgent } from './http-agent.js';
 import { rpcError } from './http-sessions.js';
@@ -135,11 +136,9 @@ export function createMcpHttp(options: McpHttpOptions): McpHttp {
       users.get(userId)?.get(agentId)?.cancel(sessionId, requestId);
     },
 
-    revoke({ userId, agentId, sessionId }) {
-      for (const held of users.get(userId)?.values() ?? []) {
-        const { agent } = held;
-        if ((agentId ?? agent.agentId) !== agent.agentId) continue;
-        if ((sessionId ?? agent.sessionId) === agent.sessionId) retire(held);
+    revoke(revocation) {
+      for (const held of users.get(revocation.userId)?.values() ?? []) {
+        if (revokes(revocation, held.agent)) retire(held);
       }
     },
 

@@ -21,13 +21,13 @@ import {
   lookUp,
   notSent,
   type CallContext,
-  type Invocation,
+  type CapabilityCall,
 } from './calls.js';
 import { parseHandle } from './handle.js';
 import { report, type McpOptions } from './options.js';
 import { startProgress } from './progress.js';
 import { abortAlso, abortIf, isNotice } from './signals.js';
-import { chooseTarget, type Refusal } from './target.js';
+import { chooseTarget, type ToolRefusal } from './target.js';
 import { listTools, toolTable, type ToolTable } from './tool-list.js';
 import { watchTools } from './tool-watch.js';
 
@@ -124,34 +124,32 @@ export function createToolServer(options: McpOptions, connection: Connection): S
       return lookUp(context, handle, { ...callOptions, signal });
     }
 
-    let invocation: Invocation;
+    let asked: CapabilityCall;
     if (name === 'pling_invoke') {
       const { capability, input, surface, key, ...others } = args;
       refuseOthers(others, "Put the capability's own arguments in `input`.");
       const id = requiredText(capability, 'capability');
       const wasListed = [...(listed?.values() ?? [])].some((tool) => tool.capability.id === id);
-      invocation = toInvocation(id, { input, surface, key }, wasListed);
+      asked = toCapabilityCall(id, { input, surface, key }, wasListed);
     } else {
       const tool = listed?.get(name) ?? toolTable(context.pages).get(name);
       if (!tool) return unknownTool(context, name, args);
-      invocation = toInvocation(tool.capability.id, tool.toCall(args), true);
+      asked = toCapabilityCall(tool.capability.id, tool.toCall(args), true);
     }
     // A keyed call outlives its connection, because a retry can join it. Any other is cancelled,
     // which withdraws it or, if it has started, tells the page that its answer was lost.
-    const signal = invocation.key
-      ? abortIf(callOptions.signal, isCancellation)
-      : callOptions.abandoned;
-    return invoke(context, invocation, { ...callOptions, signal });
+    const signal = asked.key ? abortIf(callOptions.signal, isCancellation) : callOptions.abandoned;
+    return invoke(context, asked, { ...callOptions, signal });
   }
 
   return server;
 }
 
-function toInvocation(
+function toCapabilityCall(
   capability: string,
   { input, surface, key }: { input: unknown; surface?: unknown; key?: unknown },
   wasListed: boolean,
-): Invocation {
+): CapabilityCall {
   return {
     capability,
     wasListed,
@@ -165,7 +163,9 @@ function toInvocation(
 function unknownTool(context: CallContext, name: string, args: JsonObject): Promise<Answer> {
   const key = optionalText(args.key, 'key');
   if (!context.pages.length) {
-    return notSent(context, context.outage ?? (chooseTarget([], undefined) as Refusal), { key });
+    return notSent(context, context.outage ?? (chooseTarget([], undefined) as ToolRefusal), {
+      key,
+    });
   }
   const message = `No connected page offers the tool ${name.slice(0, 128)}. Call pling_describe.`;
   if (key) return notSent(context, { code: 'NO_SURFACE', message }, { key });

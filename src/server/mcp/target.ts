@@ -3,7 +3,7 @@ import type { PageSummary } from '../directory.js';
 const MAX_LISTED_SURFACES = 50;
 const MAX_TITLE = 80;
 
-export interface Refusal {
+export interface ToolRefusal {
   readonly code: string;
   readonly message: string;
   readonly retryAfterMs?: number;
@@ -18,7 +18,7 @@ export function chooseTarget(
   pages: readonly PageSummary[],
   surface: string | undefined,
   capability?: string,
-): PageSummary | Refusal {
+): PageSummary | ToolRefusal {
   let candidates = pages;
   if (surface !== undefined) {
     const page = pages.find(({ id }) => id === surface);
@@ -56,7 +56,7 @@ export function offered(
   );
 }
 
-function summarise(pages: readonly PageSummary[]): Refusal['surfaces'] {
+function summarise(pages: readonly PageSummary[]): ToolRefusal['surfaces'] {
   return pages
     .slice(0, MAX_LISTED_SURFACES)
     .map(({ id, app, title }) => ({ id, app, title: title.slice(0, MAX_TITLE) }));

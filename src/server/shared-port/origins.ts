@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { exactOrigin, siteAddress } from '../../bridge/origins.js';
 import { SetupError } from './setup-error.js';
 
 export const DEFAULT_PORT = 7465;
@@ -17,32 +18,25 @@ export function normalizeOrigin(typed: string): string {
   }
   if (/^[./~]/.test(text)) refuse('is a path. A folder to serve goes before --origin.');
   if (!text.includes('://')) {
-    const guess = /^[\w[]/.test(shown) ? URL.parse(`http://${shown}`)?.origin : undefined;
+    const guess = /^[\w[]/.test(shown) ? exactOrigin(`http://${shown}`) : undefined;
     refuse(`has no scheme. Write it as in the address bar: ${guess ?? 'http://localhost:5173'}`);
   }
-  const url = URL.parse(text) ?? refuse('is not an address. Check its host and its port.');
-  if (url.protocol !== 'http:' && url.protocol !== 'https:') {
-    refuse("is not http or https. Give the page's address, not the bridge's.");
-  }
+  const url = siteAddress(text) ?? refuse('is not an address. Check its host and its port.');
   if (url.username || url.password) refuse('came with a user name or password. Leave them out.');
-  return url.origin;
+  return (
+    exactOrigin(text) ?? refuse("is not http or https. Give the page's address, not the bridge's.")
+  );
 }
 
-/** `host` is a name or an address, with or without the brackets of IPv6. */
-export function isLoopback(host: string): boolean {
-  const bare = host.toLowerCase().replace(/^\[|\]$|^::ffff:/g, '');
-  return bare === 'localhost' || bare === '::1' || (isIP(bare) === 4 && bare.startsWith('127.'));
-}
-
-export function originOf(host: string, port: number, scheme = 'http'): string {
+export function originAt(host: string, port: number, scheme = 'http'): string {
   return new URL(`${scheme}://${isIP(host) === 6 ? `[${host}]` : host}:${port}`).origin;
 }
 
 /** Each way to write this machine's address in a browser. The first is the one we print. */
 export function loopbackOrigins(port: number, scheme = 'http'): string[] {
-  return ['127.0.0.1', 'localhost', '::1'].map((host) => originOf(host, port, scheme));
+  return ['127.0.0.1', 'localhost', '::1'].map((host) => originAt(host, port, scheme));
 }
 
 export function bridgeAddress(port: number, host = '127.0.0.1', basePath = ''): string {
-  return `${originOf(host, port, 'ws')}${basePath}/bridge`;
+  return `${originAt(host, port, 'ws')}${basePath}/bridge`;
 }

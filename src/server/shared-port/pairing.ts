@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
+import { isLoopback } from '../../bridge/origins.js';
 import { originToken, randomSecret, sameSecret } from './credentials.js';
-import { DEFAULT_PORT, isLoopback } from './origins.js';
+import { DEFAULT_PORT } from './origins.js';
 import type { Seat } from './seat.js';
 
 export const PAIRING_TTL_MS = 10 * 60_000;

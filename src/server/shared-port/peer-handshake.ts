@@ -32,6 +32,14 @@ function limitHandshake(socket: WebSocket, onLate?: () => void): () => void {
 
 const shortText = (data: Buffer) => data.toString('utf8', 0, 256);
 
+/** How a dial fails when the port is free, or its owner is just leaving. */
+const NOBODY_THERE = new Set<string | undefined>([
+  'ECONNABORTED',
+  'ECONNREFUSED',
+  'ECONNRESET',
+  'EPIPE',
+]);
+
 /** Connects to the port's owner. Until it has proved itself, it is sent only a random number. */
 export function dialOwner(port: number, key: string): Promise<WebSocket | DialFailure> {
   return new Promise((resolve) => {
@@ -41,7 +49,7 @@ export function dialOwner(port: number, key: string): Promise<WebSocket | DialFa
     });
     const ours = randomSecret();
     socket.once('error', (error) => {
-      resolve(/^(ECONN|EPIPE)/.test(errorCode(error) ?? '') ? 'absent' : 'foreign');
+      resolve(NOBODY_THERE.has(errorCode(error)) ? 'absent' : 'foreign');
     });
     const stopClock = limitHandshake(socket, () => resolve('foreign'));
     socket.once('close', () => resolve('absent'));

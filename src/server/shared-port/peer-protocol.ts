@@ -1,4 +1,5 @@
 import type { SurfaceRequest } from '../../protocol/envelopes.js';
+import type { Code } from '../../protocol/codes.js';
 import type { Agent, Delivery, PageSummary, Revocation } from '../directory.js';
 import type { Participant, PortReport } from './seat.js';
 
@@ -24,6 +25,6 @@ export type MemberMessage =
 
 export type OwnerMessage =
   | { type: 'result'; id: number; result: unknown }
-  | { type: 'error'; id: number; code: string; message: string }
+  | { type: 'error'; id: number; code: Code; message: string }
   | { type: 'pending'; id: number; stage: string }
   | { type: 'changed' };

@@ -1,17 +1,17 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
+import { isLoopback } from '../../bridge/origins.js';
 import { createGateway } from '../gateway/gateway.js';
 import type { GatewayOptions } from '../gateway/options.js';
+import { sendText } from '../gateway/http/responses.js';
 import { sameSecret, type Credentials } from './credentials.js';
 import type { Listener } from './listen.js';
-import { isLoopback } from './origins.js';
 import { noSurfaceHint } from './pairing.js';
 import { challengeMember, MAX_PEER_MESSAGE_BYTES, PEER_PATH } from './peer-handshake.js';
 import { servePeer } from './peer-server.js';
 import { Roster } from './roster.js';
-import { LOCAL_USER, type Participant, type Refusal, type Seat } from './seat.js';
-import { sendText } from '../dev/site.js';
+import { LOCAL_USER, type Participant, type RefusedPage, type Seat } from './seat.js';
 
 const MAX_PEERS = 64;
 /** An MCP client gives its server about two seconds to exit, and the next owner is waiting. */
@@ -25,7 +25,7 @@ export interface OwnerOptions {
   readonly participant: Participant;
   /** Given by `pling serve`, which also admits HTTP agents, and so never yields the port. */
   readonly serving?: Partial<GatewayOptions>;
-  readonly onRefusal?: (refusal: Refusal, port: number) => void;
+  readonly onRefusal?: (refusal: RefusedPage, port: number) => void;
   /** Called once another process has the port. The seat must then be left. */
   readonly onYielded?: () => void;
 }

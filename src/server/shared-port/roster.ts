@@ -4,7 +4,13 @@ import { DirectoryError, type PageDirectory } from '../directory.js';
 import type { PageIdentity } from '../gateway/options.js';
 import { originToken, sameSecret } from './credentials.js';
 import { createPairingCodes } from './pairing.js';
-import { LOCAL_USER, type Participant, type PortReport, type Refusal, type Seat } from './seat.js';
+import {
+  LOCAL_USER,
+  type Participant,
+  type PortReport,
+  type RefusedPage,
+  type Seat,
+} from './seat.js';
 
 const MAX_REFUSALS = 20;
 
@@ -12,11 +18,11 @@ const MAX_REFUSALS = 20;
 export class Roster {
   readonly #seated = new Map<Participant, string>();
   readonly #codes = createPairingCodes();
-  readonly #refusals = new LRUCache<string, Refusal>({ max: MAX_REFUSALS });
-  readonly #onRefusal: ((refusal: Refusal) => void) | undefined;
+  readonly #refusals = new LRUCache<string, RefusedPage>({ max: MAX_REFUSALS });
+  readonly #onRefusal: ((refusal: RefusedPage) => void) | undefined;
 
   /** `onRefusal` hears of each origin and cause once, however often the page retries. */
-  constructor(onRefusal?: (refusal: Refusal) => void) {
+  constructor(onRefusal?: (refusal: RefusedPage) => void) {
     this.#onRefusal = onRefusal;
   }
 
@@ -44,7 +50,7 @@ export class Roster {
     return identity;
   }
 
-  refused(origin: string, cause: Refusal['cause']): void {
+  refused(origin: string, cause: RefusedPage['cause']): void {
     const refusal = { origin: origin.slice(0, 300), cause, at: Date.now() };
     const key = `${cause} ${refusal.origin}`;
     if (!this.#refusals.has(key)) this.#onRefusal?.(refusal);

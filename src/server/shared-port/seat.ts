@@ -27,7 +27,7 @@ export interface Seat {
   leave(): Promise<void>;
 }
 
-export interface Refusal {
+export interface RefusedPage {
   readonly origin: string;
   readonly cause: 'origin' | 'path' | 'token' | 'pairing';
   /** Unix milliseconds. */
@@ -45,5 +45,5 @@ export interface PortReport {
     readonly capabilities: number;
   }[];
   /** Newest first. */
-  readonly refusals: readonly Refusal[];
+  readonly refusals: readonly RefusedPage[];
 }

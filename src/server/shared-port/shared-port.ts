@@ -5,7 +5,7 @@ import { claimPort } from './claim-port.js';
 import type { Credentials } from './credentials.js';
 import { bridgeAddress } from './origins.js';
 import { PeerClient } from './peer-client.js';
-import { LOCAL_USER, type Participant, type Refusal, type Seat } from './seat.js';
+import { LOCAL_USER, type Participant, type RefusedPage, type Seat } from './seat.js';
 import { describeError, errorCode } from './setup-error.js';
 
 /** How long agents are kept waiting while the port changes hands and pages find their way back. */
@@ -18,7 +18,7 @@ export interface SharedPortOptions {
   readonly credentials: Credentials;
   readonly participant: Participant;
   readonly log?: (line: string) => void;
-  readonly onRefusal?: (refusal: Refusal, port: number) => void;
+  readonly onRefusal?: (refusal: RefusedPage, port: number) => void;
 }
 
 /** A seat that outlasts the port's owner: this process then takes over, or joins whoever did. */

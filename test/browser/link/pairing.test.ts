@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { bridgeAddress, isLoopback } from '../../../src/transports/bridge-address.js';
+import { bridgeAddress } from '../../../src/transports/bridge-address.js';
 import { frameEvent } from '../../../src/transports/frame-tap.js';
 import { leasePageId } from '../../../src/transports/page-id.js';
 import {
@@ -8,6 +8,7 @@ import {
   servedPairing,
   takePairingCode,
 } from '../../../src/transports/pairing.js';
+import { isLoopback } from '../../../src/bridge/origins.js';
 
 const LOCAL = 'ws://127.0.0.1:7465/bridge';
 
@@ -35,7 +36,7 @@ describe('a bridge address', () => {
 
   it('is loopback only by its whole host name', () => {
     const hosts = ['localhost', '127.1', '[::1]', '127.0.0.1.app.test', 'localhost.app.test'];
-    const verdicts = hosts.map((host) => isLoopback(new URL(`ws://${host}`)));
+    const verdicts = hosts.map((host) => isLoopback(new URL(`ws://${host}`).hostname));
     expect(verdicts).to.deep.equal([true, true, true, false, false]);
   });
 });

@@ -220,6 +220,35 @@ describe('reauthorisation', () => {
     expect(reauthorizeBridgeInvoke.mock.calls).toEqual([[binding], [binding]]);
   });
 
+  test('a call that is cancelled meanwhile is never sent', async () => {
+    let allow;
+    const reauthorizeBridgeInvoke = () => new Promise((resolve) => (allow = resolve));
+    const { server, join } = startServer({ reauthorizeBridgeInvoke });
+    const page = await join('ada', '1');
+    const controller = new AbortController();
+    const call = server.callTool('counter/add', [1], { signal: controller.signal });
+    await flush();
+    controller.abort();
+    allow(ada);
+    await flush();
+    expect(verdict(await call)).toBe('503 CANCELLED');
+    expect(page.all('invoke')).toEqual([]);
+  });
+
+  test('a result that has arrived outlives its connection', async () => {
+    let allow;
+    const reauthorizeBridgeInvoke = vi
+      .fn(() => new Promise((resolve) => (allow = resolve)))
+      .mockReturnValueOnce(ada);
+    const { join, act } = startServer({ reauthorizeBridgeInvoke });
+    const page = await join('ada', '1');
+    const call = act();
+    await page.answer(1);
+    await page.close();
+    allow(ada);
+    expect(await call).toEqual({ result: 1 });
+  });
+
   test("a page that is replaced during the gate overrides the gate's verdict", async () => {
     let verified;
     const { join, act } = startServer({

@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { FAKE_CLOCK } from '../bridge/raw-page.js';
+import { flush } from '../bridge/raw-page.js';
 import { counter, hooks, metadata, startServer, verdict } from './fixtures.js';
 
 afterEach(() => void vi.useRealTimers());
@@ -115,6 +116,7 @@ test.each([
   await vi.advanceTimersByTimeAsync(ms - 1);
   expect(settled).not.toHaveBeenCalled();
   await vi.advanceTimersByTimeAsync(1);
+  await flush();
   expect(settled).toHaveReturnedWith('503 AUTH_UNAVAILABLE');
 });
 

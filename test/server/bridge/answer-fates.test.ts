@@ -2,7 +2,17 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { createBridgeClient } from '../../../src/bridge/client.js';
 import { createChannelPair } from '../../../src/server/agent-server/channel-pair.js';
 import { surfaceActions } from '../../../src/transports/surface-dispatcher.js';
-import { agentOf, DONE, FAKE_CLOCK, flush, INVOKE, ORIGIN, rawPage, startHub } from './raw-page.js';
+import {
+  agentOf,
+  DONE,
+  FAKE_CLOCK,
+  flush,
+  INVOKE,
+  ORIGIN,
+  rawPage,
+  startHub,
+  verifyToken,
+} from './raw-page.js';
 
 beforeEach(() => void vi.useFakeTimers(FAKE_CLOCK));
 afterEach(() => void vi.useRealTimers());
@@ -22,7 +32,7 @@ async function start() {
   const [serverEnd, channel] = createChannelPair();
   const frames = [];
   channel.onMessage((text) => frames.push(JSON.parse(text)));
-  const connection = hub.accept(serverEnd, { origin: ORIGIN });
+  const connection = hub.accept(serverEnd, { origin: ORIGIN, verify: verifyToken });
   await flush();
   const { requests } = serve(channel, frames[0].nonce);
   await flush();

@@ -147,7 +147,7 @@ describe('waiting', () => {
     expect(await call).toMatchObject({ kind: 'lost', code: 'PAGE_SUSPENDED' });
     expect(page.all('ping')).toHaveLength(2);
     expect(page.last('refused').retry).toBe(true);
-    expect(hub.pages()).toMatchObject([{ page: { id: lively.id } }]);
+    expect(await hub.list(agentOf())).toMatchObject([{ id: lively.id }]);
     hub.close();
     expect(vi.getTimerCount()).toBe(0);
   });
@@ -229,55 +229,6 @@ describe("the page's clock", () => {
     expect(await timeAllowed(page, 0)).toBe(5000);
     await page.send({ type: 'pong', sent: Date.now(), now: Date.now() - 60_000 });
     expect(await timeAllowed(page, -60_000)).toBe(5000);
-  });
-});
-
-describe('reauthorisation', () => {
-  const ada = { identity: 'ada', grantVersion: '1' };
-
-  test('is asked before and after, with the binding and the agent', async () => {
-    const reauthorizeBridgeInvoke = vi.fn().mockReturnValueOnce(ada).mockReturnValue(false);
-    const page = await startHub({ reauthorizeBridgeInvoke }).join({ user: 'ada@1' });
-    const call = page.call();
-    await page.answer();
-    expect(await call).toMatchObject({ kind: 'lost', code: 'BRIDGE_REVOKED' });
-    expect(await page.call()).toMatchObject({ kind: 'not-sent', code: 'BRIDGE_REVOKED' });
-    expect(reauthorizeBridgeInvoke).toHaveBeenCalledWith({
-      ...ada,
-      sessionToken: 'ada@1',
-      agent: agentOf(),
-    });
-  });
-
-  test.each([
-    ['revoked', 'SESSION_REVOKED', (hub) => hub.withdraw({ userId: 'ada', sessionId: 's1' })],
-    ['cancelled', 'CANCELLED', (_hub, controller) => controller.abort()],
-  ])('a call that is %s meanwhile is never sent', async (_name, code, interrupt) => {
-    let allow;
-    const { hub, join } = startHub({
-      reauthorizeBridgeInvoke: () => new Promise((resolve) => (allow = resolve)),
-    });
-    const page = await join({ user: 'ada@1' });
-    const controller = new AbortController();
-    const call = page.call(INVOKE, controller);
-    await interrupt(hub, controller);
-    allow(ada);
-    await flush();
-    expect(await call).toMatchObject({ kind: 'not-sent', code });
-    expect(page.all('invoke')).toEqual([]);
-  });
-
-  test('A6: a result that has arrived outlives its connection', async () => {
-    let allow;
-    const reauthorizeBridgeInvoke = vi
-      .fn(() => new Promise((resolve) => (allow = resolve)))
-      .mockReturnValueOnce(ada);
-    const page = await startHub({ reauthorizeBridgeInvoke }).join({ user: 'ada@1' });
-    const call = page.call();
-    await page.answer();
-    await page.close();
-    allow(ada);
-    expect(await call).toEqual({ kind: 'answered', response: DONE });
   });
 });
 

@@ -61,7 +61,7 @@ test('C3: a reload replaces its old connection at once, and settles its calls', 
   expect(old.last('refused').code).toBe('BRIDGE_REPLACED');
   expect(await hub.list(agentOf())).toMatchObject([{ id: old.id, capabilities: [ADD] }]);
 
-  old.connection.refuse('LATE', 'Meant for the old connection.');
+  old.connection.refuse({ code: 'SHUTTING_DOWN', message: 'Meant for the old connection.' });
   const next = old.call();
   await fresh.answer();
   expect(await next).toEqual({ kind: 'answered', response: DONE });
@@ -78,24 +78,21 @@ test('an unverified connection never displaces a page', async () => {
 });
 
 test('reports pages that join, change and leave, even past a listener that throws', async () => {
-  const { hub, join } = startHub();
+  const onPageLeft = vi.fn();
+  const { hub, join } = startHub({ onPageLeft });
   const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
   const events = [];
-  const stop = hub.onPage(() => {
+  const stop = hub.onChange(() => {
     throw new Error('faulty');
   });
-  hub.onPage(({ type, userId, page }) => events.push([type, userId, page.capabilities.length]));
+  hub.onChange((userId) => events.push(userId));
   const page = await join();
   stop();
   await page.send(catalog([ADD]));
   await page.send(catalog([ADD, CLEAR]));
-  expect(hub.pages()).toMatchObject([{ userId: 'ada', page: { id: page.id } }]);
   await page.close();
-  expect(events).toEqual([
-    ['joined', 'ada', 1],
-    ['changed', 'ada', 2],
-    ['left', 'ada', 2],
-  ]);
+  expect(events).toEqual(['ada', 'ada', 'ada']);
+  expect(onPageLeft.mock.calls).toMatchObject([['ada', { id: page.id }]]);
   expect(warn).toHaveBeenCalledOnce();
   warn.mockRestore();
 });
@@ -130,7 +127,8 @@ test('drops a page that floods it with frames, and no other', async () => {
   await flush();
   vi.useRealTimers();
   expect(noisy.last('refused').code).toBe('BRIDGE_OVERLOADED');
-  expect(hub.pages()).toMatchObject([{ page: { id: quiet.id } }]);
+  expect(await hub.list(agentOf())).toEqual([]);
+  expect(await hub.list(agentOf('bob'))).toMatchObject([{ id: quiet.id }]);
 });
 
 test('asks a page with only the basic frames for its catalog, one request at a time', async () => {
@@ -159,7 +157,7 @@ test('caps pages for each user and in all, but lets a full user reload', async (
   await join({ user: 'bob' });
   expect((await join({ user: 'cy' })).last('refused').message).toContain('maxPages (2)');
   expect((await join()).channel.connected).toBe(true);
-  expect(hub.counts()).toMatchObject({ pages: 2, users: 2 });
+  expect(hub.counts().pages).toBe(2);
 });
 
 test('shows each agent once, on the pages that it reaches, until its last session ends', async () => {
@@ -208,14 +206,6 @@ test('withdrawing a user refuses the pages, but not the next sign-in', async () 
   expect(await call).toMatchObject({ kind: 'lost', code: 'BRIDGE_REVOKED' });
   expect(page.last('refused').retry).toBeUndefined();
   expect((await join()).channel.connected).toBe(true);
-});
-
-test('a revoked grant is refused on every page of the hub', async () => {
-  const { hub, join } = startHub();
-  const pages = [await join({ user: 'ada@1' }), await join({ user: 'ada@2', id: 'b' })];
-  hub.revokeBridgeSession('ada', { grantVersion: '1' });
-  expect(pages.map(({ channel }) => channel.connected)).toEqual([false, true]);
-  expect((await join({ user: 'ada@1', id: 'c' })).last('refused').code).toBe('BRIDGE_REVOKED');
 });
 
 test('draining lets open calls finish, and closing tells pages to come back', async () => {

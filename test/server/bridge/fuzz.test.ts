@@ -85,7 +85,7 @@ test('no frames crash the hub, leak a slot or disturb another page', { timeout }
       kinds.add(delivery.kind);
       if (delivery.kind === 'answered') expect(delivery.response.ok).toBeTypeOf('boolean');
       else expect(delivery.code).toMatch(/^[A-Z_]+$/);
-      expect(hub.counts()).toEqual({ pages: 1, users: 1, unverified: 0, calls: 0 });
+      expect(hub.counts()).toEqual({ pages: 1, calls: 0 });
     },
   );
   await fc.assert(property, { seed: 20_261, numRuns });

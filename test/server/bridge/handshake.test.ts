@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { DirectoryError } from '../../../src/server/directory.js';
 import { createPageHub } from '../../../src/server/bridge/hub.js';
-import { ADD, agentOf, FAKE_CLOCK, flush, ORIGIN, startHub } from './raw-page.js';
+import { ADD, agentOf, FAKE_CLOCK, flush, startHub } from './raw-page.js';
 
 beforeEach(() => void vi.useFakeTimers(FAKE_CLOCK));
 afterEach(() => void vi.useRealTimers());
@@ -9,8 +9,8 @@ afterEach(() => void vi.useRealTimers());
 const page = () => ({ id: 'tab', now: Date.now() });
 
 test('opens with a nonce, and welcomes a verified page with its limits and token', async () => {
-  const verifyBridgeSession = vi.fn(() => ({ identity: 'ada', token: 'lasting' }));
-  const peer = startHub({ verifyBridgeSession }).accept();
+  const verify = vi.fn(() => ({ identity: 'ada', token: 'lasting' }));
+  const peer = startHub({ verify }).accept();
   await peer.hello({ sessionToken: 'pair:1', page: page() });
   expect(peer.frames).toEqual([
     { type: 'bridge-bootstrap', nonce: expect.stringMatching(/^[\da-f-]{36}$/) },
@@ -22,7 +22,7 @@ test('opens with a nonce, and welcomes a verified page with its limits and token
       token: 'lasting',
     },
   ]);
-  expect(verifyBridgeSession).toHaveBeenCalledWith('pair:1', { origin: ORIGIN, pageId: 'tab' });
+  expect(verify).toHaveBeenCalledWith('pair:1');
 });
 
 test.each([
@@ -47,7 +47,7 @@ test.each([
     message: expect.any(String),
   });
   expect(peer.channel.connected).toBe(false);
-  expect(hub.counts()).toEqual({ pages: 0, users: 0, unverified: 0, calls: 0 });
+  expect(hub.counts()).toEqual({ pages: 0, calls: 0 });
 });
 
 test("refuses another connection's nonce, which stays good for its own", async () => {
@@ -60,21 +60,26 @@ test("refuses another connection's nonce, which stays good for its own", async (
 });
 
 test.each([
-  ['is absent', undefined, 'BRIDGE_HELLO_INVALID', undefined],
   ['throws', () => Promise.reject(new Error('secret')), 'BRIDGE_AUTH_UNAVAILABLE', true],
   ['hangs', () => new Promise(() => {}), 'BRIDGE_AUTH_UNAVAILABLE', true],
-  ['names a cause', () => Promise.reject(new DirectoryError('USED', 'Used.')), 'USED', undefined],
+  [
+    'names a cause',
+    () => Promise.reject(new DirectoryError('PAIRING_EXPIRED', 'Used.')),
+    'PAIRING_EXPIRED',
+    undefined,
+  ],
   [
     'names an outage',
-    () => Promise.reject(new DirectoryError('STORE_UNAVAILABLE', 'Down.')),
-    'STORE_UNAVAILABLE',
+    () => Promise.reject(new DirectoryError('BACKEND_UNAVAILABLE', 'Down.')),
+    'BACKEND_UNAVAILABLE',
     true,
   ],
   ['gives a past expiry', () => ({ identity: 'ada', expiresAt: 1 }), 'SESSION_EXPIRED', true],
-])('fails closed when the verifier %s', async (_name, verifyBridgeSession, code, retry) => {
-  const peer = startHub({ verifyBridgeSession }).accept();
+])('fails closed when the verifier %s', async (_name, verify, code, retry) => {
+  const peer = startHub({ verify }).accept();
   await peer.hello({ page: page() });
   await vi.advanceTimersByTimeAsync(5000);
+  await flush();
   expect([peer.last('refused').code, peer.last('refused').retry]).toEqual([code, retry]);
   expect(JSON.stringify(peer.frames)).not.toContain('secret');
 });
@@ -82,7 +87,7 @@ test.each([
 test('takes nothing before the hello is verified', async () => {
   let verified;
   const { hub, accept } = startHub({
-    verifyBridgeSession: () => new Promise((resolve) => (verified = resolve)),
+    verify: () => new Promise((resolve) => (verified = resolve)),
   });
   const peer = accept();
   const catalog = { type: 'catalog', app: 'todo', title: '', capabilities: [ADD] };
@@ -98,14 +103,14 @@ test('takes nothing before the hello is verified', async () => {
 test('a connection that closes while it is verified leaves nothing behind', async () => {
   let verified;
   const { hub, accept } = startHub({
-    verifyBridgeSession: () => new Promise((resolve) => (verified = resolve)),
+    verify: () => new Promise((resolve) => (verified = resolve)),
   });
   const peer = accept();
   await peer.hello({ page: page() });
   await peer.close();
   verified({ identity: 'ada' });
   await flush();
-  expect(hub.counts()).toMatchObject({ pages: 0, unverified: 0 });
+  expect(hub.counts().pages).toBe(0);
   expect(vi.getTimerCount()).toBe(0);
 });
 
@@ -129,7 +134,7 @@ test('drops a connection that says no hello in 10 seconds', async () => {
 test('caps silent connections at 1,024, and they cannot keep a real page out', async () => {
   const { hub, accept, join } = startHub();
   const silent = Array.from({ length: 1025 }, () => accept());
-  expect(hub.counts().unverified).toBe(1024);
+  expect(silent.filter((peer) => peer.channel.connected)).toHaveLength(1024);
   await join();
   expect(await hub.list(agentOf())).toHaveLength(1);
   expect(silent.filter((peer) => !peer.channel.connected)).toEqual(silent.slice(0, 2));
@@ -139,7 +144,7 @@ test('caps silent connections at 1,024, and they cannot keep a real page out', a
 test('refuses the newcomer when every unverified connection has said hello', async () => {
   const { accept } = startHub({
     maxUnverifiedConnections: 1,
-    verifyBridgeSession: () => new Promise(() => {}),
+    verify: () => new Promise(() => {}),
   });
   const first = accept();
   await first.hello();
@@ -151,7 +156,7 @@ test('refuses the newcomer when every unverified connection has said hello', asy
 
 test('ends a page when its session expires, and lets it come back', async () => {
   const expiresAt = Date.now() + 1000;
-  const { join } = startHub({ verifyBridgeSession: () => ({ identity: 'ada', expiresAt }) });
+  const { join } = startHub({ verify: () => ({ identity: 'ada', expiresAt }) });
   const peer = await join();
   await vi.advanceTimersByTimeAsync(1000);
   expect((await peer.call()).kind).toBe('not-sent');

@@ -72,11 +72,11 @@ export function agentOf(userId = 'ada', fields = {}) {
   return { agentId: 'bot', sessionId: 's1', userId, expiresAt: Infinity, ...fields };
 }
 
-export function startHub(options = {}) {
-  const hub = createPageHub({ verifyBridgeSession: verifyToken, ...options });
+export function startHub({ verify = verifyToken, ...options } = {}) {
+  const hub = createPageHub(options);
   function accept(origin = ORIGIN) {
     const page = rawPage();
-    return Object.assign(page, { connection: hub.accept(page.channel, { origin }) });
+    return Object.assign(page, { connection: hub.accept(page.channel, { origin, verify }) });
   }
   async function join({
     user = 'ada',

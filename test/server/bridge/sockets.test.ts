@@ -9,10 +9,10 @@ import { agentOf, INVOKE, verifyToken } from './raw-page.js';
 let hub, server, url;
 
 beforeEach(async () => {
-  hub = createPageHub({ verifyBridgeSession: verifyToken, securityHookTimeoutMs: 30_000 });
+  hub = createPageHub({ securityHookTimeoutMs: 30_000 });
   server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
   server.on('connection', (socket, { headers }) =>
-    hub.accept(wsChannel(socket), { origin: headers.origin }),
+    hub.accept(wsChannel(socket), { origin: headers.origin, verify: verifyToken }),
   );
   await once(server, 'listening');
   url = `ws://127.0.0.1:${server.address().port}`;
@@ -103,9 +103,9 @@ test('a page that speaks only the five basic frames is listed and called', async
   });
   const lists = (...ids) =>
     vi.waitFor(
-      () =>
-        expect(hub.pages()).toMatchObject([
-          { page: { app: 'plain', capabilities: ids.map((id) => ({ id })) } },
+      async () =>
+        expect(await hub.list(agentOf())).toMatchObject([
+          { app: 'plain', capabilities: ids.map((id) => ({ id })) },
         ]),
       20_000,
     );

@@ -23,7 +23,8 @@ export const aborted = (signal) => (signal.aborted ? undefined : once(signal, 'a
 /** A hub with both MCP endpoints on it, for one test. A page's token is its user's id. */
 export async function startGateway(options = {}) {
   const cleanups = [];
-  const hub = createPageHub({ verifyBridgeSession: (identity) => ({ identity }) });
+  const hub = createPageHub();
+  const pagesOf = (userId = 'ada') => hub.list({ userId, agentId: 'test', sessionId: 'test' });
   const shared = { directory: { ...hub, ...options.directory } };
   const start = () => createMcpHttp({ ...options, ...shared });
   const server = createServer((request, response) => {
@@ -36,7 +37,7 @@ export async function startGateway(options = {}) {
     });
   });
   new WebSocketServer({ server }).on('connection', (socket, { headers }) =>
-    hub.accept(wsChannel(socket), { origin: headers.origin }),
+    hub.accept(wsChannel(socket), { origin: headers.origin, verify: (identity) => ({ identity }) }),
   );
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const host = `127.0.0.1:${server.address().port}`;
@@ -64,6 +65,7 @@ export async function startGateway(options = {}) {
 
   const gateway = {
     hub,
+    pagesOf,
     mcp: start(),
     url: `http://${host}/mcp`,
 
@@ -81,8 +83,8 @@ export async function startGateway(options = {}) {
       const connected = await connectSocketPage({ url: `ws://${host}`, token: 'ada', ...page });
       cleanups.push(() => connected.close());
       const close = connected.close.bind(connected);
-      const id = hub.pages().findLast(({ userId }) => userId === (page.token ?? 'ada')).page.id;
-      const gone = () => !hub.pages().some((listed) => listed.page.id === id);
+      const { id } = (await pagesOf(page.token)).at(-1);
+      const gone = async () => !(await pagesOf(page.token)).some((listed) => listed.id === id);
       return Object.assign(connected, {
         id,
         async leave() {

@@ -17,7 +17,9 @@ async function flakyPage(gateway, options) {
     run: () => (cut(), page.todos.push('sent')),
   });
   page.registry.register({ id: 'mail.peek', description: 'Peek', effect: 'read', run: cut });
-  await eventually(() => expect(gateway.hub.pages().at(-1).page.capabilities).toHaveLength(6));
+  await eventually(async () =>
+    expect((await gateway.pagesOf()).at(-1).capabilities).toHaveLength(6),
+  );
   return page;
 }
 

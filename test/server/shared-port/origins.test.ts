@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { parseOrigins } from '../../../src/server/cli/flags.js';
-import { isLoopback, normalizeOrigin } from '../../../src/server/shared-port/origins.js';
+import { normalizeOrigin } from '../../../src/server/shared-port/origins.js';
+import { isLoopback } from '../../../src/bridge/origins.js';
 
 describe('origins as people type them', () => {
   it.each([

@@ -1,10 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { DirectoryError, type Agent } from '../../directory.js';
+import { within } from '../../within.js';
 import { createIssuedTokens, ISSUED_PREFIX, type TokenKind } from './issued-tokens.js';
 import { DAY_MS, type Limits } from '../limits.js';
 import type { AgentIdentity, GatewayOptions, PageIdentity, VerifyContext } from '../options.js';
-import { expired, within } from '../refusal.js';
+import { expired } from '../errors.js';
 import type { Log } from '../telemetry.js';
 
 /** An agent as one request presented it. */
@@ -65,8 +66,7 @@ export async function createCredentials(
 
   async function ask(kind: TokenKind, token: string, context: VerifyContext): Promise<unknown> {
     if (token.startsWith(ISSUED_PREFIX)) return issued.open(kind, token);
-    const verdict = hooks[kind]?.(token, context);
-    return within(securityHookTimeoutMs, Promise.resolve(verdict), () => new Error('Timed out'));
+    return within(securityHookTimeoutMs, hooks[kind]?.(token, context));
   }
 
   async function verify<Who extends PageIdentity>(

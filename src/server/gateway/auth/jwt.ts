@@ -1,6 +1,6 @@
 import { createRemoteJWKSet, errors, jwtVerify, type JWTPayload } from 'jose';
 import type { JwtOptions } from '../options.js';
-import { expired } from '../refusal.js';
+import { expired } from '../errors.js';
 
 /** Between our clock and the issuer's. It does not lengthen a token's life. */
 const CLOCK_TOLERANCE_SECONDS = 30;

@@ -25,15 +25,6 @@ export function revocationsNaming({ userId, agentId, sessionId }: Credential): R
   return [{ userId }, { userId, agentId }, { userId, sessionId }, { userId, agentId, sessionId }];
 }
 
-export function names(revocation: Revocation, credential: Credential): boolean {
-  const { userId, agentId = credential.agentId, sessionId = credential.sessionId } = revocation;
-  return (
-    userId === credential.userId &&
-    agentId === credential.agentId &&
-    sessionId === credential.sessionId
-  );
-}
-
 /** This node's copy of all revocations. It never drops one that could still matter. */
 export class Revocations {
   readonly #users = new Map<string, Map<string, number>>();

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { DirectoryError } from '../../directory.js';
 import { nestsBeyond } from '../../bridge/page-frames.js';
+import { within } from '../../within.js';
 import type { Limits } from '../limits.js';
-import { within } from '../refusal.js';
 
 /** The page has a lower limit of its own. This one keeps our stack from overflowing. */
 const MAX_DEPTH = 128;

@@ -1,9 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { DirectoryError } from '../../directory.js';
+import { LONGEST_TIMER_MS } from '../../within.js';
 import type { GatewayAgent } from '../auth/credentials.js';
-
-/** Node fires a longer timer at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 interface OpenRequest {
   readonly agent: GatewayAgent;
@@ -49,7 +47,7 @@ export class OpenRequests {
     return () => {
       if (!own.has(request)) return;
       request.stream = true;
-      const left = Math.min(agent.expiresAt - Date.now(), MAX_TIMER_MS);
+      const left = Math.min(agent.expiresAt - Date.now(), LONGEST_TIMER_MS);
       expiry = setTimeout(() => response.destroy(), left).unref();
     };
   }

@@ -1,15 +1,15 @@
 import type { IncomingMessage } from 'node:http';
+import { isLoopback } from '../../../bridge/origins.js';
 import { DirectoryError } from '../../directory.js';
 import type { Settings } from '../settings.js';
 
 const HOST = /^(\[[\da-f:.]+\]|[\w.-]+)(?::\d{1,5})?$/;
-const LOOPBACK = /^(127\.0\.0\.1|\[::1\]|([\w-]+\.)*localhost)$/;
 
 /** The one check of Host and Origin, before every route. It throws the refusal. */
 export function guardRequest(request: IncomingMessage, settings: Settings): void {
   const { host = '', origin } = request.headers;
   const name = HOST.exec(host.toLowerCase())?.[1];
-  if (!name || !(LOOPBACK.test(name) || settings.hosts.has(name) || isOwnAddress(name, request))) {
+  if (!name || !(isLocal(name) || settings.hosts.has(name) || isOwnAddress(name, request))) {
     throw new DirectoryError(
       'HOST_NOT_ALLOWED',
       'The gateway does not answer to this Host. Name it in publicUrl or hosts.',
@@ -21,6 +21,11 @@ export function guardRequest(request: IncomingMessage, settings: Settings): void
       'The gateway does not accept this Origin. Add it to origins (--origin).',
     );
   }
+}
+
+/** Browsers resolve the names under `localhost` themselves, so no DNS server can rebind one. */
+function isLocal(name: string): boolean {
+  return isLoopback(name) || name.endsWith('.localhost');
 }
 
 /** Health probes name the address that they dial, and DNS rebinding cannot forge an address. */

@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import { SURFACE_PROTOCOL } from '../../../protocol/envelopes.js';
 import type { DirectoryError } from '../../directory.js';
 import { httpStatusOf } from '../../../protocol/codes.js';
-import { RateLimited } from '../refusal.js';
+import { RateLimited } from '../errors.js';
 
 export function send(response: ServerResponse, status: number, type: string, body: string): void {
   response.writeHead(status, {
@@ -46,4 +46,8 @@ export function refuseUpgrade(socket: Duplex, { code, message }: DirectoryError)
       `Content-Type: application/json\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
     () => socket.destroy(),
   );
+}
+
+export function sendText(response: ServerResponse, status: number, text: string): void {
+  response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(`${text}\n`);
 }

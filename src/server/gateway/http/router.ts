@@ -6,10 +6,10 @@ import type { GatewayAgent } from '../auth/credentials.js';
 import type { GatewayNode } from '../node.js';
 import { challenge } from '../auth/oauth.js';
 import { httpStatusOf } from '../../../protocol/codes.js';
-import { refusalOf } from '../refusal.js';
+import { refusalOf } from '../errors.js';
 import { clientAddress, guardRequest } from './request-guard.js';
 import { refuseUpgrade, sendRefusal } from './responses.js';
-import { routesOf, type Exchange, type Route } from './routes.js';
+import { routesOf, type HttpContext, type Route } from './routes.js';
 
 export interface Router {
   /** Serves a request. With `next` it is middleware, which passes on every path but its own. */
@@ -52,8 +52,8 @@ export function createRouter(node: GatewayNode): Router {
     return refusal;
   }
 
-  async function serve(route: Route | undefined, exchange: Exchange): Promise<void> {
-    const { request, response, correlationId } = exchange;
+  async function serve(route: Route | undefined, context: HttpContext): Promise<void> {
+    const { request, response, correlationId } = context;
     try {
       guardRequest(request, settings);
       if (!route && options.fallback) return options.fallback(request, response);
@@ -68,9 +68,9 @@ export function createRouter(node: GatewayNode): Router {
       // A flood must not make the node look dead to its load balancer.
       if (route.name !== 'healthz')
         await node.limitAddress(clientAddress(request, settings.proxies));
-      await route.serve(exchange, node);
+      await route.serve(context, node);
     } catch (error) {
-      const refusal = refuse(error, request, correlationId, exchange.agent);
+      const refusal = refuse(error, request, correlationId, context.agent);
       if (response.headersSent) return void response.destroy();
       if (httpStatusOf(refusal.code) === 401) {
         response.setHeader('www-authenticate', challenge(request, settings, refusal.code));

@@ -6,13 +6,13 @@ import { readJson } from './body.js';
 import type { GatewayAgent } from '../auth/credentials.js';
 import type { GatewayNode } from '../node.js';
 import { METADATA_PATH, resourceMetadata } from '../auth/oauth.js';
-import { revoked, shuttingDown } from '../refusal.js';
+import { revoked, shuttingDown } from '../errors.js';
 import { bearerToken } from './request-guard.js';
 import { send, sendJson } from './responses.js';
 import { serveEnvelope } from './surface-route.js';
 
 /** A request that has passed the guard. */
-export interface Exchange {
+export interface HttpContext {
   readonly request: IncomingMessage;
   readonly response: ServerResponse;
   readonly query: string;
@@ -26,7 +26,7 @@ export interface Route {
   readonly name: string;
   readonly methods: readonly string[];
   /** Refuses by throwing a `DirectoryError`. */
-  serve(exchange: Exchange, node: GatewayNode): void | Promise<void>;
+  serve(context: HttpContext, node: GatewayNode): void | Promise<void>;
 }
 
 const READ = ['GET', 'HEAD'];
@@ -50,12 +50,12 @@ export function routesOf({ settings: { basePath }, telemetry }: GatewayNode): Ma
 }
 
 /** All that an agent's request must pass before its body is read. */
-async function admitAgent(exchange: Exchange, node: GatewayNode): Promise<GatewayAgent> {
-  const { request, correlationId } = exchange;
+async function admitAgent(context: HttpContext, node: GatewayNode): Promise<GatewayAgent> {
+  const { request, correlationId } = context;
   const { headers } = request;
   const token = bearerToken(request);
   const verified = await node.credentials.verifyAgent(token, { headers, origin: headers.origin });
-  const agent = (exchange.agent = { ...verified, correlationId });
+  const agent = (context.agent = { ...verified, correlationId });
   // In this order, so that a revoked agent cannot spend its user's quota.
   await node.checkRevocation(agent);
   await node.backend.limitUser(agent.userId);
@@ -63,9 +63,9 @@ async function admitAgent(exchange: Exchange, node: GatewayNode): Promise<Gatewa
   return agent;
 }
 
-async function serveMcp(exchange: Exchange, node: GatewayNode): Promise<void> {
-  const { request, response } = exchange;
-  const agent = await admitAgent(exchange, node);
+async function serveMcp(context: HttpContext, node: GatewayNode): Promise<void> {
+  const { request, response } = context;
+  const agent = await admitAgent(context, node);
   if (response.destroyed) return;
   const markAsStream = node.open.add(agent, response);
   const body =
@@ -85,9 +85,9 @@ async function serveMcp(exchange: Exchange, node: GatewayNode): Promise<void> {
   await node.mcp.handle(request, response, agent, body);
 }
 
-async function serveSurface(exchange: Exchange, node: GatewayNode): Promise<void> {
-  const { request, response, query } = exchange;
-  const agent = await admitAgent(exchange, node);
+async function serveSurface(context: HttpContext, node: GatewayNode): Promise<void> {
+  const { request, response, query } = context;
+  const agent = await admitAgent(context, node);
   if (response.destroyed) return;
   node.open.add(agent, response);
   const envelope = await readJson(request, node.settings.limits);
@@ -95,12 +95,12 @@ async function serveSurface(exchange: Exchange, node: GatewayNode): Promise<void
   await serveEnvelope(node.directory, agent, envelope, surface, response);
 }
 
-function serveHealth({ response }: Exchange, { draining, backend }: GatewayNode): void {
+function serveHealth({ response }: HttpContext, { draining, backend }: GatewayNode): void {
   const status = draining ? 'draining' : backend.up ? 'ok' : 'unavailable';
   sendJson(response, status === 'ok' ? 200 : 503, { status });
 }
 
-async function serveMetrics({ request, response }: Exchange, node: GatewayNode): Promise<void> {
+async function serveMetrics({ request, response }: HttpContext, node: GatewayNode): Promise<void> {
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
   if (!timingSafeEqual(digest(bearerToken(request)), digest(node.options.metricsToken!))) {
     throw new DirectoryError('AUTH_INVALID', 'This route takes the metricsToken.');
@@ -110,7 +110,7 @@ async function serveMetrics({ request, response }: Exchange, node: GatewayNode):
   send(response, 200, metrics.contentType, text);
 }
 
-function serveMetadata({ request, response }: Exchange, { settings }: GatewayNode): void {
+function serveMetadata({ request, response }: HttpContext, { settings }: GatewayNode): void {
   sendJson(response, 200, resourceMetadata(request, settings));
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { createClient } from '@redis/client';
 import { DirectoryError } from '../../directory.js';
-import { within } from '../refusal.js';
+import { within } from '../../within.js';
 import type { Log } from '../telemetry.js';
 
 const RETRY_MS = 200;
@@ -91,8 +91,7 @@ export class Connection {
   }
 
   #inTime<T>(work: Promise<T>, broken: AbortController): Promise<T> {
-    const timeout = (): Error => new Error(`No answer in ${this.#timeoutMs} ms`);
-    return within(this.#timeoutMs, work, timeout).catch((error: unknown) => {
+    return within(this.#timeoutMs, work).catch((error: unknown) => {
       broken.abort(error);
       throw error;
     });

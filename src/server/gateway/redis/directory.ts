@@ -8,7 +8,7 @@ import type {
   PageSummary,
   Revocation,
 } from '../../directory.js';
-import { notSent } from '../refusal.js';
+import { notSent } from '../errors.js';
 import { Announcements } from './announcements.js';
 import type { Cluster } from './cluster.js';
 import { unavailable } from './connection.js';

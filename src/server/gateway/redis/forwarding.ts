@@ -7,7 +7,8 @@ import {
   type PageDirectory,
   type PageSummary,
 } from '../../directory.js';
-import { notSent, within } from '../refusal.js';
+import { within } from '../../within.js';
+import { notSent } from '../errors.js';
 import type { Cluster } from './cluster.js';
 import { unavailable } from './connection.js';
 import type { Answer, MessageOf, Question } from './messages.js';

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { VerifiedAgent } from '../../bridge/frames.js';
 import { opaqueActionId } from '../../bridge/opaque-id.js';
 import { SURFACE_PROTOCOL } from '../../protocol/envelopes.js';
-import type { Invocation, Reply } from '../bridge/open-calls.js';
+import type { Code } from '../../protocol/codes.js';
+import type { OutgoingCall, Reply } from '../bridge/open-calls.js';
 import { waitOf } from '../bridge/page-loads.js';
 import { HANDLE_ID, verifiedFacts } from '../bridge/surface-call.js';
 import { bridgeFailure, type Envelope } from './envelope.js';
@@ -17,12 +18,12 @@ export function toArguments(params: unknown): unknown[] {
 }
 
 /** What travels to the page. A surface gets an envelope, so that it learns who is calling. */
-export function toInvocation(
+export function toOutgoingCall(
   { tag, name, kind }: Member,
   args: unknown[],
   { claims }: Clearance,
   { attachment, catalog }: SeatedPage,
-): Pick<Invocation, 'opaqueActionId' | 'args' | 'operation' | 'waitMs'> {
+): Pick<OutgoingCall, 'opaqueActionId' | 'args' | 'operation' | 'waitMs'> {
   if (kind !== 'envelope' && !(kind === 'action' && catalog?.app === tag)) {
     const operation = kind === 'write' ? kind : undefined;
     return { opaqueActionId: opaqueActionId(tag, name), args, operation };
@@ -60,8 +61,13 @@ function agentOf({
   };
 }
 
-/** The causes that callers know under their own names. The page's others are `BRIDGE_ERROR`. */
-const PAGE_FAULT = /^(BRIDGE_UNKNOWN_ACTION|DEADLINE_EXCEEDED|RESULT_)/;
+/** Callers know each of a page's own errors as `BRIDGE_ERROR`, with its cause in the message. */
+const PAGE_FAULTS = new Set<Code>([
+  'BRIDGE_UNKNOWN_ACTION',
+  'DEADLINE_EXCEEDED',
+  'RESULT_NOT_JSON',
+  'RESULT_TOO_LARGE',
+]);
 
 export function toEnvelope(
   reply: Reply,
@@ -76,7 +82,7 @@ export function toEnvelope(
       return bridgeFailure({ code: 'BRIDGE_RESULT_WITHHELD', message });
     }
     return bridgeFailure(
-      PAGE_FAULT.test(reply.code) ? { code: 'BRIDGE_ERROR', message: cause } : reply,
+      PAGE_FAULTS.has(reply.code) ? { code: 'BRIDGE_ERROR', message: cause } : reply,
     );
   }
   try {

@@ -1,4 +1,5 @@
 import { DirectoryError, type Delivery } from '../directory.js';
+import { AGENT_REVOKED, SHUTTING_DOWN } from '../refusal.js';
 
 export class RateLimited extends DirectoryError {
   readonly retryAfterMs: number;
@@ -11,24 +12,15 @@ export class RateLimited extends DirectoryError {
 }
 
 export function shuttingDown(): DirectoryError {
-  return new DirectoryError('SHUTTING_DOWN', 'The gateway is shutting down. Try again shortly.');
+  return new DirectoryError(SHUTTING_DOWN.code, SHUTTING_DOWN.message);
 }
 
 export function revoked(): DirectoryError {
-  return new DirectoryError('SESSION_REVOKED', 'Access was revoked. Ask the user to connect anew.');
+  return new DirectoryError(AGENT_REVOKED.code, AGENT_REVOKED.message);
 }
 
 export function expired(): DirectoryError {
   return new DirectoryError('SESSION_EXPIRED', 'The token has expired. Present a new one.');
-}
-
-/** Rejects with `late()` if the work takes too long. */
-export function within<T>(ms: number, work: Promise<T>, late: () => Error): Promise<T> {
-  return new Promise((resolve, reject) => {
-    // After a stall of this process, an answer that already waits in a socket gets its turn first.
-    const timer = setTimeout(() => setImmediate(() => reject(late())), ms);
-    void work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }
 
 /** The delivery of a call that failed before anything was sent to the page. */
