@@ -30,6 +30,12 @@ export default {
   testsStartTimeout: 120_000,
   testsFinishTimeout: 300_000,
   testFramework: { config: { timeout: 20_000 } },
+  middleware: [
+    (context, next) => {
+      const [, status] = /^\/answer\/(\d+)$/.exec(context.path) ?? [];
+      return status ? Object.assign(context, { body: '', status: Number(status) }) : next();
+    },
+  ],
   plugins: [
     esbuildPlugin({ ts: true, target: 'es2022', tsconfig: 'tsconfig.json' }),
     emulateMediaPlugin(),

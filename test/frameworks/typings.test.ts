@@ -48,7 +48,8 @@ test('the manifest lists each element with its attributes', async () => {
     .flatMap(({ declarations }) => declarations)
     .map(({ tagName, attributes }) => [tagName, attributes.map(({ name }) => name).join(' ')]);
   expect(Object.fromEntries(listed)).toEqual({
-    'pling-surface': 'app expose bridge token root ignore-requests record-limit webmcp parent-origins',
+    'pling-surface':
+      'app expose bridge token root ignore-requests record-limit webmcp parent-origins',
     'pling-action': 'name description effect confirm input disabled for',
     'pling-approval': 'for timeout words',
     'pling-console': 'for',

@@ -10,6 +10,11 @@ const AT_LOAD = {
   fetch: 'promise',
   'XMLHttpRequest.open': 'plain',
   'XMLHttpRequest.send': 'plain',
+  'Response.json': 'promise',
+  'Response.text': 'promise',
+  'Response.blob': 'promise',
+  'Response.arrayBuffer': 'promise',
+  'ReadableStreamDefaultReader.read': 'promise',
   setTimeout: 'callback',
   setInterval: 'callback',
   requestAnimationFrame: 'callback',
@@ -23,11 +28,6 @@ const AT_FIRST_CALL = {
   'Worker.postMessage': 'plain',
   'IDBFactory.open': 'plain',
   'IDBDatabase.transaction': 'plain',
-  'Response.json': 'promise',
-  'Response.text': 'promise',
-  'Response.blob': 'promise',
-  'Response.arrayBuffer': 'promise',
-  'ReadableStreamDefaultReader.read': 'promise',
   'Blob.text': 'promise',
   'Blob.arrayBuffer': 'promise',
   'LockManager.request': 'promise',
@@ -115,8 +115,8 @@ function wrap(view: View, globals: Globals, table: Partial<Record<Wrapped, Shape
 }
 
 /**
- * Call when the package loads: an app may save a reference to `fetch`, and a timer that is set
- * before a call must be known for what it is when it fires during one.
+ * Call when the package loads: an app may save a reference to `fetch`, and a poll that is under
+ * way before a call must be known for what it is when it goes on during one.
  */
 export function wrapAtLoad(view: View): Globals {
   let globals = views.get(view);
