@@ -5,7 +5,7 @@ import { createSurfaceClient, type SurfaceClient } from '../../src/protocol/clie
 import type { DescribeInput, Description } from '../../src/protocol/envelopes.js';
 import { controls } from '../shared/controls.js';
 import { theme } from '../shared/theme.js';
-import type { PlingSurface } from '../surface/surface.js';
+import type { ProvidedSurface } from '../shared/surface-consumer.js';
 import { contextView, PAGE_SIZE } from './context-view.js';
 import { fieldsOf, fieldView, parseJson, readFields } from './fields.js';
 import { outcomeOf, outcomeView, type Outcome } from './outcome.js';
@@ -29,7 +29,7 @@ export class ConsoleView {
     if (document.readyState !== 'complete') addEventListener('load', () => void this.#refresh());
   }
 
-  connect(surface: PlingSurface | undefined): Promise<void> {
+  connect(surface: ProvidedSurface | undefined): Promise<void> {
     this.#client =
       surface &&
       createSurfaceClient((envelope) => surface.handle(envelope, { transport: 'console' }));

@@ -1,9 +1,15 @@
 import { ContextEvent, createContext } from '@lit/context';
 import type { ReactiveController, ReactiveElement } from 'lit';
 import type { Dispose } from '../../src/core/action.js';
-import type { PlingSurface } from '../surface/surface.js';
+import type { Registry } from '../../src/core/registry.js';
+import type { Handle } from '../../src/surface/surface.js';
 
-export const surfaceContext = createContext<PlingSurface>(Symbol('pling-surface'));
+/** What a `<pling-surface>` offers to the elements that use it. */
+export interface ProvidedSurface extends HTMLElement, Pick<Registry, 'register'> {
+  readonly handle: Handle;
+}
+
+export const surfaceContext = createContext<ProvidedSurface>(Symbol('pling-surface'));
 
 type Host = ReactiveElement & { readonly for?: string | null };
 
@@ -16,13 +22,13 @@ export function announceSurface(): void {
 
 /** Follows an element's surface: the one that `for` names, else the nearest above it. */
 export class SurfaceConsumer implements ReactiveController {
-  surface: PlingSurface | undefined;
+  surface: ProvidedSurface | undefined;
   readonly #host: Host;
-  readonly #use: ((surface: PlingSurface) => Dispose | void) | undefined;
+  readonly #use: ((surface: ProvidedSurface) => Dispose | void) | undefined;
   #stop: Dispose | void = undefined;
 
   /** `use` runs for each surface found, and what it returns runs when that surface is lost. */
-  constructor(host: Host, use?: (surface: PlingSurface) => Dispose | void) {
+  constructor(host: Host, use?: (surface: ProvidedSurface) => Dispose | void) {
     this.#host = host;
     this.#use = use;
     host.addController(this);
@@ -47,12 +53,12 @@ export class SurfaceConsumer implements ReactiveController {
     this.#host.requestUpdate();
   }
 
-  #find(): PlingSurface | undefined {
+  #find(): ProvidedSurface | undefined {
     const host = this.#host;
     const id = host.for?.trim();
     const root = host.getRootNode() as Partial<Document>;
     const from = id ? (root.getElementById?.(id) ?? document.getElementById(id)) : host;
-    let found: PlingSurface | undefined;
+    let found: ProvidedSurface | undefined;
     // A provider ignores its own requests, so the request is always made in the host's name.
     from?.dispatchEvent(new ContextEvent(surfaceContext, host, (surface) => (found = surface)));
     return id && found !== from ? undefined : found;

@@ -10,6 +10,7 @@ import { readFeedback } from './declarations/feedback.js';
 import { PageIndex } from './declarations/page-index.js';
 import { toRecord, type List } from './declarations/records.js';
 import type { RequestPattern } from './declarations/request-patterns.js';
+import { noteEvent } from './run/drafts.js';
 import { nameOf } from './text.js';
 import { watchPage } from './declarations/watch.js';
 
@@ -43,7 +44,7 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
       if (diagnostic) report?.(diagnostic);
     },
   };
-  const page: PageIndex = new PageIndex(root, host, (families) => {
+  const page: PageIndex = new PageIndex(root, host, noteEvent, (families) => {
     for (const { id } of families) rebind(id);
     for (const listener of listeners) listener();
   });

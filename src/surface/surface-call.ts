@@ -108,7 +108,7 @@ export class SurfaceCall extends Call {
     this.crossed ||= stage === 'load';
     if (!WAITS.includes(stage)) return;
     if (stage === 'approval' || this.exchange.caller.onPending) this.#deadline = Infinity;
-    for (const { caller } of this.#waiters) caller.onPending?.(stage);
+    for (const { caller } of this.#waiters) this.#tellStage(caller);
     const left = (this.session?.expiresAt ?? Infinity) - Date.now();
     // Longer delays overflow a timer, and outlast any wait of ours.
     if (left < 2 ** 30) this.#expiry ??= setTimeout(() => this.review(), left + 1);
@@ -156,7 +156,7 @@ export class SurfaceCall extends Call {
       this.#remember(caller);
       signal?.addEventListener('abort', cancel);
       if (signal?.aborted) cancel();
-      else if (WAITS.includes(this.stage)) caller.onPending?.(this.stage);
+      else if (WAITS.includes(this.stage)) this.#tellStage(caller);
     });
   }
 
@@ -176,6 +176,10 @@ export class SurfaceCall extends Call {
 
   protected override inScope(id: string): boolean {
     return this.#access.allows(id);
+  }
+
+  #tellStage(caller: Caller): void {
+    caller.onPending?.(this.stage, caller !== this.exchange.caller);
   }
 
   #checkSessions(): void {

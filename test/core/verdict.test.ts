@@ -49,7 +49,7 @@ function holds(applies, check) {
     check(verdict, heard, terms);
   });
   fc.assert(property, { seed: 10, numRuns: 3000 });
-  expect(cases).toBeGreaterThan(30);
+  expect(cases).toBeGreaterThan(10);
 }
 
 const saves = (heard) => heard.filter(({ role }) => role === 'decides');

@@ -32,7 +32,7 @@ const PRELUDE = `
  * A gateway and Chromium for a file's tests. Gives a function that starts one app for one user.
  *
  * The app's server answers `/api/NAME?status=S&ms=M` with S after M milliseconds, or drops the
- * connection for S = 0, and `saved` lists the writes that it accepted. It echoes on a WebSocket.
+ * connection for S = 0, and `saved` lists the writes that it accepted. It replies on a WebSocket.
  */
 export function useAppStage() {
   const origins = new Set();
@@ -71,8 +71,8 @@ export function useAppStage() {
       response.writeHead(status, { ...common, ...headers }).end(body);
     }).listen(0, '127.0.0.1');
     new WebSocketServer({ server }).on('connection', (socket) =>
-      socket.on('message', (data) => {
-        if (String(data) !== 'unanswered') setTimeout(() => socket.send(String(data)), 200);
+      socket.on('message', (data: Buffer) => {
+        if (data.toString() !== 'unanswered') setTimeout(() => socket.send('reply'), 200);
       }),
     );
     await once(server, 'listening');

@@ -8,6 +8,7 @@ import {
   createRegistry,
   type AssembleOptions,
 } from '../../src/surface/assemble.js';
+import { CallBook } from '../../src/surface/call-book.js';
 import { abridgeResponse, surfaceActions } from '../../src/transports/surface-dispatcher.js';
 
 export interface SocketPageOptions extends Partial<AssembleOptions> {
@@ -73,6 +74,7 @@ export async function connectSocketPage(options: SocketPageOptions) {
         prompts.push({ ...request, decide });
         events.emit('prompt');
       }),
+    book: options.outcomes && new CallBook(options.outcomes),
     ...options,
     registry,
   });

@@ -11,7 +11,6 @@ import {
   someChild,
   tagOf,
 } from '../dom.js';
-import { noteEvent } from '../run/drafts.js';
 import { enrol, readDeclaration, type Declaration, type Family } from './family.js';
 import { file, toggle, type Multimap } from './multimap.js';
 import { observe, type Changes } from './observer.js';
@@ -72,9 +71,11 @@ export class PageIndex implements Labels {
   constructor(
     readonly root: Element,
     readonly host: Element,
+    /** Told of each input, change and submit, before the index reads its effect. */
+    onEvent: (event: Event) => void,
     readonly onChange: (families: Family[]) => void,
   ) {
-    this.#observer = observe(root, (changes) => this.#apply(changes), noteEvent);
+    this.#observer = observe(root, (changes) => this.#apply(changes), onEvent);
   }
 
   sync(): void {

@@ -26,7 +26,7 @@ import {
 import { parseHandle } from './handle.js';
 import { report, type McpOptions } from './options.js';
 import { startProgress } from './progress.js';
-import { abortAlso, abortIf, isNotice } from './signals.js';
+import { abortAlso, abortIf, isNotice, isTimeout } from './signals.js';
 import { chooseTarget, type ToolRefusal } from './target.js';
 import { listTools, toolTable, type ToolTable } from './tool-list.js';
 import { watchTools } from './tool-watch.js';
@@ -118,9 +118,8 @@ export function createToolServer(options: McpOptions, connection: Connection): S
       if (!handle) {
         throw new ArgumentError('Pass the `call` of a pending or unknown answer, unchanged.');
       }
-      // MCP does not say why a client cancels, so one that gave up on a poll withdraws the call too.
-      // A poll answers `pending` as soon as the call did, which such a client waited for.
-      const signal = abortIf(callOptions.signal, isCancellation);
+      // The agent still holds the handle, so a poll that merely ran out of time ends nothing.
+      const signal = abortIf(callOptions.signal, (why) => isCancellation(why) && !isTimeout(why));
       return lookUp(context, handle, { ...callOptions, signal });
     }
 
@@ -136,9 +135,9 @@ export function createToolServer(options: McpOptions, connection: Connection): S
       if (!tool) return unknownTool(context, name, args);
       asked = toCapabilityCall(tool.capability.id, tool.toCall(args), true);
     }
-    // A keyed call outlives its connection, because a retry can join it. Any other is cancelled,
-    // which withdraws it or, if it has started, tells the page that its answer was lost.
-    const signal = asked.key ? abortIf(callOptions.signal, isCancellation) : callOptions.abandoned;
+    // A keyed call outlives its client's session, because a later one can join it. Any other is
+    // withdrawn with it. A dropped stream withdraws neither: the page is told that its answer is lost.
+    const signal = asked.key ? abortIf(callOptions.signal, isCancellation) : callOptions.signal;
     return invoke(context, asked, { ...callOptions, signal });
   }
 

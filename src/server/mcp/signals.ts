@@ -2,6 +2,11 @@
 export const isNotice = (reason: unknown): boolean =>
   typeof reason === 'string' || reason instanceof DOMException;
 
+/** How the MCP SDK's clients end the reason that they give for their own timeout. It has no code. */
+const SDK_TIMEOUT = 'Request timed out';
+
+export const isTimeout = (reason: unknown): boolean => String(reason).endsWith(SDK_TIMEOUT);
+
 /** Follows `source` only when it aborts for a reason that passes the test. */
 export function abortIf(source: AbortSignal, test: (reason: unknown) => boolean): AbortSignal {
   const controller = new AbortController();

@@ -24,6 +24,7 @@ describe.each(WAYS)('the $sdk client over $transport', (way) => {
     });
     expect(added).toMatchObject({
       status: 'done',
+      basis: 'app',
       changed: { added: [{ id: 't1', fields: { text: 'Milk' } }] },
     });
     expect(page.todos).toEqual(['Milk']);
@@ -54,8 +55,10 @@ describe.each(WAYS)('the $sdk client over $transport', (way) => {
     const agent = await gateway.agent(way);
     const done = await agent.raw('todo_count');
     expect(done.isError).toBeFalsy();
-    expect(done.content).toEqual([{ type: 'text', text: '{"status":"done","data":0}' }]);
-    expect(done.structuredContent).toEqual({ status: 'done', data: 0 });
+    expect(done.content).toEqual([
+      { type: 'text', text: '{"status":"done","basis":"app","data":0}' },
+    ]);
+    expect(done.structuredContent).toEqual({ status: 'done', basis: 'app', data: 0 });
 
     const denied = await agent.raw('todo_clear');
     expect(denied.isError).toBe(true);

@@ -135,8 +135,8 @@ test('a client that goes away withdraws an unkeyed call, and can rejoin a keyed 
   expect(await retry).toMatchObject({ status: 'done', data: 1 });
 });
 
-test.each(['1.x', '2.x', '2026'])(
-  'an unkeyed call is cancelled when its %s client drops the HTTP stream',
+test.each(['1.x', '2.x'])(
+  'an unkeyed call whose %s client drops the HTTP stream is joined when it is sent again',
   async (sdk) => {
     const gateway = await startGateway();
     const page = await gateway.page();
@@ -144,18 +144,38 @@ test.each(['1.x', '2.x', '2026'])(
     agent.call('todo_clear').catch(() => {});
     const prompt = await page.nextPrompt();
     gateway.dropStreams();
-    await aborted(prompt.signal);
-    expect(prompt.signal.reason).toMatchObject({ code: 'CANCELLED' });
+    // The first request may still take a connection that was dropped.
+    const again = await eventually(() => gateway.agent({ transport: 'http', sdk }));
+    const joined = deferred();
+    const retry = again.call('todo_clear', {}, { onprogress: joined.resolve });
+    await joined.promise;
+    prompt.decide(true);
+    expect(await retry).toMatchObject({ status: 'done', replayed: true });
   },
 );
 
-test('a cancelled poll withdraws the prompt', async () => {
+test('an unkeyed call is cancelled when its 2026 client closes the HTTP stream', async () => {
+  const gateway = await startGateway();
+  const page = await gateway.page();
+  const agent = await gateway.agent({ transport: 'http', sdk: '2026' });
+  agent.call('todo_clear').catch(() => {});
+  const prompt = await page.nextPrompt();
+  gateway.dropStreams();
+  await aborted(prompt.signal);
+  expect(prompt.signal.reason).toMatchObject({ code: 'CANCELLED' });
+});
+
+test('a poll that times out leaves the prompt open, and a cancelled one withdraws it', async () => {
   const gateway = await startGateway();
   const page = await gateway.page();
   const agent = await gateway.agent();
   agent.call('todo_clear', { key: 'k' }).catch(() => {});
   const prompt = await page.nextPrompt();
   const call = formatHandle({ page: page.id, app: 'todo', lookUp: { key: 'k' } });
+  await expect(agent.call('pling_result', { call }, { timeout: 100 })).rejects.toThrow();
+  await agent.call('todo_count');
+  expect(prompt.signal.aborted).toBe(false);
+
   const controller = new AbortController();
   const joined = deferred();
   const options = { signal: controller.signal, onprogress: joined.resolve };
