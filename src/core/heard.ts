@@ -22,7 +22,7 @@ interface HeardHttp {
 
 export interface HeardRequest extends HeardHttp {
   readonly witness: 'request';
-  readonly end: 'open' | 'answered' | 'lost';
+  readonly end: 'open' | 'answered' | 'lost' | 'sent to sign in';
 }
 
 export interface HeardLoad extends HeardHttp {

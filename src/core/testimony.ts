@@ -14,6 +14,7 @@ const CHANGES: Record<ChangeKind, string> = {
 
 function sayRequest({ method, end, status }: HeardRequest): string {
   if (end === 'answered') return `${method} was answered with ${status}`;
+  if (end === 'sent to sign in') return `${method} was redirected to sign in`;
   return end === 'open' ? `${method} has no answer yet` : `${method} lost its connection`;
 }
 

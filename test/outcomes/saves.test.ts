@@ -104,6 +104,19 @@ describe("the server's answer decides", () => {
     saves: true,
   });
 
+  it.concurrent.for([
+    ['/users/sign_in?next=/', LOST],
+    ['/notes/7', SAVED],
+  ])('a save that is redirected to %s', async ([location, wanted], test) => {
+    const app = await stage(test);
+    app.routes.set('/notes', () => [303, '', { location }]).set(location.split('?')[0], 'A page');
+    await app.open(
+      noteForm(),
+      onSubmit(`addRow(text); await fetch('/notes', { method: 'POST' });`),
+    );
+    test.expect(await app.invoke('add', { text: 'mine' })).toMatchObject(wanted);
+  });
+
   it.concurrent('a save that is sent again once its token is renewed', async (test) => {
     const app = await stage(test);
     app.routes.set('/notes', () => [app.saved.includes('token') ? 200 : 401, '']);

@@ -17,6 +17,14 @@ interface Sent {
   readonly fireAndForget?: boolean;
 }
 
+interface Ending {
+  /** Absent or 0 for one that got no answer. */
+  readonly status?: number;
+  /** Where redirects took it. */
+  readonly url?: string;
+  readonly aborted?: boolean;
+}
+
 interface Followed {
   readonly sent: Sent;
   readonly fact: { -readonly [Key in keyof HeardRequest]: HeardRequest[Key] };
@@ -31,6 +39,10 @@ const isSame = (one: Sent, other: Sent): boolean =>
   one.method === other.method && one.address === other.address && one.body === other.body;
 
 const succeeded = ({ fact }: Followed): boolean => fact.end === 'answered' && fact.status! < 400;
+
+/** A server answers a stale session with a redirect, which ends in a 200 like a save's. */
+const isSignIn = (address: string | URL): boolean =>
+  /\/(log[-_]?[io]n|sign[-_]?in|sso|authorize)\b/i.test(new URL(address).pathname);
 
 function readFetch([input, options]: unknown[]): Sent {
   const request =
@@ -66,7 +78,7 @@ export function requestWitness(scene: Scene): Witness {
     return isRepeat ? 'aside' : role;
   }
 
-  function begin(sent: Sent, use: HeardUse): ((status: number, aborted?: boolean) => void) | void {
+  function begin(sent: Sent, use: HeardUse): ((ending: Ending) => void) | void {
     const base = own(scene.element, 'baseURI');
     const url = URL.canParse(sent.address, base) ? new URL(sent.address, base) : undefined;
     const role = url?.protocol.startsWith('http') && roleOf(sent, url, use.own);
@@ -87,8 +99,9 @@ export function requestWitness(scene: Scene): Witness {
     if (role === 'read') reads.push(one);
     const retried = followed.filter((old) => old.fact.end !== 'open' && isSame(old.sent, sent));
 
-    return (status, aborted) => {
+    return ({ status, url: last, aborted }) => {
       Object.assign(fact, status ? { end: 'answered', status } : { end: 'lost' });
+      if (last && isSignIn(last) && !isSignIn(url!)) fact.end = 'sent to sign in';
       // The app no longer wanted it, as with a search that a newer one replaced.
       if (aborted && role === 'read') fact.role = 'aside';
       if (role === 'aside') return;
@@ -103,8 +116,8 @@ export function requestWitness(scene: Scene): Witness {
     const end = begin(readFetch(use.args), use);
     if (!end) return;
     Promise.resolve(use.result as Promise<Response> | undefined).then(
-      (response) => end(response?.type === 'opaqueredirect' ? 302 : (response?.status ?? 0)),
-      (error: unknown) => end(0, (error as Error | null)?.name === 'AbortError'),
+      (response) => end(response?.type === 'opaqueredirect' ? { status: 302 } : (response ?? {})),
+      (error: unknown) => end({ aborted: (error as Error | null)?.name === 'AbortError' }),
     );
   });
 
@@ -119,7 +132,8 @@ export function requestWitness(scene: Scene): Witness {
     };
     const end = begin(sent, use);
     if (!end) return;
-    if (request.readyState === request.DONE) return end(request.status);
+    if (request.readyState === request.DONE)
+      return end({ status: request.status, url: request.responseURL });
     // Before the app's own listeners, which may open it again.
     request.addEventListener(
       'readystatechange',
@@ -127,8 +141,8 @@ export function requestWitness(scene: Scene): Witness {
         if (request.readyState !== request.DONE) return;
         request.removeEventListener('readystatechange', ended, true);
         use.resume();
-        end(request.status);
-        request.addEventListener('abort', () => end(0, true), { once: true });
+        end({ status: request.status, url: request.responseURL });
+        request.addEventListener('abort', () => end({ aborted: true }), { once: true });
       },
       true,
     );
