@@ -31,8 +31,8 @@ export async function startSite({ writes, random, ...pageOptions }) {
     if (!write) return { status: 400 };
     const line = ledger.get(write.entry);
     const { stores, status } = FATES[write.fate];
-    line.received++;
-    await sleep(write.delayMs);
+    // Polls keep opening connections to resend on, so a delay for each could hold a load for long.
+    if (++line.received === 1) await sleep(write.delayMs);
     if (stores) line.stored++;
     if (!status) {
       line.cut++;
