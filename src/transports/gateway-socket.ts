@@ -9,6 +9,7 @@ import {
 import { fitsIn, frameLimit, parseServerFrame } from '../bridge/wire.js';
 import { nextTask } from '../core/next-task.js';
 import { isObject } from '../core/json.js';
+import { ownSockets } from '../core/own-sockets.js';
 import type { SurfacePort } from '../surface/port.js';
 import { frameEvent, type FrameEvent } from './frame-tap.js';
 import { abridgeResponse, surfaceActions } from './surface-dispatcher.js';
@@ -41,6 +42,7 @@ export interface GatewaySocket {
 export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket {
   const { port, tap, onDiagnostic } = options;
   const socket = new WebSocket(options.url);
+  ownSockets.add(socket);
   const outbox = new Outbox((message) => socket.send(message));
   const dispatcher = { tag: SURFACE_TAG, actions: {}, reads: {}, writes: {} };
   /** Set by `welcome`, before which the gateway is told nothing about the page. */

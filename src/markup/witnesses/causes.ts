@@ -1,4 +1,5 @@
 import { NEXT_TASK, nextTask } from '../../core/next-task.js';
+import { ownSockets } from '../../core/own-sockets.js';
 import type { View } from '../dom.js';
 import { carry, intercept, stopIntercepting, type Interceptor, type Use } from './globals.js';
 
@@ -119,7 +120,7 @@ export class Causes implements Interceptor {
   intercept(use: Use, pass: (args: unknown[]) => unknown): unknown {
     const { name, self, args } = use;
     const posts = name === 'MessagePort.postMessage';
-    if (posts && args[0] === NEXT_TASK) return pass(args);
+    if ((posts && args[0] === NEXT_TASK) || ownSockets.has(self as object)) return pass(args);
     const cause = this.current();
     if (posts) this.#remember(cause);
     const sends = name === 'WebSocket.send' || name === 'Worker.postMessage';
