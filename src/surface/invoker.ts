@@ -183,7 +183,7 @@ export class Invoker {
       ending = { response: failureFrom(exchange.id, error), kind };
     }
     const { response, kind, later } = ending;
-    const isKept = invocation.key || !invocation.isRead || call.outlived;
+    const isKept = invocation.key || !invocation.isRead || call.outlived || call.crossed;
     // A call that is no longer in the book has been handed to the page that it loaded.
     const isOurs = (): boolean => book.calls.has(call);
     if (kind !== 'earlier' && isKept && isOurs()) {
