@@ -21,7 +21,7 @@ import {
   type Declaration,
   type Family,
 } from './declarations/family.js';
-import { isReadOnly, readField, readForm, type Field } from './drivers/fields.js';
+import { formOf, isReadOnly, readField, readForm, type Field } from './drivers/fields.js';
 import { first } from './declarations/multimap.js';
 import type { PageIndex } from './declarations/page-index.js';
 import { toRecord } from './declarations/records.js';
@@ -40,7 +40,7 @@ const SCHEMA_SAMPLE = 3;
 export function describeElement(element: Element, page: PageIndex): string {
   const name = nameOf(element, page);
   if (name || !page.isPublic(element)) return name;
-  if (tagOf(element) !== 'form') {
+  if (!formOf(element)) {
     const caption = matches(element, 'input') && isButton(element) && attribute(element, 'value');
     const [icon] = findAll(element, (at) => matches(at, '[alt],[aria-label]') && page.isPublic(at));
     const text = kindOf(element) !== 'choice';
@@ -61,7 +61,7 @@ export function describeElement(element: Element, page: PageIndex): string {
 }
 
 function deriveSchema(element: Element, page: PageIndex): JsonSchema | undefined {
-  if (tagOf(element) === 'form') return formSchema(readForm(element, page), page);
+  if (formOf(element)) return formSchema(readForm(element, page), page);
   if (!kindOf(element)) return undefined;
   return objectSchema([['value', fieldSchema(loneField(element), page, true)]], ['value']);
 }
@@ -225,8 +225,7 @@ export function createBinding(
         return found;
       };
       const { element, row } = find();
-      const isForm = tagOf(element) === 'form';
-      const form = isForm ? readForm(element, page) : undefined;
+      const form = formOf(element) ? readForm(element, page) : undefined;
       const fields = form ? [...form.fields.values()] : kindOf(element) ? [loneField(element)] : [];
       const given = new Map(form || fields.length ? Object.entries(input) : []);
       const kept = new Map<string, unknown>();

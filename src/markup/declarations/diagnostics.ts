@@ -5,7 +5,7 @@ import { describeElement } from '../binding.js';
 import { isPrivate, kindOf } from '../drivers/controls.js';
 import { attribute, declared, findAll, matches, own, tagOf } from '../dom.js';
 import { KEYWORDS, keywordsOf, sampleOf, type Family } from './family.js';
-import { readForm } from '../drivers/fields.js';
+import { formOf, readForm } from '../drivers/fields.js';
 import { FEEDBACK_KINDS, severityOf } from './feedback.js';
 import { first } from './multimap.js';
 import type { PageIndex } from './page-index.js';
@@ -94,7 +94,7 @@ export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
       'Add data-pling-description.',
     );
   }
-  if (tagOf(element) === 'form') {
+  if (formOf(element)) {
     if (attribute(element, 'toolname') !== null) {
       add(
         'TOOLNAME_CONFLICT',

@@ -63,10 +63,23 @@ function isCandidate(element: Element): unknown {
   );
 }
 
-/** Reads a form's arguments from the page as it is now. */
-export function readForm(form: Element, page: PageIndex): Form {
+/**
+ * The form that an action on this element submits: itself, or the one around a plain wrapper of
+ * named controls. A form with an action of its own is submitted by that action alone.
+ */
+export function formOf(element: Element): Element | undefined {
+  if (tagOf(element) === 'form') return element;
+  if (kindOf(element) || !matches(element, 'div:not([role]),span:not([role])')) return undefined;
+  const form = closest(element, (at) => tagOf(at) === 'form');
+  if (!form || declared(form, 'action') !== undefined) return undefined;
+  return findAll(element, (at) => nameOf(at) && kindOf(at, true)).length ? form : undefined;
+}
+
+/** Reads the arguments of a form, or of a wrapper in one, from the page as it is now. */
+export function readForm(holder: Element, page: PageIndex): Form {
+  const form = formOf(holder) ?? holder;
   const read: Form = { fields: new Map(), buttons: [], unusable: [] };
-  const home = page.scopeOf(form);
+  const home = page.scopeOf(holder);
   const inside = findAll(form, (element) => {
     if (isCandidate(element)) return true;
     const undefinedControl =
@@ -82,8 +95,10 @@ export function readForm(form: Element, page: PageIndex): Form {
     const submits = isButton(control) && /^(submit|image)$/.test(control.type);
     // A control with an action of its own is that action's to allow, never this one's.
     const foreign = closest(control, (at) => at === form || declared(at, 'action') !== undefined);
-    if ((owner && owner !== attribute(form, 'id')) || (foreign && foreign !== form)) continue;
+    if (owner && owner !== attribute(form, 'id')) continue;
+    if (foreign && foreign !== form && foreign !== holder) continue;
     if (submits) read.buttons.push(control);
+    if (holder !== form && foreign !== holder) continue;
     let name = nameOf(control);
     const kind = kindOf(control, true);
     if (!kind || isPrivate(control)) {

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../core/json.js';
 import { nextTask } from '../../core/next-task.js';
 import { isCustom, matches, obstacle, own, viewOf } from '../dom.js';
 import { isBlank, optionValue, type Control } from '../drivers/controls.js';
-import { holds, readForm, writeField, type Form } from '../drivers/fields.js';
+import { formOf, holds, readForm, writeField, type Form } from '../drivers/fields.js';
 import { click } from '../drivers/gestures.js';
 import { buttonChoices } from '../schema/schema.js';
 import { keepDrafts } from './drafts.js';
@@ -67,8 +67,9 @@ export function runForm(operation: Operation, input: JsonObject, shown: JsonObje
       submitter: Control | undefined;
       validates: boolean;
     } => {
-      const form = operation.find() as HTMLFormElement;
-      const { fields } = read(form);
+      const holder = operation.find();
+      const form = formOf(holder) as HTMLFormElement;
+      const { fields } = read(holder);
       for (const name of names) {
         const field = fields.get(name);
         const given = Object.hasOwn(input, name);
@@ -76,7 +77,7 @@ export function runForm(operation: Operation, input: JsonObject, shown: JsonObje
         if (!given && !(field && Object.hasOwn(shown, name))) continue;
         if (field ? !holds(field, value) : !isBlank(value)) throw rejected(name, field);
       }
-      const [submitter] = chooseButtons(read(form), input);
+      const [submitter] = chooseButtons(read(holder), input);
       const validates = !matches(form, '[novalidate]') && !submitter?.formNoValidate;
       if (validates) for (const field of fields.values()) checkConstraints(field, page);
       return { form, submitter, validates };
