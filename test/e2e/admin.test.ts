@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { recordIn, startDemo } from '../support/shop-demo.js';
+import { recordIn, SAVES, startDemo } from '../support/shop-demo.js';
 
 let demo;
 beforeAll(async () => (demo = await startDemo('admin')));
@@ -33,5 +33,25 @@ describe('an agent in the react-admin demo', () => {
       fields: { customer: 'Alder Bakery' },
     });
     recordIn(await succeed('customers_list'), 'Alder Bakery');
+  });
+
+  describe.each(['undoable', 'pessimistic', 'optimistic'])('in %s mode', (mode) => {
+    it.concurrent.for(SAVES)(
+      'searches, opens and saves, and is told $answer.status when the server is set to $writes',
+      async ({ writes, held, answer }, test) => {
+        const { customer, call, succeed, stored } = await demo.open({ mode, writes }, test);
+
+        const found = await succeed('customers_search', { value: customer.name });
+        await succeed('customers_open', { record: recordIn(found, customer.name).id });
+        const saved = await call('customers_save', { city: 'Porto' });
+
+        expect(saved, JSON.stringify(saved)).toMatchObject(answer);
+        expect(await stored()).toEqual(held ? { ...customer, city: 'Porto' } : customer);
+        // In optimistic mode the app queues the reason behind its notice of success, for seconds.
+        if (writes === 'refuse' && mode !== 'optimistic') {
+          expect(JSON.stringify(saved)).toContain('could not be verified');
+        }
+      },
+    );
   });
 });

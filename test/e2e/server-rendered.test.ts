@@ -56,7 +56,7 @@ it('keeps other sites from reading its pages or posting to them', async () => {
   expect([read.status, posted.status]).toEqual([403, 403]);
 });
 
-describe.each(['plain'])('an agent in the server-rendered demo (%s)', (mode) => {
+describe.each(MODES)('an agent in the server-rendered demo (%s)', (mode) => {
   it.concurrent.for(SAVES)(
     'searches, opens and saves, and is told $answer.status when the server is set to $writes',
     async ({ writes, held, answer }, test) => {
