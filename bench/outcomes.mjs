@@ -4,7 +4,8 @@
 //
 // The seed fixes each write: how the app saves it, and what the server does with it. Which tab
 // takes it, and how it falls among the feed and the polls, is up to the machine. Exits with 1 on a
-// false `done`, a false `failed`, an `unknown` with no lost connection, or a write never sent.
+// false `done`, a false `failed`, an `unknown` with no lost connection, or a write that was sent
+// twice or never.
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -7,6 +7,8 @@ const VIOLATIONS = {
   'false done': ({ answer, held }) => answer.status === 'done' && !held,
   'false failed': ({ answer }, { stored }) => answer.status === 'failed' && stored > 0,
   'needless unknown': ({ answer }, { cut }) => answer.status === 'unknown' && !cut,
+  // The browser itself sends a request again when its connection is cut.
+  'sent twice': (_, { received, cut }) => received > 1 && !cut,
   // Without this, a page that refused every call would pass.
   'never sent': (_, { received }) => !received,
 };

@@ -65,6 +65,7 @@ export function runControl(operation: Operation, value: unknown): Promise<void> 
     if (!holds(field, value)) throw rejected('value', field);
     checkConstraints(field, operation.page);
     drafts.filled();
+    operation.filled();
     const control = field.controls[0]!;
     operation.act(() => {
       const native = innerOf(control) ?? control;

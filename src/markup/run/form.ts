@@ -103,6 +103,7 @@ export function runForm(operation: Operation, input: JsonObject, shown: JsonObje
       );
     }
     drafts.filled();
+    operation.filled();
     operation.filling = false;
     // Only a native button can be a submitter; a custom one has its own way to send its value.
     const custom = submitter && (isCustom(submitter) || submitter.form !== form);

@@ -26,7 +26,7 @@ export async function keepingDrafts(
   }
   refocus();
   operation.tidy = async ({ status }) => {
-    if (status === 'failed') await undo();
+    if (status === 'failed' && !operation.savesAsFilled) await undo();
     else if (drafts?.any) operation.disowned(() => drafts.restore(true));
     refocus(true);
   };

@@ -50,6 +50,8 @@ export class Operation implements GestureWatch {
   readonly page: PageIndex;
   readonly witnesses: Witness[];
   filling = false;
+  /** Filling alone sent a save, so typing the old values again would send another. */
+  savesAsFilled = false;
   /** Says how the operated control stands, once the last gesture is made. */
   inspect: (() => HeardControl[]) | undefined;
   /** Puts back what the person had, once the verdict is in. */
@@ -103,6 +105,13 @@ export class Operation implements GestureWatch {
   /** Waits for the timers that the gestures so far have set, such as a debounced binding's. */
   timersFired(): Promise<void> | undefined {
     return this.#timers.busy!() ? this.#timers.fired(this.#options.context.signal) : undefined;
+  }
+
+  /** Call when the values are in, before the gesture that submits them. */
+  filled(): void {
+    this.savesAsFilled = this.witnesses
+      .flatMap((witness) => witness.heard())
+      .some((fact) => 'role' in fact && fact.role === 'decides');
   }
 
   /** A save has left, and nobody knows yet what became of it. */
