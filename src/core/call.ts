@@ -16,6 +16,7 @@ export type CallState = (typeof STATES)[number];
 export class Call {
   readonly requestId: string = '';
   readonly capability: string;
+  readonly record?: string;
   readonly session: Session | undefined;
   /** @internal Finer than the state: the check or the wait that it is in. */
   stage: Stage = 'replay';

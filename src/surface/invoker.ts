@@ -93,7 +93,7 @@ export class Invoker {
     exchange.enter('replay');
     const open = book.findOpen(({ ids }) => ids.includes(id));
     if (open) {
-      if (!open.crossed) requireScope(access, open.capability, open.invocation.record);
+      if (!open.crossed) requireScope(access, open.capability, open.record);
       else if (!access.grants(open.capability)) throw notExposed('That call');
       return open.join(exchange.caller, wait);
     }

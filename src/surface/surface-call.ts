@@ -38,6 +38,7 @@ interface Waiter {
 /** A call within a surface's bounds, and the requests that wait for it. */
 export class SurfaceCall extends Call {
   override readonly requestId: string;
+  override readonly record: string | undefined;
   readonly invocation: Invocation;
   readonly exchange: Exchange;
   /** What its outcome is filed under: its own id, then those of the retries that joined it. */
@@ -64,6 +65,7 @@ export class SurfaceCall extends Call {
   ) {
     super(invocation.capability, access.session);
     this.requestId = exchange.id;
+    this.record = invocation.record;
     this.invocation = invocation;
     this.exchange = exchange;
     this.ids = [names.id];
@@ -97,7 +99,7 @@ export class SurfaceCall extends Call {
       throw codedError('DEADLINE_EXCEEDED', 'The page was too late, so nothing ran. Call again.');
     }
     this.#checkSessions();
-    requireScope(this.#access, this.capability, this.invocation.record);
+    requireScope(this.#access, this.capability, this.record);
   }
 
   override enter(stage: Stage): void {
@@ -124,7 +126,7 @@ export class SurfaceCall extends Call {
       this.#checkSessions();
       // A surface that is being replaced exposes nothing, which says nothing against this call.
       if (this.stage !== 'load')
-        requireScope(this.#access, this.capability, this.invocation.record);
+        requireScope(this.#access, this.capability, this.record);
     } catch (error) {
       this.abort(error as CallError);
     }

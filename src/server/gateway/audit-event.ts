@@ -1,8 +1,7 @@
 import type { Status } from '../../protocol/classify.js';
-import type { Undelivered } from '../directory.js';
 
 /** The status of the page's answer, or why there was none. */
-export type CallOutcome = Status | Undelivered['kind'];
+export type CallOutcome = Status | 'not-sent' | 'lost';
 
 /** Who did what, and how it ended. It never holds arguments, results or credentials. */
 export interface GatewayAuditEvent {
