@@ -1,5 +1,6 @@
 import type { Declarations } from '../../src/core/declarations.js';
 import type { Arrival } from '../../src/core/departure.js';
+import { isObject } from '../../src/core/json.js';
 import { nextTask } from '../../src/core/next-task.js';
 import { readArrival } from '../../src/markup/witnesses/page-load.js';
 import { createStoredOutcomes } from '../../src/outcomes/indexed-db-store.js';
@@ -14,9 +15,21 @@ const CROSSING = 'pling.crossing:';
 /** For the new page to be parsed. Past it, the call that loaded it is unknown. */
 const PARSE_MS = 10_000;
 
+/** A damaged entry reads as absent. */
+function readJson(area: 'localStorage' | 'sessionStorage', key: string): unknown {
+  try {
+    return JSON.parse(readStored(area, key) ?? 'null');
+  } catch {
+    return undefined;
+  }
+}
+
+const isWrite = (item: unknown): item is UnansweredWrite =>
+  isObject(item) && Array.isArray(item.ids);
+
 /** In localStorage, since the retry may find the app in another tab. */
 const shelf: Shelf = {
-  read: () => JSON.parse(readStored('localStorage', UNANSWERED) ?? '[]') as UnansweredWrite[],
+  read: () => [readJson('localStorage', UNANSWERED)].flat().filter(isWrite),
   write: (writes) =>
     writeStored('localStorage', UNANSWERED, writes.length ? JSON.stringify(writes) : undefined),
 };
@@ -49,12 +62,13 @@ function parsed(): Promise<boolean> {
 
 /** Finishes the call that loaded this page, if one did. */
 export function finishCrossing(app = '', page: Declarations, isClosed: () => boolean): void {
-  const text = readStored('sessionStorage', CROSSING + app);
-  if (!text) return;
+  const stored = readJson('sessionStorage', CROSSING + app);
+  if (!stored) return;
   writeStored('sessionStorage', CROSSING + app, undefined);
-  const crossing = JSON.parse(text) as Crossing & { leftAt: number };
-  const load = crossing.departure.heard.find((fact) => fact.witness === 'page load')!;
+  const crossing = stored as Crossing & { leftAt: number };
+  // If it is damaged this rejects, and its call reads as unknown.
   const arrival = async (): Promise<Arrival> => {
+    const load = crossing.departure.heard.find((fact) => fact.witness === 'page load')!;
     if (!(await parsed())) return { end: 'missed' };
     await nextTask();
     return { ...readArrival(window, load, crossing.leftAt), isClosed: isClosed() };

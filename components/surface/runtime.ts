@@ -148,7 +148,7 @@ export function createRuntime(host: SurfaceHost): Runtime {
     if (element.isConnected) diagnosing ??= setTimeout(diagnose, DIAGNOSE_AFTER_MS);
   });
   refresh();
-  trackSuccession(element, page);
+  trackSuccession(element, page, allowlist);
   finishCrossing(surface.app, page, () => {
     const exposed = allowlist();
     return typeof exposed !== 'function' && !exposed.length;

@@ -1,18 +1,23 @@
-import type { Declarations } from '../../src/core/declarations.js';
+import type { Declarations, Successor } from '../../src/core/declarations.js';
+import type { Scope } from '../../src/core/session.js';
 import type { SurfaceElement } from './host.js';
 
 type Loadable = SurfaceElement & { load?(): Promise<unknown> };
 
-const pages = new WeakMap<Element, Declarations>();
+const pages = new WeakMap<Element, () => Successor>();
 
 /** Lets a call go on when a page swaps its surface for another of the same app, as Turbo does. */
-export function trackSuccession(element: SurfaceElement, page: Declarations): void {
-  pages.set(element, page);
+export function trackSuccession(
+  element: SurfaceElement,
+  page: Declarations,
+  expose: () => Scope,
+): void {
+  pages.set(element, () => ({ page, expose: expose() }));
   page.successor = () => {
     if (element.isConnected) return undefined;
     const all = document.getElementsByTagName('pling-surface') as Iterable<Loadable>;
     const next = [...all].find(({ app }) => app === element.app);
     next?.load?.().catch(() => {});
-    return (next && pages.get(next)) ?? 'awaited';
+    return (next && pages.get(next)?.()) ?? 'awaited';
   };
 }

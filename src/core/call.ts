@@ -1,3 +1,4 @@
+import type { Successor } from './declarations.js';
 import type { Departure } from './departure.js';
 import type { Heard } from './heard.js';
 import type { Execution, Stage } from './receipt.js';
@@ -78,6 +79,11 @@ export class Call {
 
   /** @internal Told what a step's witnesses heard, and which of it decided. */
   hear(_heard: readonly Heard[], _decided: readonly Heard[]): void {}
+
+  /** @internal What its caller may use of a surface that took its own's place, if it may see any. */
+  allowsOn(_successor: Successor): Allows | undefined {
+    return this.allows;
+  }
 
   /** @internal */
   protected inScope(_id: string): boolean {

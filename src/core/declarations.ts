@@ -2,6 +2,7 @@ import type { Dispose } from './action.js';
 import type { Diagnostic } from './diagnostic.js';
 import { ledgerOf, type Registry } from './registry.js';
 import { createScriptSource, declaredTwice } from './script-source.js';
+import type { Scope } from './session.js';
 import type { Binding, Source } from './source.js';
 
 /** All of a registry's sources, read as one. */
@@ -17,7 +18,12 @@ export interface Declarations extends Source {
   waitUntil(promise: unknown): void;
   onPromise(listener: (promise: unknown) => void): Dispose;
   /** Set by an element. Once that has left the document, it gives the one that took its place. */
-  successor?: () => Declarations | 'awaited' | undefined;
+  successor?: () => Successor | 'awaited' | undefined;
+}
+
+export interface Successor {
+  readonly page: Declarations;
+  readonly expose: Scope;
 }
 
 const opened = new WeakMap<Registry, Declarations>();

@@ -1,7 +1,7 @@
 import type { Declarations } from './declarations.js';
 import { toDifference, type Difference } from './evidence.js';
 import type { Heard, HeardLoad } from './heard.js';
-import { comparePictures, takePicture, type Picture } from './picture.js';
+import { comparePictures, concealed, takePicture, type Picture } from './picture.js';
 import type { Receipt } from './receipt.js';
 import type { Allows } from './session.js';
 import { judge, type Terms, type Verdict } from './verdict.js';
@@ -10,6 +10,7 @@ import { heardWhole } from './witnesses/changes.js';
 /** What a call takes along when it loads a page, so that the new page can finish it. Plain JSON. */
 export interface Departure {
   readonly action: Receipt['action'];
+  readonly record?: string;
   readonly terms: Terms;
   readonly heard: readonly Heard[];
   readonly picture: Picture;
@@ -48,31 +49,34 @@ function afterLeaving(fact: Heard, load: Partial<HeardLoad>): Heard | [] {
 /** Judges a call on the page that it loaded. */
 export function judgeArrival(
   page: Declarations,
-  { action, terms, heard: before, picture }: Departure,
+  { action, record, terms, heard: before, picture }: Departure,
   { asksForPassword, isClosed, ...arrival }: Arrival,
 ): { heard: Heard[]; verdict: Verdict; difference?: Difference } {
   if (arrival.end !== 'arrived') {
     const heard = before.flatMap((fact) => afterLeaving(fact, arrival));
     return { heard, verdict: judge(heard, terms) };
   }
-  const delta = comparePictures(picture, takePicture(page, unrestricted));
-  const offersIt = !!page.resolve(action.id);
+  const now = takePicture(page, unrestricted);
+  const seen = comparePictures(picture, now);
+  // A page that refuses a form may leave its list out, or draw the old values again.
+  const showsSave = seen.rows.some(
+    ({ list, id, before: was, after: is }) =>
+      [picture, now].every(({ lists }) => lists.includes(list)) && (!was || (!is && id === record)),
+  );
+  const posted = before.some((fact) => fact.witness === 'page load' && fact.role === 'decides');
   let shows: HeardLoad['shows'];
-  if (offersIt && !arrival.redirected) shows = 'the same form';
-  else if (!offersIt && arrival.redirected && asksForPassword) shows = 'a sign-in form';
+  if (page.resolve(action.id)) {
+    if (!arrival.redirected && !showsSave) shows = 'the same form';
+  } else if (asksForPassword && (posted || arrival.redirected)) shows = 'a sign-in form';
 
+  const delta = isClosed ? concealed(seen) : seen;
   const heard = [
     ...before.flatMap((fact) => afterLeaving(fact, { ...arrival, shows })),
     ...delta.after.feedback.map(({ severity, message, field }): Heard => {
       const passing = picture.snapshot.feedback.some((old) => old.message === message);
-      const words = isClosed ? { message: 'It does not expose why.' } : { message, field };
-      return { witness: 'feedback', severity, passing, ...words };
+      return { witness: 'feedback', severity, message, field, passing };
     }),
     ...heardWhole(delta),
   ];
-  return {
-    heard,
-    verdict: judge(heard, terms),
-    difference: isClosed ? undefined : toDifference(delta),
-  };
+  return { heard, verdict: judge(heard, terms), difference: toDifference(delta) };
 }

@@ -18,6 +18,9 @@ interface HeardHttp {
   /** One that `decides` is the save. A `read` is waited for, and an `aside` is not. */
   readonly role: 'decides' | 'read' | 'aside';
   readonly status?: number;
+  readonly redirected?: boolean;
+  /** It began before the step's last gesture, as an autosave or a field's check does. */
+  readonly early?: boolean;
 }
 
 export interface HeardRequest extends HeardHttp {
@@ -34,7 +37,6 @@ export interface HeardLoad extends HeardHttp {
   readonly end: 'open' | 'arrived' | 'stayed' | 'elsewhere' | 'missed';
   /** Unix milliseconds. */
   readonly startedAt: number;
-  readonly redirected?: boolean;
   /** What the new page holds that is as likely after a refusal as after a save. */
   readonly shows?: 'the same form' | 'a sign-in form';
 }
@@ -70,8 +72,11 @@ export interface HeardChange {
 /** The control that the call operated, as it stands now. */
 export interface HeardControl {
   readonly witness: 'control';
-  /** `held`: it had the value already. `invalid`: it is marked so, maybe since before the call. */
-  readonly is: 'held' | 'disabled' | 'invalid' | 'unset';
+  /**
+   * `held`: it had the value already. `unsaved`: the same, but from a call that was not done.
+   * `invalid`: it is marked so, maybe since before the call.
+   */
+  readonly is: 'held' | 'unsaved' | 'disabled' | 'invalid' | 'unset';
   readonly message?: string;
 }
 

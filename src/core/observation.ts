@@ -48,6 +48,7 @@ export class Observation {
   readonly #stopHearingApp: Dispose;
   #changes: ChangeWitness | undefined;
   #lookIsDue = false;
+  #stopped = false;
   #resume: (() => void) | undefined;
 
   constructor(setting: ObservationSetting, call: Call, step: Step, watch: PageWatch) {
@@ -70,6 +71,15 @@ export class Observation {
     this.#changes = new ChangeWitness(gesture, this.#watch.delta);
   }
 
+  /** Notes what has changed, and whose doing it is. */
+  look(): void {
+    try {
+      if (!this.#stopped) this.#read();
+    } catch {
+      // A reader of the page's threw. It will again before the verdict, which fails the call.
+    }
+  }
+
   /** Waits until the step's work has ended, and then for as long as the verdict asks. */
   async verdict(): Promise<Verdict> {
     const { limits, settle = defaultSettle } = this.#setting;
@@ -82,7 +92,7 @@ export class Observation {
     let patience: Patience | undefined;
     for (let last = Date.now(); ;) {
       await settle();
-      this.#look();
+      this.#read();
       const gap = Math.min(Date.now() - last, LONGEST_GAP_MS);
       last = Date.now();
       waited += gap;
@@ -121,7 +131,7 @@ export class Observation {
     while (Date.now() < until) {
       await this.#activity(this.awaitsSave ? LINGERING_POLL_MS : POLL_MS);
       await nextTask();
-      this.#look();
+      this.#read();
       const verdict = this.judge();
       if (!this.awaitsSave && !this.#isBusy()) return verdict;
     }
@@ -170,6 +180,7 @@ export class Observation {
   }
 
   stop(): void {
+    this.#stopped = true;
     this.#stopHearingApp();
     this.#watch.onActivity = undefined;
     this.gesture?.stop();
@@ -209,7 +220,7 @@ export class Observation {
     return this.gesture || page.watchable() ? limits.quietMs : 0;
   }
 
-  #look(): void {
+  #read(): void {
     const delta = this.#watch.look();
     const owned = this.gesture?.owns() ?? true;
     this.#changes?.look(delta, owned);
@@ -222,11 +233,7 @@ export class Observation {
     if (!this.gesture || this.#lookIsDue) return;
     this.#lookIsDue = true;
     queueMicrotask(() => {
-      try {
-        if (this.#watch.onActivity) this.#look();
-      } catch {
-        // A reader of the page's threw. It will again at the next look, which fails the call.
-      }
+      this.look();
       this.#lookIsDue = false;
     });
   }

@@ -1,7 +1,7 @@
+import type { Call } from './call.js';
 import type { Declarations } from './declarations.js';
 import { compare, takeSnapshot, type Delta, type Snapshot } from './evidence.js';
-import { comparePictures, takePicture, type Picture } from './picture.js';
-import type { Allows } from './session.js';
+import { comparePictures, concealed, takePicture, type Picture } from './picture.js';
 import type { Watch, WatchTarget } from './source.js';
 
 /** How long a page has to put a new surface where it took one away. */
@@ -14,30 +14,36 @@ export class PageWatch {
   delta: Delta | undefined;
   onActivity: (() => void) | undefined;
   readonly #page: Declarations;
-  readonly #allows: Allows;
+  readonly #call: Call;
   readonly #watch: Watch;
   #left: { readonly picture: Picture; readonly at: number } | undefined;
 
-  constructor(page: Declarations, allows: Allows, target: WatchTarget) {
+  constructor(page: Declarations, call: Call, target: WatchTarget) {
     this.#page = page;
-    this.#allows = allows;
-    this.before = takeSnapshot(page, allows);
+    this.#call = call;
+    this.before = takeSnapshot(page, call.allows);
     this.#watch = page.watch(target, () => this.onActivity?.());
   }
 
   look(): Delta {
     const next = this.#left && this.#page.successor?.();
-    if (!next) return (this.delta = compare(this.#page, this.#allows, this.before, this.#watch));
+    if (!next)
+      return (this.delta = compare(this.#page, this.#call.allows, this.before, this.#watch));
     if (next === 'awaited') return this.delta!;
-    return (this.delta = comparePictures(this.#left!.picture, takePicture(next, this.#allows)));
+    const allows = this.#call.allowsOn(next);
+    const delta = comparePictures(
+      this.#left!.picture,
+      takePicture(next.page, allows ?? (() => false)),
+    );
+    return (this.delta = allows ? delta : concealed(delta));
   }
 
   /** The surface is being taken out of the document. Its markup can be read for the last time. */
   leave(): void {
     if (this.#left) return;
-    this.delta ??= compare(this.#page, this.#allows, this.before, this.#watch);
-    const { rows } = takePicture(this.#page, this.#allows);
-    this.#left = { picture: { snapshot: this.before, rows }, at: Date.now() };
+    this.delta ??= compare(this.#page, this.#call.allows, this.before, this.#watch);
+    const picture = takePicture(this.#page, this.#call.allows);
+    this.#left = { picture: { ...picture, snapshot: this.before }, at: Date.now() };
   }
 
   get hasLeft(): boolean {

@@ -9,21 +9,25 @@ import { visibleLists } from './view.js';
 /** Of a longer page, only the first rows are compared. */
 const MAX_ROWS = 200;
 
+export const CONCEALED = 'The new page shows this caller nothing.';
+
 /** A page as JSON, to compare with the one that replaces it, where no mutation tells what changed. */
 export interface Picture {
   readonly snapshot: Snapshot;
+  readonly lists: readonly string[];
   readonly rows: readonly { list: string; id: string; fields: Fields }[];
 }
 
 export function takePicture(page: Declarations, allows: Allows): Picture {
   const snapshot = takeSnapshot(page, allows);
   const rows: Picture['rows'][number][] = [];
-  for (const list of visibleLists(page, allows)) {
+  const lists = visibleLists(page, allows);
+  for (const list of lists) {
     for (const id of list.ids(0, MAX_ROWS - rows.length)) {
       rows.push({ list: list.name, id, fields: list.get(id, allows)?.fields ?? {} });
     }
   }
-  return { snapshot, rows };
+  return { snapshot, lists: lists.map(({ name }) => name), rows };
 }
 
 /** All the new page's feedback counts as new. */
@@ -44,4 +48,10 @@ export function comparePictures(old: Picture, now: Picture): Delta {
     if (!after.has(key)) rows.push({ list, id, before: fields });
   }
   return { before: { ...old.snapshot, feedback: [] }, after: now.snapshot, rows, reordered: false };
+}
+
+/** For a new page that the caller may not see: only the kinds of its feedback are kept. */
+export function concealed({ before, after }: Delta): Delta {
+  const feedback = after.feedback.map(({ id, severity }) => ({ id, severity, message: CONCEALED }));
+  return { before, after: { ...before, feedback }, rows: [], reordered: false };
 }

@@ -11,7 +11,7 @@ import type { Execution, Receipt } from './receipt.js';
 import type { Binding } from './source.js';
 import type { Step, StepContext } from './step.js';
 import { toExecution, toFailure } from './to-execution.js';
-import { judge, type Verdict } from './verdict.js';
+import { judge, mayHaveSaved, type Verdict } from './verdict.js';
 import { heardRejection } from './witnesses/app.js';
 
 /** A script's read touches nothing, so it needs neither a turn nor evidence. */
@@ -40,7 +40,7 @@ export async function runSteps(
   let data: unknown;
   let verdict: Verdict | undefined;
 
-  function contextOf(): StepContext {
+  function contextOf(step: Step): StepContext {
     return {
       get signal() {
         return call.signal;
@@ -48,11 +48,16 @@ export async function runSteps(
       session: call.session,
       start() {
         call.check();
+        if (watch?.hasLeft) throw coreError('ACTION_UNAVAILABLE', 'Its surface has left the page.');
         if (call.state === 'started') return;
         call.advance('started');
         call.enter('handler');
       },
-      follow: (gesture) => observation!.follow(gesture),
+      follow(gesture) {
+        observation!.follow(gesture);
+        offerDeparture(step, observation!);
+      },
+      look: () => observation?.look(),
       wake: () => observation?.wake(),
     };
   }
@@ -68,7 +73,13 @@ export async function runSteps(
     call.leave = () => {
       watch!.leave();
       observed.judge();
-      return { action, terms, heard: observed.heard, picture: takePicture(page, unrestricted) };
+      return {
+        action,
+        record,
+        terms,
+        heard: observed.heard,
+        picture: takePicture(page, unrestricted),
+      };
     };
   }
 
@@ -90,7 +101,7 @@ export async function runSteps(
 
   try {
     if (touchesPage(binding) || expect) {
-      watch = new PageWatch(page, call.allows, { action: binding.id, record });
+      watch = new PageWatch(page, call, { action: binding.id, record });
     }
     for (const step of call.steps) {
       if (verdict) call.hear(observation?.heard ?? [], verdict.restsOn);
@@ -98,9 +109,8 @@ export async function runSteps(
       verdict = undefined;
       observation = watch && new Observation(setting, call, step, watch);
       call.leave = undefined;
-      data = step.run(contextOf());
+      data = step.run(contextOf(step));
       if (isThenable(data)) data = await boundedWait(data, limits.handlerMs, giveUp);
-      if (observation?.gesture) offerDeparture(step, observation);
       if (step.terms.handler) observation?.app.add(RESOLVED);
       verdict = observation ? await observation.verdict() : judge([RESOLVED], step.terms);
       if (verdict.status !== 'done') break;
@@ -108,7 +118,9 @@ export async function runSteps(
     if (!observation) return end(verdict!, [RESOLVED]);
     if (verdict!.status === 'done') call.enter('evidence');
     const execution = end(verdict!, observation.heard, observation.difference());
-    await observation.gesture?.settle(verdict!);
+    const tidying = observation.gesture?.settle(verdict!);
+    // A control's adapter may never end, and the verdict stands all the same.
+    if (tidying) await boundedWait(tidying, limits.busyMs, () => new Error()).catch(() => {});
     if (observation.awaitsSave) {
       const later = linger(observation).catch(() => undefined);
       return { ...execution, later: later.finally(stop) };
@@ -121,14 +133,21 @@ export async function runSteps(
       call.hear([rejection], [rejection]);
     }
     let difference: Difference | undefined;
+    let inDoubt = verdict?.status === 'unknown';
     try {
       if (!isCallError(thrown)) setting.onError?.(thrown, call.capability);
+      if (observation?.gesture) {
+        // A page that saves as it is filled may have, before the step had to stop.
+        observation.judge();
+        inDoubt ||= mayHaveSaved(observation.heard);
+        call.hear(observation.heard, []);
+      }
       watch?.look();
       difference = observation?.difference();
     } catch {
       // Reading the page may be the very thing that threw.
     }
     stop();
-    return toFailure(thrown, call.was('started'), difference, verdict?.status === 'unknown');
+    return toFailure(thrown, call.was('started'), difference, inDoubt);
   }
 }

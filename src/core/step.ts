@@ -20,6 +20,8 @@ export interface StepContext extends RunContext {
   start(): void;
   /** Has the step judged by what a gesture's witnesses hear. Call it before the first gesture. */
   follow(gesture: GestureWatch): void;
+  /** Reads the page now, while it is known whose work the running code is. */
+  readonly look: () => void;
   /** Says that a witness may have heard something. */
   readonly wake: () => void;
 }

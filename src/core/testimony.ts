@@ -12,8 +12,9 @@ const CHANGES: Record<ChangeKind, string> = {
   disabled: 'the action disabled itself',
 };
 
-function sayRequest({ method, end, status }: HeardRequest): string {
-  if (end === 'answered') return `${method} was answered with ${status}`;
+function sayRequest({ method, end, status, redirected }: HeardRequest): string {
+  if (end === 'answered')
+    return `${method} was ${redirected ? 'redirected, then ' : ''}answered with ${status}`;
   if (end === 'sent to sign in') return `${method} was redirected to sign in`;
   return end === 'open' ? `${method} has no answer yet` : `${method} lost its connection`;
 }
@@ -45,6 +46,8 @@ const SAYINGS: { [Fact in Heard as Fact['witness']]: (fact: Fact) => string } = 
   control: ({ is }) =>
     ({
       held: 'the control had the value already',
+      unsaved:
+        'the control still shows the value from an earlier call that was not done, so nothing was sent. Set another value first',
       disabled: 'the control is still disabled',
       invalid: 'a field is still marked invalid',
       unset: 'the control does not show the value',

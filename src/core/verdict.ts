@@ -9,6 +9,8 @@ export interface Terms {
   /** A handler in script, whose own promise is its outcome. Else the step is a gesture. */
   readonly handler?: boolean;
   readonly read?: boolean;
+  /** It puts values in controls, and does not only click. */
+  readonly fills?: boolean;
   readonly expect?: ExpectedChange | 'none';
   /** The step is a save to a server, so no change of the page proves it. */
   readonly request?: boolean;
@@ -62,12 +64,11 @@ function fateOf(fact: Http): Fate {
   const { end, status = 0 } = fact;
   if (end === 'open' || end === 'stayed') return 'open';
   if (end !== 'answered' && end !== 'arrived') return 'lost';
-  const load = fact.witness === 'page load' ? fact : undefined;
   // After a redirect the status is the next page's, and not the save's.
-  if (load?.redirected && fact.role === 'decides' && status >= 400) return 'lost';
+  if (fact.redirected && fact.role === 'decides' && status >= 400) return 'lost';
   // A gateway's 502 to 504 says nothing of what the server behind it did.
   if (status >= 400) return status <= 500 ? 'refused' : 'lost';
-  return status || load?.redirected || fact.role === 'read' ? 'accepted' : 'lost';
+  return status || fact.redirected || fact.role === 'read' ? 'accepted' : 'lost';
 }
 
 const having = (facts: readonly Http[], fate: Fate): Http[] =>
@@ -112,19 +113,24 @@ function threw(facts: Case): Verdict | undefined {
 }
 
 function pageObjects(facts: Case): Verdict | undefined {
-  const { of, change, handler } = facts;
+  const { of, change, handler, fills, reads, vouched } = facts;
   if (handler && (some(change.own, DATA) || of('expectation')[0]?.met)) return undefined;
   // A form that was reset after its save, or has just opened, may flag its empty fields.
-  const movedOn = some(change.own, [...RECORDS, 'path', 'offered']);
+  const movedOn =
+    some(change.own, [...RECORDS, 'path']) || (!fills && change.own.includes('offered'));
   const errors = of('feedback').filter(
     ({ severity, blank }) => severity === 'error' && !(blank && movedOn),
   );
-  const error = errors.find(({ field }) => field) ?? errors.find(({ passing }) => !passing);
+  // Beside an accepted save, an error may be about a reset form, or a list that failed to reload.
+  const readFailed = reads.some((one) => fateOf(one) !== 'accepted');
+  const isClear = ({ field, blank, passing }: Of<'feedback'>): boolean =>
+    handler || !vouched.length || !(field ? blank : passing || readFailed);
+  const error = errors.find((one) => one.field && isClear(one)) ?? errors.find(isClear);
   if (error?.field) {
     return failed('VALUE_REJECTED', [error], `The page refused ${error.field}: ${error.message}`);
   }
   if (error) return failed('PAGE_REFUSED', [error], `The page refused: ${error.message}`);
-  if (errors[0]) return unlessVouched(facts, 'PAGE_REFUSED', errors[0]);
+  if (errors[0]) return unknown('NO_OUTCOME', [...vouched, errors[0]]);
   // Feedback whose kind was misspelt may be an error.
   const unclear = of('feedback').filter(({ severity }) => severity === 'warning');
   return unclear.length && !handler ? unknown('NO_OUTCOME', unclear) : undefined;
@@ -166,12 +172,20 @@ function asksThePerson({ of, change, read, expect, vouched }: Case): Verdict | u
 }
 
 /** Servers also answer 200 with a form that they refused, and redirect a stale session. */
-function doubtfulPage({ of, change }: Case): Verdict | undefined {
-  const load = of('page load').find(({ shows, role }) => shows && role === 'decides');
-  const confirmed =
-    load?.shows === 'the same form' &&
-    (some(change.own, RECORDS) || of('feedback').some(({ severity }) => severity === 'success'));
-  return load && !confirmed ? unknown('NO_OUTCOME', [load]) : undefined;
+function doubtfulPage({ of, read }: Case): Verdict | undefined {
+  const load = of('page load').find(({ shows, role }) =>
+    shows === 'a sign-in form' ? !read : shows && role === 'decides',
+  );
+  const praised = of('feedback').some(({ severity }) => severity === 'success');
+  return load && !praised ? unknown('NO_OUTCOME', [load]) : undefined;
+}
+
+function waitsBehindUndo({ of, read, expect, vouched }: Case): Verdict | undefined {
+  const undo = of('undo').find(({ end }) => end !== 'gone');
+  // What was sent during the typing is not the save that the notice holds back.
+  const saved = vouched.some((fact) => !('early' in fact && fact.early));
+  if (!undo || saved || read || expect === 'none') return undefined;
+  return unknown('NO_OUTCOME', [undo], undo.end === 'open' ? 'late' : 'quiet');
 }
 
 function vouchedFor({ of, vouched, change, expect }: Case): Verdict | undefined {
@@ -190,9 +204,7 @@ function vouchedFor({ of, vouched, change, expect }: Case): Verdict | undefined 
     : { ...done, warning: `It was accepted, but nothing was ${expect}.`, patience: 'expected' };
 }
 
-function saveIsToCome({ of, read, expect, request, heard }: Case): Verdict | undefined {
-  const undo = read || expect === 'none' ? undefined : of('undo').find(({ end }) => end !== 'gone');
-  if (undo) return unknown('NO_OUTCOME', [undo], undo.end === 'open' ? 'late' : 'quiet');
+function saveIsToCome({ request, heard }: Case): Verdict | undefined {
   if (!request) return undefined;
   const message = 'The request that saves this was not sent in time.';
   return { status: 'unknown', code: 'NO_OUTCOME', message, restsOn: heard, patience: 'late' };
@@ -220,6 +232,9 @@ function pageShowsIt({ of, change, expect, read, reads }: Case): Verdict | undef
     of('control').find((fact) => fact.is === is);
   const unset = control('unset');
   if (unset) return { ...failed('VALUE_REJECTED', [unset], unset.message), patience: 'quiet' };
+
+  const unsaved = control('unsaved');
+  if (unsaved) return unknown('NO_OUTCOME', [unsaved]);
 
   // A save behind Undo may leave a moment after its notice has.
   const patience = of('undo').length ? 'quiet' : undefined;
@@ -267,11 +282,19 @@ const RULES = [
   handlerEnded,
   asksThePerson,
   doubtfulPage,
+  waitsBehindUndo,
   vouchedFor,
   saveIsToCome,
   leftUnfinished,
   pageShowsIt,
 ];
+
+/** Whether a save has left that the server did not refuse. */
+export function mayHaveSaved(heard: readonly Heard[]): boolean {
+  return heard.some(
+    (fact) => 'role' in fact && fact.role === 'decides' && fateOf(fact) !== 'refused',
+  );
+}
 
 /** The verdict on one step, were nothing more to be heard. */
 export function judge(heard: readonly Heard[], terms: Terms): Verdict {

@@ -239,6 +239,7 @@ export function createBinding(
       const request = declared(element, 'request');
       const terms = {
         read: strictest('effect') === 'read',
+        fills: !!form || fields.length > 0,
         expect: expect(),
         request: request !== undefined,
       };

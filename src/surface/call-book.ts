@@ -7,6 +7,7 @@ import { createMemoryOutcomes } from '../outcomes/memory-store.js';
 import { OutcomeRecord } from '../outcomes/record.js';
 import type { OutcomeStore, StoredOutcome } from '../outcomes/store.js';
 import { SURFACE_PROTOCOL } from '../protocol/envelopes.js';
+import { contextAfter } from './describe.js';
 import type { SurfaceCall } from './surface-call.js';
 import { Unanswered, type Shelf } from './unanswered.js';
 
@@ -77,7 +78,7 @@ export class CallBook {
           { action, difference },
           DEFAULT_LIMITS,
         );
-        const after = evidence && { records: evidence.records, state: evidence.state };
+        const after = evidence && contextAfter(evidence);
         for (const entry of entries) {
           this.record.keep(entry, { protocol: SURFACE_PROTOCOL, id: '', ok: true, result, after });
         }

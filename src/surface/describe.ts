@@ -106,7 +106,7 @@ export class Describer {
 
   /** What spares the caller a `describe` after a call. */
   after(session: Session | undefined, evidence: Evidence): After | undefined {
-    const { records, recordsOmitted, actions, state } = evidence;
+    const { actions } = evidence;
     const seen = actions.length ? this.#memory(session).ids : undefined;
     const fresh = actions.flatMap((id) => (seen?.has(id) ? [] : (this.#page.binding(id) ?? [])));
     const capabilities = fresh.slice(0, MAX_NEW_CAPABILITIES).map((one) => toCapability(one));
@@ -115,10 +115,16 @@ export class Describer {
     const after = {
       ...(capabilities.length > 0 && { capabilities }),
       ...(capabilitiesOmitted > 0 && { capabilitiesOmitted }),
-      ...(records.length > 0 && { records }),
-      ...(recordsOmitted > 0 && { recordsOmitted }),
-      ...(state && { state }),
+      ...contextAfter(evidence),
     };
     return Object.keys(after).length ? after : undefined;
   }
+}
+
+export function contextAfter({ records, recordsOmitted, state }: Evidence): After {
+  return {
+    ...(records.length > 0 && { records }),
+    ...(recordsOmitted > 0 && { recordsOmitted }),
+    ...(state && { state }),
+  };
 }

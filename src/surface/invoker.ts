@@ -6,8 +6,8 @@ import type { Execution } from '../core/receipt.js';
 import { keyConflict, outcomeId, recall } from '../outcomes/record.js';
 import type { StoredOutcome } from '../outcomes/store.js';
 import { codedError } from '../protocol/coded-error.js';
-import type { ActionResult, InvokeResponse } from '../protocol/envelopes.js';
-import { notExposed, requireScope, type Access } from './access.js';
+import type { InvokeResponse } from '../protocol/envelopes.js';
+import { notExposed, requireScope, seesContext, type Access } from './access.js';
 import type { CallBook } from './call-book.js';
 import type { Describer } from './describe.js';
 import { failureFrom, readInput, readName, readWait } from './envelope.js';
@@ -15,6 +15,7 @@ import type { Exchange } from './exchange.js';
 import { createReplayGuard, type ReplayGuard } from './guards.js';
 import { readInvocation, type Invocation } from './invocation.js';
 import type { SurfaceOptions } from './options.js';
+import { resultOf, withoutContext } from './results.js';
 import { SurfaceCall } from './surface-call.js';
 
 /** Retries with no key whose request ids are filed with the call that they joined. */
@@ -109,7 +110,7 @@ export class Invoker {
     }
     if (key === undefined) book.unanswered.tell(id, exchange.caller);
     if (book.arrived?.id === id) exchange.hear(book.arrived.heard, book.arrived.decided);
-    return recall(stored);
+    return this.#recall(stored, exchange);
   }
 
   /** The open call that this one is a retry of. */
@@ -131,7 +132,7 @@ export class Invoker {
     const firstId = retry.key ? id : twin && this.#book.unanswered.findLost(twin);
     const stored = firstId && (await this.#book.record.standing(firstId).catch(() => undefined));
     if (!stored || !stored.crossed) throw notExposed(retry.capability);
-    if (retry.key) return recalled(stored, retry).response;
+    if (retry.key) return this.#recallFor(stored, retry, exchange).response;
     return this.#answerAgain(firstId, id, retry, exchange);
   }
 
@@ -164,7 +165,7 @@ export class Invoker {
     const { record, unanswered } = this.#book;
     await this.#replay?.(exchange.session, exchange.id, false);
     const entry = record.entry(id, false, retry.capability, retry.digest());
-    const response = recall((await record.standing(firstId)) ?? entry);
+    const response = this.#recall((await record.standing(firstId)) ?? entry, exchange);
     unanswered.tell(firstId, exchange.caller);
     record.keep(entry, response);
     return response;
@@ -177,7 +178,7 @@ export class Invoker {
     let ending: Ending;
     try {
       const [earlier] = await this.#admitInOrder(call);
-      ending = earlier ? recalled(earlier, invocation) : await this.#execute(call);
+      ending = earlier ? this.#recallFor(earlier, invocation, exchange) : await this.#execute(call);
     } catch (error) {
       const kind = call.was('started') ? 'final' : 'attempt';
       ending = { response: failureFrom(exchange.id, error), kind };
@@ -252,14 +253,28 @@ export class Invoker {
     // The same key gets the same denial, rather than a second prompt.
     const denied = !!execution.approval && !call.was('approved');
     if (denied) await call.claim?.().catch(() => {});
-    if (rival) return recalled(rival, invocation);
+    if (rival) return this.#recallFor(rival, invocation, exchange);
     const ran = !('error' in execution) || execution.error.started || call.was('started');
     const kind = ran || (denied && call.was('claimed')) ? 'final' : 'attempt';
     return { response: this.#respond(call, execution), kind, later: execution.later };
   }
 
+  /** What another page showed was read with no caller at hand, so it is held to this one's scope. */
+  #recall(stored: StoredOutcome, exchange: Exchange): InvokeResponse {
+    const response = recall(stored);
+    const hides = stored.crossed && !seesContext(this.#page, exchange.admit());
+    return hides ? withoutContext(response) : response;
+  }
+
+  #recallFor(earlier: StoredOutcome, retry: Invocation, exchange: Exchange): Ending {
+    const isRetry = earlier.fingerprint === retry.digest();
+    const response = isRetry ? this.#recall(earlier, exchange) : failureFrom('', keyConflict());
+    return { response, kind: 'earlier' };
+  }
+
   #respond(call: SurfaceCall, execution: Execution): InvokeResponse {
     const { evidence } = execution;
+    // An executor that never saw the call did not know its scope, so its evidence stays behind.
     const scoped = isTaken(call);
     call.exchange.rows = evidence?.rows;
     const after = evidence && scoped ? this.#describer.after(call.session, evidence) : undefined;
@@ -274,18 +289,4 @@ export class Invoker {
       else await record.keepAttempt(entry, response, call.was('claimed') && entry.keyed);
     }
   }
-}
-
-function recalled(earlier: StoredOutcome, retry: Invocation): Ending {
-  const isRetry = earlier.fingerprint === retry.digest();
-  return { response: isRetry ? recall(earlier) : failureFrom('', keyConflict()), kind: 'earlier' };
-}
-
-/** An executor that never saw the call did not know its scope, so its evidence stays behind. */
-function resultOf(execution: Execution, scoped: boolean): ActionResult {
-  const bound = <Part extends { changed?: { observed: boolean } }>(part: Part): Part =>
-    scoped || !part.changed ? part : { ...part, changed: { observed: part.changed.observed } };
-  return 'error' in execution
-    ? { error: bound(execution.error) }
-    : { result: bound(execution.result) };
 }

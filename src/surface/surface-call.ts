@@ -1,11 +1,13 @@
 import type { CallError } from '../core/call-error.js';
 import { Call } from '../core/call.js';
+import type { Successor } from '../core/declarations.js';
 import type { Heard } from '../core/heard.js';
 import { setLazyTimer } from '../core/lazy-timer.js';
 import type { Stage } from '../core/receipt.js';
+import type { Allows } from '../core/session.js';
 import { codedError } from '../protocol/coded-error.js';
 import { SURFACE_PROTOCOL, type ActionResult, type InvokeResponse } from '../protocol/envelopes.js';
-import { requireScope, type Access } from './access.js';
+import { accessFor, requireScope, seesContext, type Access } from './access.js';
 import type { Exchange } from './exchange.js';
 import type { Invocation } from './invocation.js';
 import type { AnswerFate, Caller, WithdrawCode } from './port.js';
@@ -125,8 +127,7 @@ export class SurfaceCall extends Call {
     try {
       this.#checkSessions();
       // A surface that is being replaced exposes nothing, which says nothing against this call.
-      if (this.stage !== 'load')
-        requireScope(this.#access, this.capability, this.record);
+      if (this.stage !== 'load') requireScope(this.#access, this.capability, this.record);
     } catch (error) {
       this.abort(error as CallError);
     }
@@ -174,6 +175,11 @@ export class SurfaceCall extends Call {
 
   respond(result: ActionResult): InvokeResponse & { ok: true } {
     return { protocol: SURFACE_PROTOCOL, id: this.requestId, ok: true, result };
+  }
+
+  override allowsOn({ page, expose }: Successor): Allows | undefined {
+    const access = accessFor(page, [expose, ...this.#access.scopes.slice(1)]);
+    return seesContext(page, access) ? access.allows : undefined;
   }
 
   protected override inScope(id: string): boolean {

@@ -37,6 +37,34 @@ describe.concurrent('rows and lone controls', () => {
     test.expect((await app.invoke('set', { record: 'o1', value: '99' })).status).toBe(status);
   });
 
+  it('is unknown, and retypes nothing, when a field saves itself and then stops the call', async (test) => {
+    const app = await stage(test);
+    await app.open(
+      list(PRICE),
+      `$('input').oninput = () => { $('input').value += '.00'; send(200); };`,
+    );
+    test.expect((await app.invoke('set', { record: 'o1', value: '99' })).status).toBe('unknown');
+    test.expect(await app.page.inputValue('#o1 input')).toBe('99.00');
+  });
+
+  it.for([
+    ['with nothing behind it is done', '', ['done', 'done']],
+    ['that is refused and stays ticked is never done', 'send(422)', ['failed', 'unknown']],
+    [
+      'whose save waits for a long timer is never done',
+      'setTimeout(() => send(422), 9000)',
+      ['unknown', 'unknown'],
+    ],
+  ] as const)('a declared checkbox %s', async ([, handler, statuses], test) => {
+    const app = await stage(test);
+    const box =
+      '<input type="checkbox" data-pling-field="paid" data-pling-action="pay" data-pling-description="Pay">';
+    await app.open(list(box), `$('input').onchange = () => { ${handler} };`);
+    for (const status of statuses) {
+      test.expect((await app.invoke('pay', { record: 'o1', value: true })).status).toBe(status);
+    }
+  });
+
   it('waits for a checkbox that ticks once it is saved', async (test) => {
     const app = await stage(test);
     await app.open(

@@ -51,6 +51,12 @@ describe.concurrent('a form that loads a page', () => {
       'done',
       /OK/,
     ],
+    [
+      '200 and a sign-in form',
+      (html) => [200, html('<input type="password">')],
+      'unknown',
+      /sign-in/,
+    ],
     ['a redirect to sign in', () => redirect('/login'), 'unknown', /sign-in/],
     ['a page with no surface', () => [500, 'Server error'], 'unknown', /page/],
   ])('is finished by that page: %s', async ([, answer, status, words], test) => {
@@ -143,6 +149,46 @@ describe.concurrent('other ways to a new page', () => {
     test
       .expect(await app.invoke('add', { text: 'a' }, { key: 'k' }))
       .toMatchObject({ status, replayed: true });
+  });
+});
+
+describe.concurrent('the new page', () => {
+  const SWAP = `document.body.replaceWith(new DOMParser().parseFromString(next, 'text/html').body);`;
+  const FETCH_NEXT = `let next; fetch('/list').then(async (answer) => (next = await answer.text()));`;
+
+  it.for([
+    ['loaded', `await send(200); location.href = '/list';`],
+    ['swapped in', `await send(200); ${SWAP}`],
+    ['swapped in at once', `send(200); ${SWAP}`],
+  ])('that is %s shows nothing to an agent with no scope on it', async ([, code], test) => {
+    const app = await stage(test, {}, ['add']);
+    app.routes.set('/list', app.html(LIST));
+    await app.open(noteForm(), FETCH_NEXT + onSubmit(code));
+    await app.page.waitForFunction('next');
+    const answer = await app.invoke('add', { text: 'a' });
+    test.expect(answer).toMatchObject({ status: 'done', basis: 'server' });
+    test.expect(JSON.stringify(answer)).not.toMatch(/Ann|Saved|c1/);
+  });
+
+  it.for([
+    ['leaves its list out', '', 'unknown'],
+    ['has one more row', LIST.replace('c1', 'c2'), 'done'],
+  ])('with the same form, that %s', async ([, list, status], test) => {
+    const app = await stage(test);
+    app.routes.set('/contact', app.html(edit(list)));
+    await app.open(edit(LIST));
+    test.expect((await app.invoke('save', EMAIL)).status).toBe(status);
+  });
+
+  it('works on when what the last one stored is damaged', async (test) => {
+    const app = await stage(test);
+    await app.page.addInitScript(() => {
+      const damaged = JSON.stringify({ format: 1, value: '{}' });
+      localStorage.setItem('pling.unanswered', damaged);
+      sessionStorage.setItem('pling.crossing:app', damaged);
+    });
+    await app.open(noteForm(), onSubmit('addRow(text);'));
+    test.expect((await app.invoke('add', { text: 'a' })).status).toBe('done');
   });
 });
 

@@ -107,9 +107,13 @@ describe("the server's answer decides", () => {
   it.concurrent.for([
     ['/users/sign_in?next=/', LOST],
     ['/notes/7', SAVED],
+    ['/gone', LOST],
   ])('a save that is redirected to %s', async ([location, wanted], test) => {
     const app = await stage(test);
-    app.routes.set('/notes', () => [303, '', { location }]).set(location.split('?')[0], 'A page');
+    app.routes
+      .set('/notes', () => [303, '', { location }])
+      .set('/notes/7', 'Note')
+      .set('/users/sign_in', 'Sign in');
     await app.open(
       noteForm(),
       onSubmit(`addRow(text); await fetch('/notes', { method: 'POST' });`),
@@ -176,6 +180,13 @@ describe('a save that starts late', () => {
     },
   );
 
+  submitting(
+    'is waited for behind Undo, though a check was sent during the typing',
+    { status: 'unknown' },
+    `addRow(text); ${undoNotice(1200, 'send(422);')}`,
+    { script: `$('input').oninput = () => send(200, 9, 'check');` },
+  );
+
   it.concurrent("fails when the person presses the notice's Undo", async (test) => {
     const app = await stage(test);
     const undo = `$('#undo').onclick = () => { clearTimeout(timer); notice.remove(); row.remove(); };`;
@@ -199,6 +210,12 @@ describe('work that is not the call’s', () => {
     script: feed,
   });
   submitting('a live feed is no outcome', NO_OUTCOME, '', { script: feed });
+  submitting('nor is a feed of records in script', NO_OUTCOME, '', {
+    script: `const rows = []; $('pling-surface').records('log', () => rows); setInterval(() => rows.push({ id: 'feed-' + rows.length }), 60);`,
+  });
+  submitting("nor is a worker's feed", NO_OUTCOME, '', {
+    script: `new Worker(URL.createObjectURL(new Blob(['setInterval(() => postMessage(Math.random()), 60)']))).onmessage = ({ data }) => addRow('feed-' + data);`,
+  });
   submitting('polling that succeeds is no save', NO_OUTCOME, '', { script: polls(200) });
   submitting('polling that succeeds does not hide a refusal', REFUSED, 'await send(422, 400);', {
     script: polls(200),
@@ -286,6 +303,20 @@ describe('what the page says', () => {
     SHOWN,
     `$('i').textContent = 'Copied'; await wait(300); $('i').textContent = '';`,
     { more: '<i data-pling-feedback="success"></i>', says: /success: Copied/ },
+  );
+  submitting(
+    'a field that was not filled fails it too',
+    { status: 'failed', code: 'VALUE_REJECTED' },
+    `$('#city').ariaInvalid = true; $('#discard').hidden = false;`,
+    {
+      more: '<input id="city" name="city" value="Oslo"><a id="discard" data-pling-action="discard" hidden>Discard</a>',
+    },
+  );
+  submitting(
+    'an error about a reload that failed does not deny the save',
+    { status: 'unknown' },
+    `await send(200); await fetch(api(500)); $('i').textContent = 'Could not load';`,
+    { more: ERROR, saves: true },
   );
   submitting('a bare alert is neither', NO_OUTCOME, `$('p').textContent = 'Hm';`, {
     says: /info: Hm/,

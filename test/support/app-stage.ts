@@ -45,7 +45,7 @@ export function useAppStage() {
   });
   afterAll(() => Promise.all([browser.close(), gateway.close()]));
 
-  return async function stage({ onTestFinished }, limits = {}) {
+  return async function stage({ onTestFinished }, limits = {}, scope?) {
     const userId = randomUUID();
     const saved = [];
     const routes = new Map([['/pling.js', readFileSync(join(ROOT, 'dist/pling.js'), 'utf8')]]);
@@ -82,7 +82,7 @@ export function useAppStage() {
     const context = await browser.newContext();
     const page = await context.newPage();
     const pageToken = await gateway.createPageToken({ userId });
-    const { token } = await gateway.createSession({ userId, agentId: 'agent' });
+    const { token } = await gateway.createSession({ userId, agentId: 'agent', scope });
     const client = new Client({ name: 'test', version: '1' });
     await client.connect(
       new StreamableHTTPClientTransport(new URL(`http://127.0.0.1:${port}/mcp`), {

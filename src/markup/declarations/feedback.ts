@@ -36,22 +36,27 @@ export function renewFeedback(element: Element): void {
   ids.delete(element);
 }
 
+/** The name of an invalid control. */
+export function fieldOf(note: Element): string | undefined {
+  const isNamed = (at: Element): unknown => attribute(at, 'name') && !matches(at, 'form,slot');
+  const named = !matches(note, MESSAGES) && closest(note, isNamed);
+  return named ? attribute(named, 'name')! : undefined;
+}
+
 export function readFeedback(page: PageIndex): Feedback[] {
   const notes = [...first(page.notes, LIMIT), ...first(page.rowNotes.values(), LIMIT).flat()];
   return notes.flatMap((element): Feedback | [] => {
     if (closest(element, isHidden) || isPrivate(element)) return [];
     const alert = matches(element, MESSAGES);
     const message = alert ? textOf(element) : complaintOf(element, page);
-    const named =
-      !alert && closest(element, (at) => attribute(at, 'name') && !matches(at, 'form,slot'));
     if (!message) return [];
     if (!ids.has(element)) ids.set(element, `aria-${++lastId}`);
-    const field = named && { field: attribute(named, 'name')! };
+    const field = fieldOf(element);
     return {
       id: ids.get(element)!,
       message,
       severity: alert ? severityOf(element) : 'error',
-      ...field,
+      ...(field && { field }),
       source: 'aria',
     };
   });

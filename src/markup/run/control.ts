@@ -8,6 +8,9 @@ import { keepingDrafts } from './keeping-drafts.js';
 import type { Operation } from './operation.js';
 import { checkConstraints, rejected } from './value-checks.js';
 
+/** Toggles and choices whose last call was not done, so what they show may not be saved. */
+const unconfirmed = new WeakSet<Element>();
+
 export function loneField(element: Element): Field {
   return { name: 'value', kind: kindOf(element)!, controls: [element as Control] };
 }
@@ -37,12 +40,15 @@ export function runControl(operation: Operation, value: unknown): Promise<void> 
 
   if (field.kind !== 'text') {
     return keepingDrafts(operation, undefined, async () => {
-      operation.acceptOnReaction(field);
       await operation.act(() => writeField(field, value), field);
-      if (!holds(field, value)) operation.accept(field);
+      const [control] = field.controls as [Control];
+      operation.tidies.push(({ status }) =>
+        unconfirmed[status === 'done' ? 'delete' : 'add'](control),
+      );
       // A controlled input shows its old value until the page has saved, and a row may leave.
       operation.inspect = (now = current()) => {
-        if (held) return [{ witness: 'control', is: 'held' }];
+        if (held)
+          return [{ witness: 'control', is: unconfirmed.has(control) ? 'unsaved' : 'held' }];
         if (!now || holds(now, value)) return [];
         return [{ witness: 'control', is: 'unset', message: rejected('value', now).message }];
       };
@@ -55,9 +61,9 @@ export function runControl(operation: Operation, value: unknown): Promise<void> 
   return keepingDrafts(operation, drafts, async () => {
     operation.act(() => type(field.controls[0]!, value), field);
     await nextTask();
-    const debounce = operation.timersFired();
-    await debounce;
-    operation.start();
+    const debounce = operation.awaitsTimers;
+    if (debounce) await operation.outwaitTimers();
+    else operation.start();
     const now = current();
     // After a wait the control may belong to another row.
     if (debounce && !now) throw rejected('value', undefined);
@@ -65,7 +71,6 @@ export function runControl(operation: Operation, value: unknown): Promise<void> 
     if (!holds(field, value)) throw rejected('value', field);
     checkConstraints(field, operation.page);
     drafts.filled();
-    operation.filled();
     const control = field.controls[0]!;
     operation.act(() => {
       const native = innerOf(control) ?? control;

@@ -73,9 +73,11 @@ export function keepFocus(near: Element): (last?: boolean) => void {
   const onGesture = (event: Event): unknown => (moved ||= event.isTrusted);
   const gestures = ['pointerdown', 'keydown'];
   for (const name of gestures) view.addEventListener(name, onGesture, true);
+  let over = false;
   return (last) => {
     if (last) for (const name of gestures) view.removeEventListener(name, onGesture, true);
-    if (moved) return;
+    if (moved || over) return;
+    over = !!last;
     if (activeIn(near) !== active) active.focus({ preventScroll: true });
     const shifted =
       active.selectionStart !== selectionStart || active.selectionEnd !== selectionEnd;

@@ -59,8 +59,7 @@ export function runForm(operation: Operation, input: JsonObject, shown: JsonObje
       // Each field gets its own render, as when a person moves from one to the next.
       await nextTask();
     }
-    const debounce = operation.timersFired();
-    if (debounce) await debounce.then(() => operation.start());
+    if (operation.awaitsTimers) await operation.outwaitTimers();
     /** Checks the form as it stands now, and gives what would be sent. */
     const check = (): {
       form: HTMLFormElement;
@@ -103,7 +102,6 @@ export function runForm(operation: Operation, input: JsonObject, shown: JsonObje
       );
     }
     drafts.filled();
-    operation.filled();
     operation.filling = false;
     // Only a native button can be a submitter; a custom one has its own way to send its value.
     const custom = submitter && (isCustom(submitter) || submitter.form !== form);

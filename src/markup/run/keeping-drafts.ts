@@ -11,12 +11,12 @@ export async function keepingDrafts(
   const refocus = keepFocus(operation.page.root);
   const undo = (): Promise<void> | undefined =>
     drafts && operation.disowned(() => drafts.undo().catch(() => {}));
+  operation.onStop(() => refocus(true));
   try {
     await gestures();
   } catch (error) {
-    // A page that saves as it changes would send the old values after a save that may stand.
-    if (!operation.isInDoubt) await undo();
-    refocus(true);
+    // A page that saves as it changes would save the old values too.
+    if (!operation.saves().length) await undo();
     throw error;
   }
   // A framework clears its form in its next render, and only then can a draft go back.
@@ -25,9 +25,9 @@ export async function keepingDrafts(
     operation.disowned(() => drafts.restore());
   }
   refocus();
-  operation.tidy = async ({ status }) => {
-    if (status === 'failed' && !operation.savesAsFilled) await undo();
+  operation.tidies.push(async ({ status }) => {
+    if (status === 'failed' && !operation.saves().some(({ early }) => early)) await undo();
     else if (drafts?.any) operation.disowned(() => drafts.restore(true));
     refocus(true);
-  };
+  });
 }

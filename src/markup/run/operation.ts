@@ -1,12 +1,13 @@
 import type { RowChange } from '../../core/change.js';
-import type { HeardControl, Witness } from '../../core/heard.js';
+import type { HeardControl, HeardLoad, HeardRequest, Witness } from '../../core/heard.js';
 import { changedKeys } from '../../core/script-list.js';
 import type { GestureWatch, StepContext } from '../../core/step.js';
 import type { Verdict } from '../../core/verdict.js';
+import { fieldOf } from '../declarations/feedback.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import type { Row } from '../declarations/records.js';
-import { isBlank, widgetOf } from '../drivers/controls.js';
-import { readField, type Field } from '../drivers/fields.js';
+import { isBlank, kindOf, valueOf, type Control } from '../drivers/controls.js';
+import { formOf, type Field } from '../drivers/fields.js';
 import { dialogWitness, type DialogWitness } from '../witnesses/dialogs.js';
 import { errorWitness } from '../witnesses/errors.js';
 import { nativeDialogWitness } from '../witnesses/native-dialogs.js';
@@ -34,7 +35,7 @@ const WITNESSES = [
   repeatedFeedbackWitness,
 ];
 
-export interface OperationOptions extends Omit<SceneOptions, 'wake'> {
+export interface OperationOptions extends Omit<SceneOptions, 'wake' | 'look'> {
   readonly context: StepContext;
   readonly row: Row | undefined;
   /** The action's element now, since a render may replace it. Throws when it cannot be used. */
@@ -50,20 +51,24 @@ export class Operation implements GestureWatch {
   readonly page: PageIndex;
   readonly witnesses: Witness[];
   filling = false;
-  /** Filling alone sent a save, so typing the old values again would send another. */
-  savesAsFilled = false;
   /** Says how the operated control stands, once the last gesture is made. */
   inspect: (() => HeardControl[]) | undefined;
   /** Puts back what the person had, once the verdict is in. */
-  tidy: ((verdict: Verdict) => Promise<void> | void) | undefined;
+  readonly tidies: ((verdict: Verdict) => unknown)[] = [];
   readonly #options: OperationOptions;
   readonly #scene: Scene;
   readonly #timers: TimerWitness;
   readonly #dialogs: DialogWitness;
   readonly #filled = new Map<string, Field>();
+  #resume: (() => void) | undefined;
 
   constructor(options: OperationOptions) {
-    const scene = new Scene({ ...options, wake: options.context.wake });
+    const { context } = options;
+    const wake = (): void => {
+      this.#resume?.();
+      context.wake();
+    };
+    const scene = new Scene({ ...options, wake, look: context.look });
     this.page = options.page;
     this.#options = options;
     this.#scene = scene;
@@ -75,7 +80,7 @@ export class Operation implements GestureWatch {
       this.#dialogs,
       { heard: () => this.inspect?.() ?? [] },
     ];
-    options.context.follow(this);
+    context.follow(this);
   }
 
   get reads(): boolean {
@@ -102,41 +107,31 @@ export class Operation implements GestureWatch {
     return this.#scene.act(() => asAgent(gesture));
   }
 
-  /** Waits for the timers that the gestures so far have set, such as a debounced binding's. */
-  timersFired(): Promise<void> | undefined {
-    return this.#timers.busy!() ? this.#timers.fired(this.#options.context.signal) : undefined;
+  /** The gestures so far have set a timer that is still to fire, such as a debounced binding's. */
+  get awaitsTimers(): boolean {
+    return this.#timers.busy();
   }
 
-  /** Call when the values are in, before the gesture that submits them. */
-  filled(): void {
-    this.savesAsFilled = this.witnesses
-      .flatMap((witness) => witness.heard())
-      .some((fact) => 'role' in fact && fact.role === 'decides');
+  /** Waits for those timers, and for the render that follows them. Throws once it is cancelled. */
+  async outwaitTimers(): Promise<void> {
+    const { signal } = this.#options.context;
+    signal.addEventListener('abort', this.#scene.wake);
+    while (!signal.aborted && (this.awaitsTimers || this.#scene.justWorked)) {
+      await new Promise<void>((resolve) => (this.#resume = resolve));
+    }
+    signal.removeEventListener('abort', this.#scene.wake);
+    this.start();
   }
 
-  /** A save has left, and nobody knows yet what became of it. */
-  get isInDoubt(): boolean {
+  /** The saves that have left so far. */
+  saves(): (HeardRequest | HeardLoad)[] {
     return this.witnesses
       .flatMap((witness) => witness.heard())
-      .some((fact) => 'role' in fact && fact.role === 'decides' && fact.end !== 'answered');
+      .flatMap((fact) => ('role' in fact && fact.role === 'decides' ? fact : []));
   }
 
-  /**
-   * Lets a toggle or a choice be its own evidence once the page has drawn something in answer to
-   * it. An app with no server may have nothing else to show.
-   */
-  acceptOnReaction(field: Field): void {
-    this.#scene.onMutation(({ target }) => {
-      const isOwnPart = field.controls.some((control) =>
-        (widgetOf(control) ?? control).contains(target),
-      );
-      if (!isOwnPart) this.accept(field);
-    });
-  }
-
-  /** From now on the field's value is the page's doing, and not merely ours. */
-  accept(field: Field): void {
-    this.#filled.delete(field.name);
+  onStop(cleanUp: () => void): void {
+    this.#scene.onStop(cleanUp);
   }
 
   /** Runs what puts the page back, as work that no call answers for. */
@@ -166,8 +161,10 @@ export class Operation implements GestureWatch {
   }
 
   isBlank(name: string): boolean {
-    const field = this.#filled.get(name);
-    return !field || isBlank(readField(field));
+    const notes = [...this.page.notes, ...[...this.page.rowNotes.values()].flat()];
+    return notes
+      .filter((note) => fieldOf(note) === name)
+      .every((note) => isBlank(valueOf(note as Control, kindOf(note, true) ?? 'text')));
   }
 
   detach(): void {
@@ -176,7 +173,7 @@ export class Operation implements GestureWatch {
 
   async settle(verdict: Verdict): Promise<void> {
     this.#options.onVerdict(verdict, this.#dialogs.question());
-    if (this.tidy) await this.tidy(verdict);
+    for (const tidy of this.tidies) await tidy(verdict);
   }
 
   stop(): void {
@@ -184,6 +181,18 @@ export class Operation implements GestureWatch {
   }
 
   #wasFilled(element: Element): boolean {
-    return [...this.#filled.values()].some(({ controls }) => controls.includes(element as never));
+    return [...this.#filled.values()].some(
+      (field) => field.controls.includes(element as Control) && !this.#standsAlone(field),
+    );
+  }
+
+  /**
+   * A toggle or a choice that no form has yet to send is itself the app's state, and an app with
+   * no server may have nothing else to show.
+   */
+  #standsAlone({ kind, controls }: Field): boolean {
+    return (
+      kind !== 'text' && !controls[0]!.form && !formOf(this.#scene.element) && !this.#timers.leftOne
+    );
   }
 }

@@ -11,6 +11,8 @@ export interface Owner {
   readonly adoptsPerson: boolean;
   hear(use: Use, result: unknown, cause: Cause): void;
   wake(): void;
+  /** A task of known cause is ending. What it changed in script, no mutation will tell. */
+  look(): void;
 }
 
 /** Whose work some code is. With no owner it is the background's: a feed, a poll or the person. */
@@ -25,7 +27,9 @@ const BACKGROUND: Cause = { owners: [], traced: true };
 /** How many promise reactions deep a cause is followed. Past that, work counts as untraced. */
 const MAX_REACTIONS = 256;
 
-const PERSON_EVENTS = ['pointerdown', 'pointerup', 'mousedown', 'click', 'keydown', 'input'];
+const PERSON_EVENTS = 'pointerdown pointerup touchend click drop keydown keyup input'.split(' ');
+/** Their events are the background's, but for the answers to what a step sent through them. */
+const FEEDS = ['XMLHttpRequest', 'WebSocket', 'EventSource', 'Worker', 'BroadcastChannel'];
 
 let unheardDepth = 0;
 
@@ -144,6 +148,7 @@ export class Causes implements Interceptor {
   async #countReactions(): Promise<void> {
     do await Promise.resolve();
     while (--this.#reactionsLeft > 0);
+    for (const owner of this.#owners) owner.look();
     this.#running = undefined;
   }
 
@@ -169,9 +174,7 @@ export class Causes implements Interceptor {
     const known = this.#through.get(event) ?? (source && this.#through.get(source));
     if (known) return known;
     const kind = (source as { [Symbol.toStringTag]?: string } | null)?.[Symbol.toStringTag];
-    if (kind === 'XMLHttpRequest' || kind === 'WebSocket' || kind === 'EventSource') {
-      return BACKGROUND;
-    }
+    if (FEEDS.includes(kind!)) return BACKGROUND;
     const isMessage = kind === 'MessagePort' && (event as MessageEvent).data !== NEXT_TASK;
     return isMessage || event.type === 'unhandledrejection' ? this.#recent?.cause : undefined;
   }

@@ -1,12 +1,10 @@
 import type { HeardRequest, Witness } from '../../core/heard.js';
 import { own } from '../dom.js';
 import { wrapAtLoad } from './globals.js';
-import type { HeardUse, Scene } from './scene.js';
+import { RENDER_MS, type HeardUse, type Scene } from './scene.js';
 
 /** Past this many requests in one step, its outcome is unknown. */
 const MAX_REQUESTS = 1000;
-/** For the page to render what a read brought. */
-const RENDER_MS = 150;
 
 interface Sent {
   readonly method: string;
@@ -27,6 +25,8 @@ interface Ending {
 
 interface Followed {
   readonly sent: Sent;
+  /** The gestures that had been made when it began. */
+  readonly gestures: number;
   readonly fact: { -readonly [Key in keyof HeardRequest]: HeardRequest[Key] };
 }
 
@@ -91,7 +91,7 @@ export function requestWitness(scene: Scene): Witness {
       role,
       end: 'open',
     };
-    const one = { sent, fact };
+    const one = { sent, fact, gestures: scene.gestures };
     if (followed.push(one) > MAX_REQUESTS) {
       Object.assign(fact, { role: 'decides', end: 'lost' });
       return;
@@ -101,7 +101,8 @@ export function requestWitness(scene: Scene): Witness {
 
     return ({ status, url: last, aborted }) => {
       Object.assign(fact, status ? { end: 'answered', status } : { end: 'lost' });
-      if (last && isSignIn(last) && !isSignIn(url!)) fact.end = 'sent to sign in';
+      fact.redirected = !!last && last !== url!.href.split('#')[0];
+      if (fact.redirected && isSignIn(last!) && !isSignIn(url!)) fact.end = 'sent to sign in';
       // The app no longer wanted it, as with a search that a newer one replaced.
       if (aborted && role === 'read') fact.role = 'aside';
       if (role === 'aside') return;
@@ -149,7 +150,8 @@ export function requestWitness(scene: Scene): Witness {
   });
 
   return {
-    heard: () => followed.map(({ fact }) => fact),
+    heard: () =>
+      followed.map(({ fact, gestures }) => ({ ...fact, early: gestures < scene.gestures })),
     busy: () => followed.some(({ fact }) => fact.end === 'open' && fact.role !== 'aside'),
   };
 }

@@ -9,6 +9,8 @@ import type { Use, Wrapped } from './globals.js';
 
 /** For how long after a gesture, or a save's answer, the page's short timers are waited for. */
 const HORIZON_MS = 2000;
+/** The same after a read, for the page to render what it brought. */
+export const RENDER_MS = 150;
 
 const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS'];
 const OBSERVED = {
@@ -36,6 +38,7 @@ export interface SceneOptions {
   readonly declared: readonly RequestPattern[];
   readonly ignored: readonly RequestPattern[];
   readonly wake: () => void;
+  readonly look: () => void;
 }
 
 /** What the witnesses of one step share: the page, and which of its work is the step's. */
@@ -45,6 +48,9 @@ export class Scene implements Owner {
   readonly element: Element;
   readonly terms: Terms;
   readonly wake: () => void;
+  readonly look: () => void;
+  /** How many gestures the step has made. */
+  gestures = 0;
   presumes = true;
   adoptsPerson = false;
   /** Unix milliseconds. Timers that are due later, such as a clock's, are not waited for. */
@@ -56,7 +62,13 @@ export class Scene implements Owner {
   readonly #cleanUps: Dispose[] = [];
 
   constructor(options: SceneOptions) {
-    ({ page: this.page, element: this.element, terms: this.terms, wake: this.wake } = options);
+    ({
+      page: this.page,
+      element: this.element,
+      terms: this.terms,
+      wake: this.wake,
+      look: this.look,
+    } = options);
     this.view = viewOf(options.element);
     this.#options = options;
     this.#causes = causesIn(this.view);
@@ -73,6 +85,7 @@ export class Scene implements Owner {
   /** Makes a gesture. What the page does in answer is the step's work. */
   act<Result>(gesture: () => Result): Result {
     this.#causes.claim(this);
+    this.gestures++;
     try {
       this.prolong();
       return gesture();

@@ -5,23 +5,24 @@ import type { Scene } from './scene.js';
 const LONGEST_MS = 1000;
 
 export interface TimerWitness extends Witness {
-  /** Resolves when the step's timers have fired, or `signal` aborts. */
-  fired(signal: AbortSignal): Promise<void> | undefined;
+  busy(): boolean;
+  /** The step has set a timer that is not waited for, and that could yet send a save. */
+  readonly leftOne: boolean;
 }
 
 /** Waits for a step's short timers: the only sign of a debounced binding, or a debounced save. */
 export function timerWitness(scene: Scene): TimerWitness {
   const pending = new Set<unknown>();
-  let onFired: (() => void) | undefined;
+  const longer = new Set<unknown>();
 
   function forget(id: unknown): void {
-    if (!pending.delete(id) || pending.size) return;
-    onFired?.();
-    scene.wake();
+    longer.delete(id);
+    if (pending.delete(id) && !pending.size) scene.wake();
   }
 
   scene.onUse(['setTimeout', 'setInterval'], ({ args, result: id, traced }) => {
     const ms = Number(args[1]) || 0;
+    if (traced && ms > LONGEST_MS) longer.add(id);
     if (!traced || ms > LONGEST_MS || Date.now() + ms > scene.horizon) return;
     pending.add(id);
     // Timers of one length fire in order, so this follows the page's, also in a throttled tab.
@@ -32,15 +33,8 @@ export function timerWitness(scene: Scene): TimerWitness {
   return {
     heard: () => [],
     busy: () => pending.size > 0,
-    fired(signal) {
-      if (!pending.size || signal.aborted) return undefined;
-      return new Promise((resolve) => {
-        onFired = () => {
-          signal.removeEventListener('abort', onFired!);
-          resolve();
-        };
-        signal.addEventListener('abort', onFired);
-      });
+    get leftOne() {
+      return longer.size > 0;
     },
   };
 }

@@ -1,9 +1,6 @@
 import type { Witness } from '../../core/heard.js';
 import { attribute, own } from '../dom.js';
-import type { Scene } from './scene.js';
-
-/** For the page to render what a response's body brought. */
-const RENDER_MS = 150;
+import { RENDER_MS, type Scene } from './scene.js';
 
 /** Waits for what a step's code is waiting for itself, since its save may come after that. */
 export function workWitness(scene: Scene): Witness {

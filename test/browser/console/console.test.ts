@@ -154,7 +154,7 @@ describe('<pling-console>', () => {
   it('asks a row action for its record, and shows the list afresh', async () => {
     const { surface } =
       await mountConsole(`<p data-pling-records="row"><label data-pling-record="r1">
-      <input type="checkbox" data-pling-field="star" data-pling-action="row.star" data-pling-expect="none" data-pling-description="Star"></label></p>`);
+      <input type="checkbox" data-pling-field="star" data-pling-action="row.star" data-pling-description="Star"></label></p>`);
     capability('row.star').click();
     enter('record', 'r1');
     enter('value', 'true');

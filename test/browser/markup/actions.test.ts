@@ -60,7 +60,7 @@ describe('buttons and lone controls', () => {
 
   it('sets a lone select, textarea and number', async () => {
     const page = mount(`
-      <select data-pling-action="sort" data-pling-expect="none" data-pling-state="sort"><option>new<option>old</select>
+      <select data-pling-action="sort" data-pling-state="sort"><option>new<option>old</select>
       <textarea data-pling-action="note" data-pling-expect="none" data-pling-state="note"></textarea>
       <input type="number" data-pling-action="size" data-pling-expect="none" data-pling-state="size">`);
     await page.run('sort', { value: 'old' });

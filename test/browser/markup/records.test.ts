@@ -25,7 +25,6 @@ describe('records', () => {
     page.list.insertAdjacentHTML('afterbegin', row('new'));
     expect(await page.ids()).to.eql(['toggle', 'remove', 'go']);
     expect((await page.context()).recordIds).to.eql(['new', 't0']);
-    page.list.onchange = ({ target }) => target.parentNode.classList.toggle('done');
     const toggled = await page.run('toggle', { record: 't0', value: true });
     expect(toggled.after.records).to.eql([{ id: 't0', fields: { done: true, text: 't0' } }]);
     expect((await page.run('remove:new')).changed.records.removed).to.eql(['new']);

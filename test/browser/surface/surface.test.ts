@@ -130,7 +130,7 @@ describe('<pling-surface>', () => {
 
   it('acts on one row, within a scope that names only that row', async () => {
     const row = (id) =>
-      `<li data-pling-record="${id}"><input type="checkbox" aria-label="Done" data-pling-field="done" data-pling-action="tick" data-pling-expect="none"></li>`;
+      `<li data-pling-record="${id}"><input type="checkbox" aria-label="Done" data-pling-field="done" data-pling-action="tick"></li>`;
     const { surface } = mount(
       `<pling-surface expose="tick"><ul data-pling-records="r">${row('a:1')}${row('b')}</ul></pling-surface>`,
     );
