@@ -93,6 +93,8 @@ export type Heard =
   | { readonly witness: 'undo'; readonly end: 'open' | 'gone' | 'pressed' }
   | { readonly witness: 'error'; readonly message: string }
   | { readonly witness: 'download' }
+  /** A save has failed, and the app has set a timer that may send it again. */
+  | { readonly witness: 'retry' }
   /** `asked`: the browser does not tell whether it blocked the tab. `posted`: it got a form. */
   | { readonly witness: 'tab'; readonly end: 'opened' | 'blocked' | 'asked' | 'posted' }
   /** Work that had not ended when the wait did. */

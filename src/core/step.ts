@@ -31,6 +31,8 @@ export interface GestureWatch {
   readonly witnesses: readonly Witness[];
   /** A form is being filled, so what changes beside its records only mirrors the typing. */
   readonly filling: boolean;
+  /** A save has ended, so what the page shows from now on is not shown ahead of it. */
+  readonly saveEnded: boolean;
   /** Whether the code that is running now is this step's work. */
   owns(): boolean;
   /** `typed` holds nothing but what the step put in a control. `other` is not the step's row. */

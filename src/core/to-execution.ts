@@ -71,11 +71,13 @@ function toError(
   unknown: boolean,
 ): Execution {
   const observed = difference?.changed.observed ? difference : undefined;
+  // It may end in the page's own words.
+  const cause = /[.!?…]$/.test(message) ? message : `${message}.`;
   const advice = unknown ? 'It may have taken effect' : 'The action had started';
   return {
     error: {
       code,
-      message: started ? `${message} ${advice}: check the page before you repeat it.` : message,
+      message: started ? `${cause} ${advice}: check the page before you repeat it.` : message,
       ...(started && { started }),
       ...(unknown && { unknown }),
       ...(observed && { changed: observed.changed }),

@@ -11,6 +11,8 @@ export interface Terms {
   readonly read?: boolean;
   /** It puts values in controls, and does not only click. */
   readonly fills?: boolean;
+  /** It ends by pressing a submit button, so what is sent before that is not the save. */
+  readonly submits?: boolean;
   readonly expect?: ExpectedChange | 'none';
   /** The step is a save to a server, so no change of the page proves it. */
   readonly request?: boolean;
@@ -71,6 +73,8 @@ function fateOf(fact: Http): Fate {
   return status || fact.redirected || fact.role === 'read' ? 'accepted' : 'lost';
 }
 
+const isEarly = (fact: Heard): boolean => 'early' in fact && !!fact.early;
+
 const having = (facts: readonly Http[], fate: Fate): Http[] =>
   facts.filter((fact) => fateOf(fact) === fate);
 
@@ -91,6 +95,13 @@ function unlessVouched({ vouched }: Case, code: CoreCode, fact: Heard, message?:
 function stillOpen({ of, writes }: Case): Verdict | undefined {
   const open = [...having(writes, 'open'), ...of('app').filter(({ end }) => end === 'open')];
   return open.length ? unknown('NO_OUTCOME', open) : undefined;
+}
+
+/** An app that has given up says so, or takes its change back. */
+function mayRetry({ of, writes, change }: Case): Verdict | undefined {
+  const gaveUp = of('feedback').length || change.takenBack || of('app').length;
+  const waits = of('retry').length && !gaveUp && having(writes, 'accepted').length < writes.length;
+  return waits ? unknown('REQUEST_FAILED', [...writes, ...of('retry')], 'late') : undefined;
 }
 
 function lostOrSplit({ writes }: Case): Verdict | undefined {
@@ -183,9 +194,16 @@ function doubtfulPage({ of, read }: Case): Verdict | undefined {
 function waitsBehindUndo({ of, read, expect, vouched }: Case): Verdict | undefined {
   const undo = of('undo').find(({ end }) => end !== 'gone');
   // What was sent during the typing is not the save that the notice holds back.
-  const saved = vouched.some((fact) => !('early' in fact && fact.early));
-  if (!undo || saved || read || expect === 'none') return undefined;
+  if (!undo || !vouched.every(isEarly) || read || expect === 'none') return undefined;
   return unknown('NO_OUTCOME', [undo], undo.end === 'open' ? 'late' : 'quiet');
+}
+
+function onlyDrafted({ of, vouched, submits, request, change }: Case): Verdict | undefined {
+  if (!submits || request || !vouched.length || !vouched.every(isEarly)) return undefined;
+  const praised = of('feedback').some(({ severity }) => severity === 'success');
+  if (praised || some(change.own, [...RECORDS, 'path'])) return undefined;
+  const message = `${sentence(vouched)} while the form was filled, but submitting it showed no outcome.`;
+  return { status: 'unknown', code: 'NO_OUTCOME', message, restsOn: vouched, patience: 'quiet' };
 }
 
 function vouchedFor({ of, vouched, change, expect }: Case): Verdict | undefined {
@@ -247,7 +265,11 @@ function pageShowsIt({ of, change, expect, read, reads }: Case): Verdict | undef
   const away = [...of('page load'), ...of('download'), ...of('tab')];
   if (away.length || expect === 'none') return done(away);
   if (expect ? meets(change.own, expect) : some(change.own, [...DATA, 'offered'])) {
-    return done([change]);
+    // A route's view may be still to come, behind a transition or a module that is loading.
+    const isBare =
+      change.own.includes('path') && !some(change.own, ['added', 'offered']) && !reads.length;
+    if (!isBare) return done([change]);
+    return done([change], some(change.own, ['removed', 'withdrawn']) ? 'expected' : 'quiet');
   }
   const praise = of('feedback').filter(({ severity }) => severity === 'success');
   if (praise.length && !expect) return done(praise);
@@ -263,15 +285,16 @@ function pageShowsIt({ of, change, expect, read, reads }: Case): Verdict | undef
 }
 
 /** What happened beside the page, which no evidence shows. */
-function notesOf({ of }: Case): Heard[] {
-  const loads = of('page load').filter((load) => fateOf(load) !== 'accepted');
+function notesOf({ of, reads }: Case): Heard[] {
+  const unfinished = reads.filter((read) => fateOf(read) !== 'accepted');
   const held = of('control').filter(({ is }) => is === 'held');
-  return [...of('download'), ...of('tab'), ...loads, ...held];
+  return [...of('download'), ...of('tab'), ...unfinished, ...held];
 }
 
 /** In order: doubt about the server comes before what the page says, and failure before success. */
 const RULES = [
   stillOpen,
+  mayRetry,
   lostOrSplit,
   appRefused,
   serverRefused,
@@ -283,6 +306,7 @@ const RULES = [
   asksThePerson,
   doubtfulPage,
   waitsBehindUndo,
+  onlyDrafted,
   vouchedFor,
   saveIsToCome,
   leftUnfinished,

@@ -13,7 +13,16 @@ import {
   same,
   type Control,
 } from './drivers/controls.js';
-import { attribute, declared, findAll, isCustom, matches, obstacle, tagOf } from './dom.js';
+import {
+  attribute,
+  declared,
+  findAll,
+  isCustom,
+  isShown,
+  matches,
+  obstacle,
+  tagOf,
+} from './dom.js';
 import {
   KEYWORDS,
   keywordsOf,
@@ -29,7 +38,6 @@ import { parseRequestPatterns, type RequestPattern } from './declarations/reques
 import { loneField, runClick, runControl } from './run/control.js';
 import { runForm } from './run/form.js';
 import { Operation } from './run/operation.js';
-import { isShown } from './witnesses/appearances.js';
 import { choicesOf, fieldSchema, formSchema, hintOf, objectSchema } from './schema/schema.js';
 import { nameOf, squeeze, wordsOf } from './text.js';
 
@@ -240,6 +248,7 @@ export function createBinding(
       const terms = {
         read: strictest('effect') === 'read',
         fills: !!form || fields.length > 0,
+        submits: !!form?.buttons.length,
         expect: expect(),
         request: request !== undefined,
       };

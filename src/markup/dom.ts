@@ -129,3 +129,12 @@ export function obstacle(element: Element, limit?: Element): string | undefined 
   }
   return undefined;
 }
+
+/** Whether it is drawn, stylesheets included. This may work out styles, so ask it of few elements. */
+export function isShown(element: Element): boolean {
+  if (!element.isConnected || closest(element, isHidden)) return false;
+  if (element.checkVisibility?.({ visibilityProperty: true }) ?? true) return true;
+  // Such an element has no box of its own to be visible.
+  const isBoxless = viewOf(element).getComputedStyle(element).display === 'contents';
+  return isBoxless && isShown(parentOf(element)!);
+}

@@ -1,3 +1,4 @@
+import { setTimeout as latency } from 'node:timers/promises';
 import { describe, it } from 'vitest';
 import { noteForm, onSubmit, useAppStage } from '../support/app-stage.js';
 import { eventually } from '../support/pling.js';
@@ -88,6 +89,16 @@ describe.concurrent('a read', () => {
     test.expect((await app.invoke('go')).changed.added).toMatchObject([{ id: 'second' }]);
   });
 
+  it("waits for a new route's view", async (test) => {
+    const app = await stage(test);
+    app.routes.set('/view.js', async () => (await latency(200), [200, `addRow('lazy');`]));
+    await app.open(
+      button(READ),
+      onClick(`history.pushState(null, '', '/next'); await import('/view.js');`),
+    );
+    test.expect((await app.invoke('go')).changed.added).toMatchObject([{ id: 'lazy' }]);
+  });
+
   it('fails when its rows could not be fetched', async (test) => {
     const app = await stage(test);
     await app.open(button(READ), onClick(`$('b').textContent = 2; await fetch(api(500));`));
@@ -100,7 +111,9 @@ describe.concurrent('a read', () => {
       fetch(api(200, 5000), first).catch(() => {}); first.abort();
       fetch(api(404, 9, 'avatar')); await send(200, 50, 'graphql'); addRow('found');`;
     await app.open(button(READ), onClick(search));
-    test.expect(await app.invoke('go')).toMatchObject({ status: 'done', basis: 'page' });
+    test
+      .expect(await app.invoke('go'))
+      .toMatchObject({ status: 'done', basis: 'page', warning: 'GET was answered with 404.' });
   });
 });
 

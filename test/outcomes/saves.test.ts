@@ -121,6 +121,28 @@ describe("the server's answer decides", () => {
     test.expect(await app.invoke('add', { text: 'mine' })).toMatchObject(wanted);
   });
 
+  it.concurrent('a save that the app tries again after a pause', async (test) => {
+    const app = await stage(test);
+    let tries = 0;
+    app.routes.set('/notes', () => [tries++ ? 200 : 429, '']);
+    const save = `fetch(new Request('/notes', { method: 'PUT', body: text }))`;
+    await app.open(noteForm(), onSubmit(`await ${save}; await wait(2100); await ${save};`));
+    test.expect(await app.invoke('add', { text: 'mine' })).toMatchObject(SAVED);
+  });
+
+  submitting(
+    'a draft that is saved during the typing is not the save',
+    NO_OUTCOME,
+    `$('p').textContent = 'Too short';`,
+    { script: `$('input').oninput = () => send(200, 9, 'draft');` },
+  );
+  submitting(
+    'nor does a check that fails then spoil it',
+    SAVED,
+    'await wait(400); await send(200);',
+    { script: `$('input').oninput = () => send(404, 9, 'check');` },
+  );
+
   it.concurrent('a save that is sent again once its token is renewed', async (test) => {
     const app = await stage(test);
     app.routes.set('/notes', () => [app.saved.includes('token') ? 200 : 401, '']);
@@ -147,6 +169,8 @@ describe('a save that starts late', () => {
   );
   refusedAfter('a read for a token', `(await fetch(api(200, 200, 'token'))).text()`);
   refusedAfter('a digest', `crypto.subtle.digest('SHA-256', new Uint8Array(4e6))`);
+  refusedAfter('reading a cookie', `cookieStore.get('xsrf')`);
+  refusedAfter('an animation', `$('ul').animate({ opacity: 0 }, 300).finished`);
   refusedAfter('a lock', `navigator.locks.request('auth', () => {})`);
   refusedAfter('opening a database', `new Promise((go) => (indexedDB.open('app').onsuccess = go))`);
   submitting(
@@ -317,6 +341,20 @@ describe('what the page says', () => {
     { status: 'unknown' },
     `await send(200); await fetch(api(500)); $('i').textContent = 'Could not load';`,
     { more: ERROR, saves: true },
+  );
+  submitting(
+    'an error that a stylesheet reveals is read, and a hidden one is not',
+    OBJECTED,
+    `await send(200, 9, 'graphql'); $('i').className = '';`,
+    {
+      more: '<style>.off{display:none}</style><i class="off" data-pling-feedback="error">Taken</i><u class="off" data-pling-feedback="error">SECRET</u>',
+      says: /Taken/,
+    },
+  );
+  submitting(
+    'a notice that can only be closed holds no save back',
+    SHOWN,
+    `addRow(text); $('p').innerHTML = 'Saved <button aria-label="Close">×</button>';`,
   );
   submitting('a bare alert is neither', NO_OUTCOME, `$('p').textContent = 'Hm';`, {
     says: /info: Hm/,

@@ -69,6 +69,7 @@ export class ChangeWitness {
       const isNew = !last.has(key) || !sameValue(last.get(key)!.value, value);
       if (isNew && (row || !this.#gesture.filling)) this.#own.add(key);
     }
+    if (this.#gesture.saveEnded) return;
     const records = this.#counted().filter(({ row }) => row);
     // Several rows that leave together are a list that shows it is loading.
     this.#shownRecord ||= records.length === 1 || records.some(({ kind }) => kind !== 'removed');

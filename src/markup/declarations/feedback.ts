@@ -1,6 +1,6 @@
 import type { Feedback } from '../../core/change.js';
 import { isPrivate, type Control } from '../drivers/controls.js';
-import { attribute, closest, declared, isHidden, matches, own } from '../dom.js';
+import { attribute, closest, declared, isHidden, isShown, matches, own } from '../dom.js';
 import { first } from './multimap.js';
 import type { PageIndex } from './page-index.js';
 import { MESSAGES } from './records.js';
@@ -49,7 +49,7 @@ export function readFeedback(page: PageIndex): Feedback[] {
     if (closest(element, isHidden) || isPrivate(element)) return [];
     const alert = matches(element, MESSAGES);
     const message = alert ? textOf(element) : complaintOf(element, page);
-    if (!message) return [];
+    if (!message || (alert && !isShown(element))) return [];
     if (!ids.has(element)) ids.set(element, `aria-${++lastId}`);
     const field = fieldOf(element);
     return {

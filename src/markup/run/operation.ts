@@ -87,6 +87,10 @@ export class Operation implements GestureWatch {
     return !!this.#options.terms.read;
   }
 
+  get saveEnded(): boolean {
+    return !!this.#scene.lastSave;
+  }
+
   find(): Element {
     return this.#options.find();
   }

@@ -1,14 +1,5 @@
-import { closest, elementAt, findAll, isFence, isHidden, matches, own } from '../dom.js';
+import { closest, elementAt, findAll, isFence, matches, own } from '../dom.js';
 import type { Scene } from './scene.js';
-
-/** Only candidates are asked, since this may make the browser work out styles. */
-export function isShown(element: Element): boolean {
-  return (
-    element.isConnected &&
-    !closest(element, isHidden) &&
-    (element.checkVisibility?.({ visibilityProperty: true }) ?? true)
-  );
-}
 
 /**
  * Gives a function that lists the elements passing `test` which the step's work may have brought

@@ -22,6 +22,12 @@ export interface Cause {
   readonly traced: boolean;
 }
 
+interface Recent {
+  readonly cause: Cause;
+  /** It posted a message, as a framework's scheduler does. */
+  readonly posted: boolean;
+}
+
 const BACKGROUND: Cause = { owners: [], traced: true };
 
 /** How many promise reactions deep a cause is followed. Past that, work counts as untraced. */
@@ -63,7 +69,7 @@ export class Causes implements Interceptor {
   #running: Cause | undefined;
   #reactionsLeft = 0;
   /** The cause of the last two tasks, which is that of a channel's message or a stray rejection. */
-  #recent: { readonly cause: Cause } | undefined;
+  #recent: Recent | undefined;
   #personIsActing = false;
 
   constructor(view: View) {
@@ -110,7 +116,7 @@ export class Causes implements Interceptor {
     const running = this.#running;
     // Aborting an older request resumes its work within the task of whoever aborted it.
     if (!running?.owners.length) this.#running = cause;
-    this.#remember(this.#running!);
+    if (this.#running!.traced) this.#remember(this.#running!, false);
     const isCounting = this.#reactionsLeft > 0;
     this.#reactionsLeft = MAX_REACTIONS;
     if (!isCounting) void this.#countReactions();
@@ -126,7 +132,7 @@ export class Causes implements Interceptor {
     const posts = name === 'MessagePort.postMessage';
     if ((posts && args[0] === NEXT_TASK) || ownSockets.has(self as object)) return pass(args);
     const cause = this.current();
-    if (posts) this.#remember(cause);
+    if (posts) this.#remember(cause, true);
     const sends = name === 'WebSocket.send' || name === 'Worker.postMessage';
     if (name === 'XMLHttpRequest.send' || (sends && cause.traced && cause.owners.length)) {
       this.#through.set(self as object, cause);
@@ -152,12 +158,16 @@ export class Causes implements Interceptor {
     this.#running = undefined;
   }
 
-  #remember(cause: Cause): void {
-    // A framework renders all that is pending at once, so the background cannot take it over.
-    const standing = this.#recent?.cause;
-    const isLive = standing?.traced && standing.owners.some((owner) => this.#owners.has(owner));
-    if (isLive && !(cause.traced && cause.owners.length)) return;
-    const recent = (this.#recent = { cause });
+  /** A framework renders all that is pending at once, so the strongest claim to that stands. */
+  #strength({ cause, posted }: Recent): number {
+    if (!cause.owners.some((owner) => this.#owners.has(owner))) return Number(posted);
+    return cause.traced ? 3 : 2;
+  }
+
+  #remember(cause: Cause, posted: boolean): void {
+    const recent = { cause, posted };
+    if (this.#recent && this.#strength(this.#recent) > this.#strength(recent)) return;
+    this.#recent = recent;
     void nextTask()
       .then(nextTask)
       .then(() => {
@@ -176,7 +186,9 @@ export class Causes implements Interceptor {
     const kind = (source as { [Symbol.toStringTag]?: string } | null)?.[Symbol.toStringTag];
     if (FEEDS.includes(kind!)) return BACKGROUND;
     const isMessage = kind === 'MessagePort' && (event as MessageEvent).data !== NEXT_TASK;
-    return isMessage || event.type === 'unhandledrejection' ? this.#recent?.cause : undefined;
+    const recent = this.#recent;
+    if (isMessage) return recent && this.#strength(recent) ? recent.cause : undefined;
+    return event.type === 'unhandledrejection' ? recent?.cause : undefined;
   }
 
   readonly #notePerson = ({ isTrusted }: Event): void => {

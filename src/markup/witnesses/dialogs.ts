@@ -1,6 +1,6 @@
 import type { Witness } from '../../core/heard.js';
-import { CONTROLS, findAll, matches } from '../dom.js';
-import { appearances, isShown } from './appearances.js';
+import { CONTROLS, findAll, isShown, matches } from '../dom.js';
+import { appearances } from './appearances.js';
 import type { Scene } from './scene.js';
 
 const DIALOG = 'dialog,[role=dialog i],[role=alertdialog i],[aria-modal=true i]';
@@ -32,7 +32,9 @@ export function dialogWitness(scene: Scene): DialogWitness {
     question,
     heard() {
       const dialog = question();
-      return dialog ? [{ witness: 'dialog', buttons: within(dialog, BUTTON).length }] : [];
+      return dialog
+        ? [{ witness: 'dialog', buttons: within(dialog, BUTTON).filter(isShown).length }]
+        : [];
     },
   };
 }

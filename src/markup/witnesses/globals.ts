@@ -20,6 +20,25 @@ const AT_LOAD = {
   requestAnimationFrame: 'callback',
 } as const;
 
+/** What an app awaits on its way to a save, such as a token or a form's data. */
+export const AWAITED = [
+  'Request.formData',
+  'Request.json',
+  'Request.text',
+  'Blob.text',
+  'Blob.arrayBuffer',
+  'CookieStore.get',
+  'CookieStore.getAll',
+  'CacheStorage.open',
+  'Cache.match',
+  'LockManager.request',
+  'SubtleCrypto.digest',
+  'SubtleCrypto.importKey',
+  'SubtleCrypto.sign',
+  'SubtleCrypto.encrypt',
+  'SubtleCrypto.decrypt',
+] as const;
+
 const AT_FIRST_CALL = {
   clearTimeout: 'plain',
   clearInterval: 'plain',
@@ -28,19 +47,14 @@ const AT_FIRST_CALL = {
   'Worker.postMessage': 'plain',
   'IDBFactory.open': 'plain',
   'IDBDatabase.transaction': 'plain',
-  'Blob.text': 'promise',
-  'Blob.arrayBuffer': 'promise',
-  'LockManager.request': 'promise',
-  'SubtleCrypto.digest': 'promise',
-  'SubtleCrypto.importKey': 'promise',
-  'SubtleCrypto.sign': 'promise',
-  'SubtleCrypto.encrypt': 'promise',
+  'Element.animate': 'plain',
 } as const;
 
 /** Pages replace these without calling the original, so they are wrapped only for a call. */
 const DURING_CALLS = { alert: 'plain', confirm: 'plain', prompt: 'plain', open: 'plain' } as const;
 
-export type Wrapped = keyof (typeof AT_LOAD & typeof AT_FIRST_CALL & typeof DURING_CALLS);
+export type Wrapped =
+  (typeof AWAITED)[number] | keyof (typeof AT_LOAD & typeof AT_FIRST_CALL & typeof DURING_CALLS);
 
 /** One use of a wrapped function. */
 export interface Use {
@@ -129,7 +143,10 @@ export function wrapAtLoad(view: View): Globals {
 
 export function intercept(view: View, interceptor: Interceptor): void {
   const globals = wrapAtLoad(view);
-  if (!globals.wrappedForCalls) wrap(view, globals, AT_FIRST_CALL);
+  if (!globals.wrappedForCalls) {
+    wrap(view, globals, AT_FIRST_CALL);
+    wrap(view, globals, Object.fromEntries(AWAITED.map((name) => [name, 'promise'])));
+  }
   globals.wrappedForCalls = true;
   wrap(view, globals, DURING_CALLS);
   globals.interceptor = interceptor;

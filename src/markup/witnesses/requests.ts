@@ -5,6 +5,8 @@ import { RENDER_MS, type HeardUse, type Scene } from './scene.js';
 
 /** Past this many requests in one step, its outcome is unknown. */
 const MAX_REQUESTS = 1000;
+/** After a save has ended. A read that takes longer still is a long poll. */
+const REFETCH_MS = 8000;
 
 interface Sent {
   readonly method: string;
@@ -26,7 +28,7 @@ interface Ending {
 interface Followed {
   readonly sent: Sent;
   /** The gestures that had been made when it began. */
-  readonly gestures: number;
+  gestures: number;
   readonly fact: { -readonly [Key in keyof HeardRequest]: HeardRequest[Key] };
 }
 
@@ -52,7 +54,8 @@ function readFetch([input, options]: unknown[]): Sent {
   return {
     method,
     address: request?.url ?? String(input),
-    body: comparable(init.body ?? (method === 'GET' ? '' : request)),
+    // A request's own body cannot be read. Only POSTs to one address differ in what they do.
+    body: comparable(init.body ?? (method === 'POST' ? request : '')),
     fireAndForget:
       (init.keepalive ?? request?.keepalive) || (init.mode ?? request?.mode) === 'no-cors',
   };
@@ -71,11 +74,12 @@ export function requestWitness(scene: Scene): Witness {
       return undefined;
     }
     const role = sent.fireAndForget && !declared ? 'aside' : scene.roleOf(sent.method, url);
-    const isRepeat = (role === 'read' ? reads : followed).some(
+    const first = (role === 'read' ? reads : followed).find(
       (old) =>
         isSame(old.sent, sent) && (succeeded(old) || (role === 'read' && old.fact.end === 'open')),
     );
-    return isRepeat ? 'aside' : role;
+    if (first) first.gestures = scene.gestures;
+    return first ? 'aside' : role;
   }
 
   function begin(sent: Sent, use: HeardUse): ((ending: Ending) => void) | void {
@@ -107,7 +111,11 @@ export function requestWitness(scene: Scene): Witness {
       if (aborted && role === 'read') fact.role = 'aside';
       if (role === 'aside') return;
       if (succeeded(one)) for (const old of retried) if (!succeeded(old)) old.fact.role = 'aside';
-      if (role === 'decides') reads = [];
+      if (role === 'decides') {
+        reads = [];
+        const retryable = !status || status >= 500 || status === 408 || status === 429;
+        scene.lastSave = { at: Date.now(), retryable };
+      }
       scene.prolong(role === 'decides' ? undefined : RENDER_MS);
       scene.wake();
     };
@@ -150,8 +158,24 @@ export function requestWitness(scene: Scene): Witness {
   });
 
   return {
-    heard: () =>
-      followed.map(({ fact, gestures }) => ({ ...fact, early: gestures < scene.gestures })),
-    busy: () => followed.some(({ fact }) => fact.end === 'open' && fact.role !== 'aside'),
+    heard() {
+      const isEarly = ({ gestures }: Followed): boolean => gestures < scene.gestures;
+      const saved = followed.some(
+        (one) => one.fact.role === 'decides' && !isEarly(one) && succeeded(one),
+      );
+      return followed.map((one) => {
+        const early = isEarly(one);
+        // The save outweighs a check that failed during the typing.
+        const outweighed = saved && early && one.fact.end === 'answered' && !succeeded(one);
+        return { ...one.fact, early, ...(outweighed && { role: 'aside' }) };
+      });
+    },
+    busy() {
+      const awaitsReads = Date.now() - (scene.lastSave?.at ?? Infinity) < REFETCH_MS;
+      return followed.some(
+        ({ fact: { end, role } }) =>
+          end === 'open' && (role === 'decides' || (role === 'read' && awaitsReads)),
+      );
+    },
   };
 }

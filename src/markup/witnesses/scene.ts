@@ -51,6 +51,8 @@ export class Scene implements Owner {
   readonly look: () => void;
   /** How many gestures the step has made. */
   gestures = 0;
+  /** When the step's last save ended, and whether in a way that an app may try again. */
+  lastSave: { readonly at: number; readonly retryable: boolean } | undefined;
   presumes = true;
   adoptsPerson = false;
   /** Unix milliseconds. Timers that are due later, such as a clock's, are not waited for. */

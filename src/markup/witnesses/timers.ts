@@ -3,6 +3,9 @@ import type { Scene } from './scene.js';
 
 /** A longer timer is a toast's or an autosave's, and no debounce. */
 const LONGEST_MS = 1000;
+/** A timer that is set this soon after a save has failed may be the pause before another try. */
+const RETRY_SET_WITHIN_MS = 250;
+const LONGEST_RETRY_MS = 14_000;
 
 export interface TimerWitness extends Witness {
   busy(): boolean;
@@ -14,24 +17,32 @@ export interface TimerWitness extends Witness {
 export function timerWitness(scene: Scene): TimerWitness {
   const pending = new Set<unknown>();
   const longer = new Set<unknown>();
+  const retries = new Set<unknown>();
 
   function forget(id: unknown): void {
     longer.delete(id);
+    if (retries.delete(id)) scene.prolong();
     if (pending.delete(id) && !pending.size) scene.wake();
   }
 
-  scene.onUse(['setTimeout', 'setInterval'], ({ args, result: id, traced }) => {
+  scene.onUse(['setTimeout', 'setInterval'], ({ name, args, result: id, traced }) => {
+    if (!traced) return;
     const ms = Number(args[1]) || 0;
-    if (traced && ms > LONGEST_MS) longer.add(id);
-    if (!traced || ms > LONGEST_MS || Date.now() + ms > scene.horizon) return;
-    pending.add(id);
+    const { at = 0, retryable } = scene.lastSave ?? {};
+    if (ms > LONGEST_MS) {
+      longer.add(id);
+      const followsFailure = retryable && Date.now() - at < RETRY_SET_WITHIN_MS;
+      if (!followsFailure || name === 'setInterval' || ms > LONGEST_RETRY_MS) return;
+      retries.add(id);
+    } else if (Date.now() + ms <= scene.horizon) pending.add(id);
+    else return;
     // Timers of one length fire in order, so this follows the page's, also in a throttled tab.
     scene.view.setTimeout(() => forget(id), ms);
   });
   scene.onUse(['clearTimeout', 'clearInterval'], ({ args }) => forget(args[0]));
 
   return {
-    heard: () => [],
+    heard: () => (retries.size ? [{ witness: 'retry' }] : []),
     busy: () => pending.size > 0,
     get leftOne() {
       return longer.size > 0;

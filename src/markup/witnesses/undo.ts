@@ -1,6 +1,7 @@
 import type { Witness } from '../../core/heard.js';
-import { closest, CONTROLS, matches } from '../dom.js';
-import { appearances, isShown } from './appearances.js';
+import { attribute, closest, CONTROLS, isShown, matches } from '../dom.js';
+import { textOf } from '../text.js';
+import { appearances } from './appearances.js';
 import { BUTTON } from './dialogs.js';
 import type { Scene } from './scene.js';
 
@@ -9,17 +10,32 @@ const LIVE_REGION =
 /** A live region that holds one of these is a part of the page, and no notice. */
 const CONTENT = `${CONTROLS},h1,table,[data-pling-records],[data-pling-record]`;
 
+/** A button that only closes its notice holds no save back. One with no words is a cross. */
+const CLOSES = /^(\P{L}*|x|.*(close|dismiss).*)$/iu;
+
+const captionOf = (button: Element): string =>
+  attribute(button, 'aria-label') ||
+  textOf(button) ||
+  attribute(button, 'value') ||
+  attribute(button, 'title') ||
+  '';
+
 /** Hears a new notice with a button, behind which a save may wait for the person's Undo. */
 export function undoWitness(scene: Scene): Witness {
   const appeared = appearances(scene, (element) => matches(element, BUTTON));
+  const regionsAppeared = appearances(scene, (element) => matches(element, LIVE_REGION));
+  let announced = false;
   /** Each notice's buttons, with whether it has faded in. */
   const buttons = new Map<Element, boolean>();
   let end: 'open' | 'gone' | 'pressed' | undefined;
 
   function isInNotice(button: Element): boolean {
-    const region = closest(button, (at) => matches(at, LIVE_REGION));
+    // Some toasts are announced through a separate element, and themselves lie in a landmark.
+    const selector = announced ? `${LIVE_REGION},[role=region i]` : LIVE_REGION;
+    const region = closest(button, (at) => matches(at, selector));
     return (
       !!region &&
+      !CLOSES.test(captionOf(button)) &&
       !region.querySelector(CONTENT) &&
       !region.contains(scene.element) &&
       !scene.page.scopeOf(button)?.list
@@ -27,6 +43,7 @@ export function undoWitness(scene: Scene): Witness {
   }
 
   function look(): void {
+    announced = regionsAppeared().length > 0 || announced;
     for (const button of appeared()) {
       if (!buttons.has(button) && isInNotice(button)) buttons.set(button, false);
     }

@@ -1,6 +1,9 @@
 import type { Witness } from '../../core/heard.js';
-import { attribute, own } from '../dom.js';
+import { attribute, matches, own } from '../dom.js';
+import { AWAITED } from './globals.js';
 import { RENDER_MS, type Scene } from './scene.js';
+
+const LOADERS = 'script[src],link[rel=modulepreload],link[rel=stylesheet]';
 
 /** Waits for what a step's code is waiting for itself, since its save may come after that. */
 export function workWitness(scene: Scene): Witness {
@@ -31,22 +34,18 @@ export function workWitness(scene: Scene): Witness {
       Promise.resolve(result).then(end, end);
     },
   );
-  scene.onUse(
-    [
-      'ReadableStreamDefaultReader.read',
-      'Blob.text',
-      'Blob.arrayBuffer',
-      'LockManager.request',
-      'SubtleCrypto.digest',
-      'SubtleCrypto.importKey',
-      'SubtleCrypto.sign',
-      'SubtleCrypto.encrypt',
-    ],
-    ({ result, traced }) => {
-      const end = traced && begin();
-      if (end) Promise.resolve(result).then(end, end);
-    },
-  );
+  scene.onUse(['ReadableStreamDefaultReader.read', ...AWAITED], ({ result, traced }) => {
+    const end = traced && begin();
+    if (end) Promise.resolve(result).then(end, end);
+  });
+  scene.onUse(['Element.animate'], (use) => {
+    const animation = use.result as Animation | undefined;
+    const { endTime } = animation?.effect?.getComputedTiming() ?? {};
+    if (!use.traced || !(Date.now() + Number(endTime) < scene.horizon)) return;
+    const end = begin();
+    const finish = (): void => (use.resume(), end());
+    animation!.finished.then(finish, finish);
+  });
   scene.onUse(['IDBFactory.open', 'IDBDatabase.transaction'], (use) => {
     if (!use.traced || !use.result) return;
     const end = begin();
@@ -64,7 +63,13 @@ export function workWitness(scene: Scene): Witness {
     // A hidden tab draws no frames.
     if (traced && !document.hidden) scene.view.requestAnimationFrame(begin());
   });
-  scene.onMutation(({ target, attributeName }) => {
+  scene.onMutation(({ target, attributeName, addedNodes }) => {
+    // A bundler fetches a route's code this way.
+    for (const node of target === document.head ? addedNodes : []) {
+      if (own(node, 'nodeType') !== 1 || !matches(node as Element, LOADERS)) continue;
+      const end = begin();
+      for (const type of ['load', 'error']) node.addEventListener(type, end, { once: true });
+    }
     markedBusy ||= attributeName === 'aria-busy' && target === document.documentElement;
   });
 
