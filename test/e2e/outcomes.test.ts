@@ -165,7 +165,7 @@ describe('the truth about a write', () => {
   ])('a write whose result is %s is still done, on the same socket', async (_, result) => {
     const { dials } = relay;
     await page.evaluate(`void (window.during = ${String(result)})`);
-    expect(await finished(send('big'))).toMatchObject({
+    expect(await finished(send(crypto.randomUUID()))).toMatchObject({
       status: 'done',
       warning: expect.any(String),
     });

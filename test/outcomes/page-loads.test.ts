@@ -199,13 +199,13 @@ describe.concurrent('a retry with no key', () => {
     const giveUp = new AbortController();
     app.posts = 0;
     app.routes.set('/contact', () => (app.posts++, arrived.resolve(), held.promise));
+    await app.page.evaluate(() => addEventListener('pling-audit', () => (window.audited = true)));
     const first = app.invoke(...call, {}, { signal: giveUp.signal }).catch(() => {});
-    const audited = app.page.evaluate(
-      () => new Promise((resolve) => addEventListener('pling-audit', () => resolve())),
-    );
     await arrived.promise;
     giveUp.abort();
-    await Promise.all([first, audited.catch(() => {})]);
+    await first;
+    // A page that is loading another cannot be asked.
+    if (call[0] === 'add') await app.page.waitForFunction('window.audited');
     return held.resolve;
   }
   const POST = onSubmit(`await fetch('/contact', { method: 'POST' });`);

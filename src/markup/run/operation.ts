@@ -120,7 +120,8 @@ export class Operation implements GestureWatch {
   async outwaitTimers(): Promise<void> {
     const { signal } = this.#options.context;
     signal.addEventListener('abort', this.#scene.wake);
-    while (!signal.aborted && (this.awaitsTimers || this.#scene.justWorked)) {
+    const isRendering = (): boolean => this.#scene.justWorked && Date.now() < this.#scene.horizon;
+    while (!signal.aborted && (this.awaitsTimers || isRendering())) {
       await new Promise<void>((resolve) => (this.#resume = resolve));
     }
     signal.removeEventListener('abort', this.#scene.wake);

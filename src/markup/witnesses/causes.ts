@@ -171,8 +171,7 @@ export class Causes implements Interceptor {
     void nextTask()
       .then(nextTask)
       .then(() => {
-        if (this.#recent !== recent) return;
-        this.#recent = undefined;
+        if (this.#recent === recent) this.#recent = undefined;
         for (const owner of cause.traced ? cause.owners : []) owner.wake();
       });
   }
