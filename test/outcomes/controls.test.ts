@@ -159,7 +159,7 @@ describe.concurrent('what opens beside the page', () => {
     const dialog = { message: test.expect.stringMatching(/dialog .*open/) };
     test.expect(await app.invoke('go')).toMatchObject({ status: 'unknown', ...dialog });
     test.expect(await app.invoke('go')).toMatchObject({ code: 'ACTION_UNAVAILABLE', ...dialog });
-    await app.page.getByText('No').click();
+    await app.page.getByRole('button', { name: 'No', exact: true }).click();
     test.expect((await app.invoke('go')).status).toBe('unknown');
   });
 

@@ -73,7 +73,7 @@ describe.concurrent('a form that loads a page', () => {
   it('is not finished by a later page than its own', async (test) => {
     const app = await contactApp(test, () => [200, '<a href="/list">On</a>']);
     const answer = app.invoke('save', EMAIL);
-    await app.page.getByText('On').click();
+    await app.page.getByRole('link').click();
     test.expect((await answer).status).toBe('unknown');
   });
 
