@@ -222,8 +222,10 @@ function vouchedFor({ of, vouched, change, expect }: Case): Verdict | undefined 
     : { ...done, warning: `It was accepted, but nothing was ${expect}.`, patience: 'expected' };
 }
 
-function saveIsToCome({ request, heard }: Case): Verdict | undefined {
-  if (!request) return undefined;
+function saveIsToCome({ of, request, heard }: Case): Verdict | undefined {
+  // A control that had its value already was not touched.
+  if (!request || of('control').some(({ is }) => is === 'held' || is === 'unsaved'))
+    return undefined;
   const message = 'The request that saves this was not sent in time.';
   return { status: 'unknown', code: 'NO_OUTCOME', message, restsOn: heard, patience: 'late' };
 }

@@ -69,7 +69,7 @@ describe.concurrent('rows and lone controls', () => {
   it('waits for a checkbox that ticks once it is saved', async (test) => {
     const app = await stage(test);
     await app.open(
-      '<input type="checkbox" aria-label="Public" data-pling-action="share">',
+      '<input type="checkbox" aria-label="Public" data-pling-action="share" data-pling-request="/api/save">',
       `$('input').onclick = async (event) => { event.preventDefault(); await send(200, 1200); $('input').checked = true; };`,
     );
     test.expect(await app.invoke('share', { value: true })).toMatchObject({ basis: 'server' });
