@@ -8,7 +8,7 @@ import { nextTask } from './next-task.js';
 import type { PageWatch } from './page-watch.js';
 import type { Feedback } from './change.js';
 import type { GestureWatch, Step } from './step.js';
-import { judge, type Patience, type Verdict } from './verdict.js';
+import { isSave, judge, type Patience, type Verdict } from './verdict.js';
 import { appWitness, type AppWitness } from './witnesses/app.js';
 import { ChangeWitness, heardWhole } from './witnesses/changes.js';
 import { FeedbackWitness } from './witnesses/feedback.js';
@@ -118,8 +118,7 @@ export class Observation {
   get awaitsSave(): boolean {
     return this.heard.some(
       (fact) =>
-        (fact.witness === 'app' || ('role' in fact && fact.role === 'decides')) &&
-        (fact.end === 'open' || fact.end === 'stayed'),
+        (fact.witness === 'app' || isSave(fact)) && (fact.end === 'open' || fact.end === 'stayed'),
     );
   }
 

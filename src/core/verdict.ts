@@ -48,6 +48,8 @@ interface Case extends Terms {
   readonly reads: readonly Http[];
   /** The server or the app has said that it worked. */
   readonly vouched: readonly Heard[];
+  /** The page's own success feedback. */
+  readonly praise: readonly Heard[];
 }
 
 const RECORDS: readonly ChangeKind[] = ['added', 'removed', 'updated'];
@@ -72,6 +74,8 @@ function fateOf(fact: Http): Fate {
   if (status >= 400) return status <= 500 ? 'refused' : 'lost';
   return status || fact.redirected || fact.role === 'read' ? 'accepted' : 'lost';
 }
+
+export const isSave = (fact: Heard): fact is Http => 'role' in fact && fact.role === 'decides';
 
 const isEarly = (fact: Heard): boolean => 'early' in fact && !!fact.early;
 
@@ -183,12 +187,11 @@ function asksThePerson({ of, change, read, expect, vouched }: Case): Verdict | u
 }
 
 /** Servers also answer 200 with a form that they refused, and redirect a stale session. */
-function doubtfulPage({ of, read }: Case): Verdict | undefined {
+function doubtfulPage({ of, read, praise }: Case): Verdict | undefined {
   const load = of('page load').find(({ shows, role }) =>
     shows === 'a sign-in form' ? !read : shows && role === 'decides',
   );
-  const praised = of('feedback').some(({ severity }) => severity === 'success');
-  return load && !praised ? unknown('NO_OUTCOME', [load]) : undefined;
+  return load && !praise.length ? unknown('NO_OUTCOME', [load]) : undefined;
 }
 
 function waitsBehindUndo({ of, read, expect, vouched }: Case): Verdict | undefined {
@@ -198,10 +201,9 @@ function waitsBehindUndo({ of, read, expect, vouched }: Case): Verdict | undefin
   return unknown('NO_OUTCOME', [undo], undo.end === 'open' ? 'late' : 'quiet');
 }
 
-function onlyDrafted({ of, vouched, submits, request, change }: Case): Verdict | undefined {
+function onlyDrafted({ vouched, submits, request, change, praise }: Case): Verdict | undefined {
   if (!submits || request || !vouched.length || !vouched.every(isEarly)) return undefined;
-  const praised = of('feedback').some(({ severity }) => severity === 'success');
-  if (praised || some(change.own, [...RECORDS, 'path'])) return undefined;
+  if (praise.length || some(change.own, [...RECORDS, 'path'])) return undefined;
   const message = `${sentence(vouched)} while the form was filled, but submitting it showed no outcome.`;
   return { status: 'unknown', code: 'NO_OUTCOME', message, restsOn: vouched, patience: 'quiet' };
 }
@@ -247,7 +249,7 @@ function leftUnfinished({ of, reads, read }: Case): Verdict | undefined {
   return refused ? failed('REQUEST_FAILED', main) : unknown('REQUEST_FAILED', main);
 }
 
-function pageShowsIt({ of, change, expect, read, reads }: Case): Verdict | undefined {
+function pageShowsIt({ of, change, expect, read, reads, praise }: Case): Verdict | undefined {
   const control = (is: string): Of<'control'> | undefined =>
     of('control').find((fact) => fact.is === is);
   const unset = control('unset');
@@ -273,7 +275,6 @@ function pageShowsIt({ of, change, expect, read, reads }: Case): Verdict | undef
     if (!isBare) return done([change]);
     return done([change], some(change.own, ['removed', 'withdrawn']) ? 'expected' : 'quiet');
   }
-  const praise = of('feedback').filter(({ severity }) => severity === 'success');
   if (praise.length && !expect) return done(praise);
 
   const invalid = control('invalid');
@@ -317,9 +318,7 @@ const RULES = [
 
 /** Whether a save has left that the server did not refuse. */
 export function mayHaveSaved(heard: readonly Heard[]): boolean {
-  return heard.some(
-    (fact) => 'role' in fact && fact.role === 'decides' && fateOf(fact) !== 'refused',
-  );
+  return heard.filter(isSave).some((fact) => fateOf(fact) !== 'refused');
 }
 
 /** The verdict on one step, were nothing more to be heard. */
@@ -327,7 +326,7 @@ export function judge(heard: readonly Heard[], terms: Terms): Verdict {
   const of = <Name extends Heard['witness']>(witness: Name): Of<Name>[] =>
     heard.filter((fact): fact is Of<Name> => fact.witness === witness);
   const http = [...of('request'), ...of('page load')];
-  const writes = http.filter(({ role }) => role === 'decides');
+  const writes = http.filter(isSave);
   const facts: Case = {
     ...terms,
     heard,
@@ -336,6 +335,7 @@ export function judge(heard: readonly Heard[], terms: Terms): Verdict {
     writes,
     reads: http.filter(({ role }) => role === 'read'),
     vouched: [...of('app').filter(({ end }) => end === 'resolved'), ...having(writes, 'accepted')],
+    praise: of('feedback').filter(({ severity }) => severity === 'success'),
   };
   for (const rule of RULES) {
     const verdict = rule(facts);

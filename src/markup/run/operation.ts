@@ -2,7 +2,7 @@ import type { RowChange } from '../../core/change.js';
 import type { HeardControl, HeardLoad, HeardRequest, Witness } from '../../core/heard.js';
 import { changedKeys } from '../../core/script-list.js';
 import type { GestureWatch, StepContext } from '../../core/step.js';
-import type { Verdict } from '../../core/verdict.js';
+import { isSave, type Verdict } from '../../core/verdict.js';
 import { fieldOf } from '../declarations/feedback.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import type { Row } from '../declarations/records.js';
@@ -130,9 +130,7 @@ export class Operation implements GestureWatch {
 
   /** The saves that have left so far. */
   saves(): (HeardRequest | HeardLoad)[] {
-    return this.witnesses
-      .flatMap((witness) => witness.heard())
-      .flatMap((fact) => ('role' in fact && fact.role === 'decides' ? fact : []));
+    return this.witnesses.flatMap((witness) => witness.heard()).filter(isSave);
   }
 
   onStop(cleanUp: () => void): void {
