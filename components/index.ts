@@ -1,4 +1,5 @@
 import type { FrameClient, FrameOptions } from '../src/transports/parent-client.js';
+import { personAt } from '../src/markup/person.js';
 import { wrapAtLoad } from '../src/markup/witnesses/globals.js';
 import { PlingAction } from './action/action.js';
 import { PlingApproval } from './approval/approval.js';
@@ -22,7 +23,10 @@ export async function connectToFrame(
   return client.connectToFrame(frame, options);
 }
 
-if (typeof window === 'object') wrapAtLoad(window);
+if (typeof window === 'object') {
+  wrapAtLoad(window);
+  personAt(window);
+}
 
 // The surface comes first, so that its children find it as they are upgraded.
 const elements = {

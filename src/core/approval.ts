@@ -12,9 +12,21 @@ export interface ApprovalRequest {
   /** Exactly what will run. */
   readonly args: JsonObject;
   readonly record?: DataRecord;
+  /** The rows that are ticked, on which it may act: the first 100, and how many there are. */
+  readonly selection?: { readonly records: readonly DataRecord[]; readonly total: number };
+  /** The fields that hold the person's unsent edits. Approving lets the call use their form. */
+  readonly edits?: readonly string[];
+  /** Present when it is asked again: the values that changed while the form was filled. */
+  readonly changed?: readonly string[];
   readonly session?: Session;
   /** Aborts when the request is withdrawn. Close the prompt then: its answer is ignored. */
   readonly signal: AbortSignal;
+  /**
+   * @internal Call just before showing it. Waits for earlier writes and for a pause in typing, and
+   * gives the request as it stands then. Never rejects: one that no longer stands is withdrawn.
+   * Absent when the call holds the page while it asks.
+   */
+  readonly refresh?: () => Promise<Omit<ApprovalRequest, 'signal'>>;
 }
 
 /**
