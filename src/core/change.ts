@@ -1,5 +1,8 @@
 import type { Fields } from './action.js';
 
+/** Stands for text that left the page before anyone looked whether a stylesheet hid it. */
+export const UNSEEN = '\ufffc';
+
 export interface Feedback {
   /** Stable while the same element or field carries the message. */
   readonly id: string;

@@ -5,7 +5,7 @@ import { changedKeys } from './script-list.js';
 import type { Allows } from './session.js';
 import type { Feedback, RowChange } from './change.js';
 import type { Watch } from './source.js';
-import { clipFeedback, clipRecord, clipState, shown, visibleLists, visibleState } from './view.js';
+import { clipFeedback, clipRecord, clipState, visibleLists, visibleState } from './view.js';
 
 const LISTED = 5;
 const RECORDS_AFTER = 12;
@@ -96,9 +96,7 @@ function feedbackChanges(
 /** How the page differs now from `before`, as far as `allows` lets the caller see. */
 export function compare(page: Declarations, allows: Allows, before: Snapshot, watch: Watch): Delta {
   const after = takeSnapshot(page, allows);
-  const hidden = [...page.lists()].filter((list) => !shown(allows)(list));
-  const rows = watch.rows(allows).filter((row) => !hidden.some(({ name }) => name === row.list));
-  return { before, after, rows, reordered: watch.reordered() };
+  return { before, after, rows: watch.rows(allows), reordered: watch.reordered() };
 }
 
 export function toDifference({ before, after, rows, reordered }: Delta): Difference {

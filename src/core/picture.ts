@@ -1,9 +1,9 @@
 import type { Fields } from './action.js';
 import type { Declarations } from './declarations.js';
 import { takeSnapshot, type Delta, type Snapshot } from './evidence.js';
-import { sameValue } from './json.js';
+import { changedKeys } from './script-list.js';
 import type { Allows } from './session.js';
-import type { RowChange } from './change.js';
+import { UNSEEN, type RowChange } from './change.js';
 import { visibleLists } from './view.js';
 
 /** Of a longer page, only the first rows are compared. */
@@ -40,7 +40,8 @@ export function comparePictures(old: Picture, now: Picture): Delta {
   const rows: RowChange[] = [];
   for (const [key, { list, id, fields }] of after) {
     const was = before.get(key)?.fields;
-    if (was ? !sameValue(was, fields) : isWhole(old)) {
+    const wasSeen = (name: string): boolean => !JSON.stringify([was![name]]).includes(UNSEEN);
+    if (was ? changedKeys(was, fields).some(wasSeen) : isWhole(old)) {
       rows.push({ list, id, before: was, after: fields });
     }
   }

@@ -8,7 +8,7 @@ import type { RecordList } from './source.js';
 
 // What one caller may see of the page. `describe` and evidence both read through here.
 
-export const shown =
+const shown =
   (allows: Allows) =>
   ({ requires }: { readonly requires?: string }): boolean =>
     requires === undefined || requires.split(' ').every((id) => allows(id));

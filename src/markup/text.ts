@@ -1,51 +1,96 @@
+import { UNSEEN } from '../core/change.js';
 import {
   attribute,
   byId,
   declared,
   isFence,
   isHidden,
+  isShown,
   matches,
   own,
   shadowOf,
   tagOf,
+  viewOf,
 } from './dom.js';
+import { kindOf } from './drivers/controls.js';
+
+// All text that leaves the page is read here, so this file decides what of it may.
+
+/** Fields and states. What they hold may be users' HTML. */
+export const VALUES = '[data-pling-field],[data-pling-state]';
 
 const NEVER_TEXT = 'script,style,template,noscript,select,textarea,[data-pling-requires]';
+const NOT_A_MESSAGE = `${NEVER_TEXT},[data-pling-record]`;
+const NOT_WORDS = `${NOT_A_MESSAGE},[aria-hidden=true],${VALUES}`;
 const BREAKS = /^(br|p|div|li|t[dhr]|d[dt]|h\d)$/;
+
+/** An element that has left the document has no styles, so what they last said is kept. */
+const drawn = new WeakMap<Element, boolean>();
 
 export function squeeze(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
-function rawText(element: Element, skip: string): string {
-  const slotted = tagOf(element) === 'slot' ? (element as HTMLSlotElement).assignedNodes() : [];
-  let text = '';
-  const add = (node: Node): void => {
-    const child = node as Element;
-    const type = own(node, 'nodeType');
-    if (type === 3) text += node.nodeValue!;
-    else if (type === 1 && !isFence(child) && !isHidden(child) && !matches(child, skip)) {
-      const gap = BREAKS.test(tagOf(child)) ? ' ' : '';
-      text += gap + rawText(child, skip) + gap;
-    }
-  };
-  if (slotted.length) slotted.forEach(add);
-  else {
-    const parent: Node = shadowOf(element) ?? element;
-    for (let at = own(parent, 'firstChild'); at; at = own(at, 'nextSibling')) add(at);
+/** Whether stylesheets show a part of `whole`, or would if they showed `whole`. */
+function isDrawn(part: Element, whole: Element): boolean | undefined {
+  if (own(part, 'isConnected')) {
+    const view = viewOf(part);
+    const { display, visibility, contentVisibility } = view.getComputedStyle(part);
+    const invisible =
+      /hidden|collapse/.test(visibility) && visibility !== view.getComputedStyle(whole).visibility;
+    drawn.set(part, display !== 'none' && contentVisibility !== 'hidden' && !invisible);
   }
-  return text;
+  return drawn.get(part);
 }
 
-/** The text that a person reads in an element, less what is hidden, ignored or restricted. */
+/**
+ * An element's text in runs, of which each child element begins and ends one. With `styled`, a
+ * run that a stylesheet hides is empty. Without it no style is asked for, and the runs may hold
+ * such text, so they are only for comparing.
+ */
+export function runsOf(element: Element, styled?: boolean, skip = NEVER_TEXT): string[] {
+  const runs = [''];
+  const read = (parent: Element, shown: boolean | undefined): void => {
+    const add = (node: Node): void => {
+      const child = node as Element;
+      const type = own(node, 'nodeType');
+      if (type === 3 && shown !== false) runs[runs.length - 1] += shown ? node.nodeValue! : UNSEEN;
+      else if (type === 1 && !isFence(child) && !isHidden(child) && !matches(child, skip)) {
+        const showsChild = shown && (!styled || isDrawn(child, element));
+        const gap = showsChild && BREAKS.test(tagOf(child)) ? ' ' : '';
+        runs.push(gap, '');
+        read(child, showsChild);
+        runs.push(gap, '');
+      }
+    };
+    const slotted = tagOf(parent) === 'slot' ? (parent as HTMLSlotElement).assignedNodes() : [];
+    if (slotted.length) return slotted.forEach(add);
+    const holder: Node = shadowOf(parent) ?? parent;
+    for (let at = own(holder, 'firstChild'); at; at = own(at, 'nextSibling')) add(at);
+  };
+  read(element, true);
+  return runs;
+}
+
+export function joinRuns(runs: readonly string[]): string {
+  return squeeze(runs.join(''));
+}
+
+/** The text that a person reads in an element, less what is hidden, ignored or restricted in it. */
 export function textOf(element: Element): string {
-  return squeeze(rawText(element, NEVER_TEXT));
+  return joinRuns(runsOf(element, true));
 }
 
-/** Text fit for a tool's description: as `textOf`, less decoration and what users wrote. */
+/** Text fit for feedback: as `textOf`, less records, of which only fields may leave. */
+export function messageOf(element: Element): string {
+  return joinRuns(runsOf(element, true, NOT_A_MESSAGE));
+}
+
+/** Text fit for a tool's description: as `messageOf`, less decoration and what users wrote. */
 export function wordsOf(element: Element): string {
-  const skip = `${NEVER_TEXT},[aria-hidden=true],[data-pling-record],[data-pling-state]`;
-  return squeeze(rawText(element, skip)).slice(0, 200);
+  // A control's text is its caption, and not its value.
+  if (matches(element, VALUES) && !kindOf(element, true)) return '';
+  return joinRuns(runsOf(element, true, NOT_WORDS)).slice(0, 200);
 }
 
 /** The elements that an attribute such as `aria-labelledby` points to. */
@@ -56,7 +101,7 @@ export function referenced(element: Element, name: string): Element[] {
 export interface Labels {
   /** The `<label for>` elements of a control. Its own `labels` would search the whole page. */
   labelsOf(control: Element): Element[];
-  /** Whether an element's text may go into descriptions: it is in no record and not restricted. */
+  /** Whether an element's text may go into descriptions: it is in no record or value, and not restricted. */
   isPublic(element: Element): boolean;
 }
 
@@ -72,7 +117,7 @@ export function nameOf(element: Element, page: Labels): string {
       (page.isPublic(element) &&
         (words(referenced(element, 'aria-labelledby')) ||
           attribute(element, 'aria-label')?.trim() ||
-          words(page.labelsOf(element)) ||
+          words(page.labelsOf(element).filter((label) => isShown(label) || !isShown(element))) ||
           attribute(element, 'label'))) ||
       '',
   );

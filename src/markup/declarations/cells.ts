@@ -9,7 +9,7 @@ import {
   type Kind,
 } from '../drivers/controls.js';
 import { attribute, declared, isCustom, matches } from '../dom.js';
-import { textOf } from '../text.js';
+import { joinRuns, runsOf, textOf } from '../text.js';
 
 /** One declared value, a record's field or a state key, as it was last read. */
 export interface Cell {
@@ -18,7 +18,10 @@ export interface Cell {
   /** Set for a control, whose value can change with no mutation. */
   readonly kind: Kind | undefined;
   readonly requires: readonly string[];
+  /** Read without styles. Only `shownValue` may leave the page. */
   readonly value: unknown;
+  /** Set for text with elements in it, any of which a stylesheet may hide. */
+  readonly runs: readonly string[] | undefined;
 }
 
 /** What an element requires, with what its ancestors do. An empty value is met by nobody. */
@@ -39,26 +42,32 @@ export function readCell(
   // A custom element that merely has a `value`, such as a badge, is read as its text.
   const kind = kindOf(element, !isCustom(element) || attribute(element, 'name') !== null);
   if (kind && isPrivate(element)) return undefined;
+  const runs = kind || matches(element, 'progress,meter') ? undefined : runsOf(element);
   const value = kind
     ? valueOf(element as Control, kind)
-    : matches(element, 'progress,meter')
-      ? (element as HTMLMeterElement).value
-      : textOf(element);
-  return { element, name, kind, requires, value };
+    : runs
+      ? joinRuns(runs)
+      : (element as HTMLMeterElement).value;
+  return { element, name, kind, requires, value, runs: runs?.[1] === undefined ? undefined : runs };
+}
+
+/** A cell's value as the person sees it now. It may work out styles, so no index asks for it. */
+export function shownValue({ element, value, runs }: Cell): unknown {
+  return runs ? textOf(element) : value;
 }
 
 /** Radios that share a name give the chosen value, and other repeated cells an array. */
-export function joinCells(cells: readonly Cell[]): unknown {
-  if (cells.length < 2) return cells[0]?.value;
-  if (cells.some((cell) => cell.kind !== 'radio')) return cells.map((cell) => cell.value);
+export function joinCells(cells: readonly Cell[], read = shownValue): unknown {
+  if (cells.length < 2) return cells[0] && read(cells[0]);
+  if (cells.some((cell) => cell.kind !== 'radio')) return cells.map(read);
   const chosen = cells.find((cell) => cell.value);
   return chosen ? optionValue(chosen.element as Control) : null;
 }
 
-export function toFields(cells: readonly Cell[], allows: Allows): Fields {
+export function toFields(cells: readonly Cell[], allows: Allows, read = shownValue): Fields {
   const named = new Map<string, Cell[]>();
   for (const cell of cells) {
     if (meets(cell.requires, allows)) named.set(cell.name, [...(named.get(cell.name) ?? []), cell]);
   }
-  return Object.fromEntries([...named].map(([name, group]) => [name, joinCells(group)]));
+  return Object.fromEntries([...named].map(([name, group]) => [name, joinCells(group, read)]));
 }

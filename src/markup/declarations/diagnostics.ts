@@ -7,6 +7,7 @@ import { attribute, declared, findAll, matches, own, tagOf } from '../dom.js';
 import { KEYWORDS, keywordsOf, sampleOf, type Family } from './family.js';
 import { formOf, readForm } from '../drivers/fields.js';
 import { FEEDBACK_KINDS, severityOf } from './feedback.js';
+import { checkIgnored } from './ignored.js';
 import { first } from './multimap.js';
 import type { PageIndex } from './page-index.js';
 import { parseRequestPatterns, PATTERN_FIX } from './request-patterns.js';
@@ -125,7 +126,7 @@ export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
 }
 
 export function checkContext(page: PageIndex): Diagnostic[] {
-  const found: Diagnostic[] = [];
+  const found = checkIgnored(page);
   for (const [key, elements] of page.states) {
     const element = elements[1];
     if (element && kindOf(element) !== 'radio') {

@@ -4,7 +4,7 @@ import { attribute, closest, declared, isHidden, isShown, matches, own } from '.
 import { first } from './multimap.js';
 import type { PageIndex } from './page-index.js';
 import { MESSAGES } from './records.js';
-import { referenced, textOf } from '../text.js';
+import { messageOf, referenced, squeeze } from '../text.js';
 
 /** How many alerts and invalid controls are read outside rows, and in how many rows. */
 const LIMIT = 50;
@@ -12,15 +12,36 @@ const LIMIT = 50;
 const ids = new WeakMap<Element, string>();
 let lastId = 0;
 
+/** The shown notes that an attribute of a control points to, unless they are another record's. */
+function notesOn(control: Element, name: string, page: PageIndex): string {
+  const mayTell = (note: Element): unknown => {
+    const scope = page.scopeOf(note);
+    const isOwn = !scope?.row || scope.row === page.scopeOf(control)?.row;
+    return scope && !scope.requires.length && isOwn && isShown(note);
+  };
+  return squeeze(referenced(control, name).filter(mayTell).map(messageOf).join(' '));
+}
+
+/** Names the rule that a value breaks. The browser's own message would quote the value. */
+function faultOf(control: Control): string | undefined {
+  const validity = own(control, 'validity');
+  if (validity?.customError) return control.validationMessage;
+  for (const flag in validity) {
+    if (flag !== 'valid' && validity[flag as keyof ValidityState] === true)
+      return `The value is invalid: ${flag.replace(/[A-Z]/, ' $&').toLowerCase()}.`;
+  }
+  return undefined;
+}
+
 /** What the page tells the person about a control's value. */
 export function complaintOf(control: Element, page: PageIndex): string {
-  const said = (name: string): string =>
-    referenced(control, name)
-      .filter((note) => page.scopeOf(note)?.requires.length === 0 && !closest(note, isHidden))
-      .map(textOf)
-      .join(' ');
-  const native = own(control as Control, 'validationMessage');
-  return said('aria-errormessage') || native || said('aria-describedby') || 'The value is invalid.';
+  return (
+    (!isPrivate(control) &&
+      (notesOn(control, 'aria-errormessage', page) ||
+        faultOf(control as Control) ||
+        notesOn(control, 'aria-describedby', page))) ||
+    'The value is invalid.'
+  );
 }
 
 export const FEEDBACK_KINDS = ['error', 'success', 'info'] as const;
@@ -48,8 +69,12 @@ export function readFeedback(page: PageIndex): Feedback[] {
   return notes.flatMap((element): Feedback | [] => {
     if (closest(element, isHidden) || isPrivate(element)) return [];
     const alert = matches(element, MESSAGES);
-    const message = alert ? textOf(element) : complaintOf(element, page);
-    if (!message || (alert && !isShown(element))) return [];
+    // A widget may hide the control that it stands in for, and show that control's message.
+    const isExplained = (name: string): unknown => !alert && notesOn(element, name, page);
+    if (!isShown(element) && !['aria-errormessage', 'aria-describedby'].some(isExplained))
+      return [];
+    const message = alert ? messageOf(element) : complaintOf(element, page);
+    if (!message) return [];
     if (!ids.has(element)) ids.set(element, `aria-${++lastId}`);
     const field = fieldOf(element);
     return {

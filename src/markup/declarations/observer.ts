@@ -18,7 +18,8 @@ export interface Observer {
   stop(): void;
 }
 
-const STRUCTURAL = /^(data-pling-(records?|ignore|requires)|slot)$/;
+const STRUCTURAL =
+  /^(data-pling-(records?|field|state|ignore|requires)|slot|role|contenteditable)$/;
 const EVENTS = ['input', 'change', 'submit'];
 const OPTIONS = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
 /** How many custom elements are checked at each call for a shadow root attached late. */

@@ -1,5 +1,5 @@
 import { requirements } from './cells.js';
-import { passwords } from '../drivers/controls.js';
+import { kindOf, passwords } from '../drivers/controls.js';
 import {
   attribute,
   closest,
@@ -15,13 +15,15 @@ import { enrol, readDeclaration, type Declaration, type Family } from './family.
 import { file, toggle, type Multimap } from './multimap.js';
 import { observe, type Changes } from './observer.js';
 import { MESSAGES, NOTES, readRow, type List, type Row } from './records.js';
-import type { Labels } from '../text.js';
+import { VALUES, type Labels } from '../text.js';
 
 /** What an element inherits from the declarations around it. */
 export interface Scope {
   readonly list?: List | undefined;
   readonly row?: Row | undefined;
   readonly requires: readonly string[];
+  /** The outermost field or state that the element is, or is in. */
+  readonly value?: Element | undefined;
 }
 
 /** What one element declares. */
@@ -43,10 +45,20 @@ export interface Follower {
   activity(): void;
 }
 
-const INDEXED =
-  '[data-pling-action],[data-pling-records],[data-pling-record],[data-pling-state],' +
-  `[data-pling-requires],[type=password i],[aria-busy],[form],label[for],${NOTES}`;
+const DECLARATIONS =
+  '[data-pling-action],[data-pling-records],[data-pling-record],[data-pling-state],[data-pling-feedback]';
+const SIGNS = `[aria-busy],[form],label[for],${NOTES}`;
+const INDEXED = `${DECLARATIONS},${SIGNS},[data-pling-requires],[type=password i]`;
 const TOP: Scope = { requires: [] };
+
+/** Whether an element may be users' HTML. The parts of a control, such as its options, are not. */
+function isContent(element: Element, value: Element | undefined): boolean {
+  return (
+    !!value &&
+    value !== element &&
+    (!kindOf(value, true) || matches(element, '[contenteditable] *'))
+  );
+}
 
 /** The declarations under a root, kept current from mutations so that no call rescans the page. */
 export class PageIndex implements Labels {
@@ -59,6 +71,8 @@ export class PageIndex implements Labels {
   readonly rowNotes = new Map<Row, Element[]>();
   /** Rows with a control among their fields. */
   readonly liveRows = new Set<Row>();
+  /** Elements that would declare something, were they not inside a field or a state. */
+  readonly ignored = new Set<Element>();
   readonly followers = new Set<Follower>();
   /** Rises whenever a schema or description may have changed. */
   version = 0;
@@ -91,14 +105,10 @@ export class PageIndex implements Labels {
     for (const dirty of [this.#dirtyLists, this.#dirtyFamilies]) dirty.clear();
   }
 
-  /** The scope inside an element, or nothing where we do not read. */
+  /** The scope inside an element, or nothing where nothing may be declared. */
   scopeOf(element: Element | undefined): Scope | undefined {
-    let scope: Scope | undefined;
-    for (; element && !this.#isFence(element); element = parentOf(element)) {
-      scope ??= this.#entries.get(element)?.scope;
-      if (element === this.root) return scope ?? TOP;
-    }
-    return undefined;
+    const scope = this.#scopeIn(element);
+    return scope && !isContent(element!, scope.value) ? scope : undefined;
   }
 
   rowAt(element: Element | null): Row | undefined {
@@ -160,8 +170,20 @@ export class PageIndex implements Labels {
     return element !== this.host && isFence(element);
   }
 
+  #scopeIn(element: Element | undefined): Scope | undefined {
+    let scope: Scope | undefined;
+    // Fields have no entries, of which a long list would need several a row.
+    let value: Element | undefined;
+    for (; element && !this.#isFence(element); element = parentOf(element)) {
+      scope ??= this.#entries.get(element)?.scope;
+      if (matches(element, VALUES)) value = element;
+      if (element === this.root) return value ? { ...(scope ?? TOP), value } : (scope ?? TOP);
+    }
+    return undefined;
+  }
+
   #outerScope(element: Element): Scope | undefined {
-    return element === this.root ? TOP : this.scopeOf(parentOf(element));
+    return element === this.root ? TOP : this.#scopeIn(parentOf(element));
   }
 
   #apply({ subtrees, touched }: Changes): void {
@@ -173,7 +195,7 @@ export class PageIndex implements Labels {
       const parent = element === this.root ? undefined : parentOf(element);
       if (parent !== last.parent) {
         const covered = closest(parent, (at) => subtrees.has(at));
-        last = { parent, covered, scope: this.scopeOf(parent) };
+        last = { parent, covered, scope: this.#scopeIn(parent) };
       }
       if (last.covered && last.scope) continue;
       const scope = element === this.root ? TOP : last.scope;
@@ -181,7 +203,7 @@ export class PageIndex implements Labels {
       if (scope) touched.set(parent ?? element, true);
     }
     for (const [element, tells] of touched) {
-      const scope = this.scopeOf(element);
+      const scope = this.#scopeIn(element);
       if (!scope) continue;
       active = true;
       if (tells) this.#index(element, this.#outerScope(element), true);
@@ -211,7 +233,8 @@ export class PageIndex implements Labels {
   /** Indexes a subtree afresh, or with no scope takes it out. */
   #walk(element: Element, outer: Scope | undefined): void {
     const fenced = this.#isFence(element);
-    const scope = this.#index(element, fenced ? undefined : outer);
+    let scope = this.#index(element, fenced ? undefined : outer);
+    if (scope && !scope.value && matches(element, VALUES)) scope = { ...scope, value: element };
     if (tagOf(element) !== 'pling-surface') this.#observer.follow(element, !!scope, !!scope?.row);
     someChild(element, (child) => this.#walk(child, scope));
   }
@@ -220,9 +243,21 @@ export class PageIndex implements Labels {
   #index(element: Element, outer: Scope | undefined, inPlace?: boolean): Scope | undefined {
     const old = this.#entries.get(element);
     if (old) this.#file(element, old, false, inPlace);
+    const isIgnored =
+      outer?.value &&
+      (matches(element, `${DECLARATIONS},${VALUES}`) ||
+        (matches(element, SIGNS) && isContent(element, outer.value)));
+    toggle(this.ignored, element, isIgnored);
     if (!outer || !matches(element, INDEXED)) {
       if (old) this.#entries.delete(element);
       return outer;
+    }
+    if (matches(element, '[type=password i]')) passwords.add(element);
+    if (isIgnored) {
+      // It can still hide what it holds.
+      const scope = { ...outer, requires: requirements(element, outer.requires) };
+      this.#entries.set(element, { scope });
+      return scope;
     }
     const entry: Entry = inPlace && old ? old : this.#place(element, outer);
     const { scope } = entry;
@@ -231,7 +266,6 @@ export class PageIndex implements Labels {
     entry.link = target ? `${label ? 'for' : 'form'}:${target}` : undefined;
     entry.state = declared(element, 'state');
     entry.action = readDeclaration(element, scope.row, this.families);
-    if (matches(element, '[type=password i]')) passwords.add(element);
     this.#entries.set(element, entry);
     this.#file(element, entry, true, inPlace && !!old);
     for (const follower of this.followers) follower.element(element);
@@ -245,13 +279,15 @@ export class PageIndex implements Labels {
     const list = name === undefined ? undefined : this.#list(name, requires);
     let row: Row | undefined;
     if (id !== undefined) {
-      const owner = outer.list ?? list ?? this.#list('', requires);
-      if (!outer.list || outer.row?.list === owner) owner.irregular = true;
+      let owner = outer.list ?? list ?? this.#list('', requires);
+      // A row that requires more than its list is kept apart, so that its id is restricted too.
+      if (requires.length > owner.requires.length) owner = this.#list(owner.name, requires);
+      if (owner !== outer.list || outer.row?.list === owner) owner.irregular = true;
       row = { id, element, list: owner, requires, outer: outer.row, cells: [] };
     }
     const scope =
       list || row || requires !== outer.requires
-        ? { list: list ?? outer.list, row: row ?? outer.row, requires }
+        ? { list: list ?? outer.list, row: row ?? outer.row, requires, value: outer.value }
         : outer;
     return { scope, list, row, action: undefined, state: undefined, link: undefined };
   }

@@ -4,6 +4,7 @@ import { readCell, requirements, toFields, type Cell } from './cells.js';
 import { same, valueOf, type Control } from '../drivers/controls.js';
 import { attribute, declared, isFence, matches, someChild } from '../dom.js';
 import type { Multimap } from './multimap.js';
+import { VALUES } from '../text.js';
 
 /** Elements whose text is feedback. */
 export const MESSAGES = '[role=alert i],[data-pling-feedback]';
@@ -20,7 +21,7 @@ export interface List {
   readonly twins: Set<string>;
   /** The first ids in page order, as many as were asked for since rows last came or went. */
   order: readonly string[];
-  /** Some row sits in another row, or outside any container. */
+  /** Some row sits in another row, or outside the list's own containers. */
   irregular?: boolean;
 }
 
@@ -44,7 +45,7 @@ export function readRow(row: Row): { cells: Cell[]; notes: Element[] } {
     const cell = name && readCell(element, name, requires);
     if (cell) cells.push(cell);
     if (!requires.length && matches(element, NOTES)) notes.push(element);
-    if (cell && cell.kind) return;
+    if (matches(element, VALUES)) return;
     someChild(element, (child) => {
       if (!isFence(child) && attribute(child, 'data-pling-record') === null) visit(child, requires);
     });

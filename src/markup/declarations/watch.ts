@@ -1,14 +1,18 @@
-import type { RowChange } from '../../core/change.js';
+import type { Fields } from '../../core/action.js';
+import { UNSEEN, type RowChange } from '../../core/change.js';
 import type { Watch } from '../../core/source.js';
-import { meets, toFields, type Cell } from './cells.js';
+import { meets, shownValue, toFields, type Cell } from './cells.js';
 import { same } from '../drivers/controls.js';
 import { matches, own } from '../dom.js';
 import { first, toggle } from './multimap.js';
 import type { Follower, PageIndex } from './page-index.js';
 import { isStale, type List, type Row } from './records.js';
+import { joinRuns, runsOf } from '../text.js';
 
-/** How many rows are checked for values set by script, and for a new order. */
+/** How many rows are checked for values set by script, for a new order, and for hidden text. */
 const SAMPLE = 16;
+
+const unstyled = (cell: Cell): unknown => cell.value;
 
 /** Finds the values that scripts set with no mutation or event, in a bounded sample of rows. */
 function pollRows(page: PageIndex, target: Row | undefined): void {
@@ -17,6 +21,22 @@ function pollRows(page: PageIndex, target: Row | undefined): void {
   // Several at once means something like "check all", where the page has visited every row too.
   if (stale.length > 1) stale = [...page.liveRows].filter(isStale);
   for (const row of stale) page.reread(row);
+}
+
+/**
+ * What a cell showed before its row changed, if nobody looked then. Its styles are past asking, so
+ * it is taken to have hidden the same runs as its successor, and is never quoted.
+ */
+function earlierValue({ name, value, runs }: Cell, now: readonly Cell[] = []): unknown {
+  if (!runs) return value;
+  for (const cell of now) {
+    if (cell.name !== name || cell.kind) continue;
+    const shown = runsOf(cell.element, true);
+    const text = joinRuns(shown);
+    const masked = runs.filter((_, at) => shown[at] === (cell.runs ?? shown)[at]);
+    if (value === cell.value || value === text || joinRuns(masked) === text) return text;
+  }
+  return UNSEEN;
 }
 
 export function watchPage(
@@ -39,6 +59,14 @@ export function watchPage(
     row && page.rowAt(own(row.element, 'previousElementSibling'));
   const oldNeighbour = neighbour();
   let placed = false;
+  const sample = orders.flatMap(([key, order]) =>
+    order.slice(0, SAMPLE).map((id) => rowNow(key, id)),
+  );
+  /** What the likeliest rows show now, since that cannot be asked once they have changed. */
+  const seen = new Map<Cell, unknown>();
+  for (const row of [findTarget(), ...sample]) {
+    for (const cell of row?.cells ?? []) if (cell.runs) seen.set(cell, shownValue(cell));
+  }
 
   const follower: Follower = {
     row(list, id, moved) {
@@ -66,7 +94,13 @@ export function watchPage(
       for (const { list, id, cells } of before.values()) {
         const now = rowNow(list.key, id)?.cells;
         if (!meets(list.requires, allows)) continue;
-        const [was, is] = [cells && toFields(cells, allows), now && toFields(now, allows)];
+        const fields = (of: typeof cells, read?: (cell: Cell) => unknown): Fields | undefined =>
+          of && toFields(of, allows, read);
+        // A long list that is rendered again must not have its styles worked out.
+        const isUnseen = !cells?.some((cell) => seen.has(cell));
+        if (isUnseen && same(fields(cells, unstyled), fields(now, unstyled))) continue;
+        const was = fields(cells, (cell) => seen.get(cell) ?? earlierValue(cell, now));
+        const is = fields(now);
         if (same(was, is)) continue;
         changes.push({
           list: list.name,
