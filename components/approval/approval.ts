@@ -20,9 +20,12 @@ import type { ApprovalWords } from './words.js';
  * @csspart description - What the action does.
  * @csspart agent - Who asks.
  * @csspart action - The capability's id.
+ * @csspart notice - Says that the person has unsent edits, or why they are asked again.
  * @csspart record - The target record.
  * @csspart arguments - The arguments.
+ * @csspart selection - The ticked rows.
  * @csspart footer - The countdown and the buttons.
+ * @csspart hint - Says that there is more to see before approving.
  * @csspart countdown - The time left.
  * @csspart queue - How many more requests wait.
  * @csspart error - Says that `verify` failed.

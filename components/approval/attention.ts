@@ -1,37 +1,12 @@
 import type { Dispose } from '../../src/core/action.js';
-
-const TYPING_PAUSE_MS = 700;
+import { personAt } from '../../src/markup/person.js';
 
 /** Calls `then` once the person is not typing: a modal would swallow the rest of their sentence. */
-export function whenNotTyping(then: () => void): Dispose {
-  let focused = document.activeElement;
-  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
-  let timer: ReturnType<typeof setTimeout> | undefined;
-
-  function stop(): void {
-    clearTimeout(timer);
-    removeEventListener('keydown', wait, true);
-    removeEventListener('input', wait, true);
-  }
-
-  function wait(event?: Event): void {
-    // An agent that fills a form meanwhile is not the person.
-    if (event?.isTrusted === false) return;
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      stop();
-      then();
-    }, TYPING_PAUSE_MS);
-  }
-
-  if (!document.hidden && focused?.matches(':read-write')) {
-    addEventListener('keydown', wait, true);
-    addEventListener('input', wait, true);
-    wait();
-  } else {
-    then();
-  }
-  return stop;
+export function whenNotTyping(then: () => void, signal: AbortSignal): void {
+  if (signal.aborted) return;
+  const { typingMs } = personAt(window);
+  if (typingMs) setTimeout(whenNotTyping, typingMs, then, signal);
+  else then();
 }
 
 /** Puts `notice` in the tab's title whenever the tab is hidden. */

@@ -1,5 +1,6 @@
 import type { Dispose } from '../../src/core/action.js';
 import type { ApprovalRequest, Decision } from '../../src/core/approval.js';
+import { personAt } from '../../src/markup/person.js';
 import { openPrompt, type Prompt } from '../shared/prompt.js';
 import { markHiddenTab, whenNotTyping } from './attention.js';
 import { approvalView } from './view.js';
@@ -23,6 +24,8 @@ export interface ApprovalQueue {
 interface Question {
   readonly request: ApprovalRequest;
   readonly deadline: number;
+  /** Its latest refresh, which must end before another starts. */
+  refreshing?: ReturnType<NonNullable<ApprovalRequest['refresh']>>;
   settle(decision: boolean | 'always' | 'expired', method?: string): void;
 }
 
@@ -30,13 +33,42 @@ interface Question {
 export function createApprovalQueue(host: ApprovalHost): ApprovalQueue {
   const questions: Question[] = [];
   let prompt: Prompt | undefined;
-  let stopWaiting: Dispose | undefined;
+  /** The one that is on screen, or on its way there. */
+  let current: Question | undefined;
+  let turn: AbortController | undefined;
   let unmarkTab: Dispose | undefined;
 
   const words = (): ApprovalWords => ({ ...defaultWords, ...host.words });
 
-  function show(question: Question): void {
-    const { request, deadline } = question;
+  /** Closes the prompt, if one is open, and starts on the question that is due. */
+  function advance(): void {
+    turn?.abort();
+    prompt?.close();
+    prompt = undefined;
+    // One with no `refresh` holds the page, which the refresh of any other waits for.
+    const question = (current = questions.find(({ request }) => !request.refresh) ?? questions[0]);
+    if (!question) return unmarkTab?.();
+    const { signal } = (turn = new AbortController());
+    whenNotTyping(() => {
+      if (question.request.refresh) void showRefreshed(question, signal);
+      else show(question, question.request);
+    }, signal);
+  }
+
+  async function showRefreshed(question: Question, signal: AbortSignal): Promise<void> {
+    const { request } = question;
+    // A call that was just approved needs this moment to take its place among the writes.
+    await new Promise((resolve) => setTimeout(resolve));
+    await question.refreshing;
+    if (signal.aborted) return;
+    const fresh = await (question.refreshing = request.refresh!());
+    if (signal.aborted) return;
+    if (personAt(window).typingMs) advance();
+    else show(question, { ...fresh, signal: request.signal });
+  }
+
+  function show(question: Question, request: ApprovalRequest): void {
+    const { deadline } = question;
     let verifying = false;
     let unverified = false;
 
@@ -61,18 +93,23 @@ export function createApprovalQueue(host: ApprovalHost): ApprovalQueue {
     }
 
     prompt = openPrompt(host.shadowRoot!, {
-      content: (armed) =>
+      content: (armed, unread) =>
         approvalView({
           request,
           words: words(),
           secondsLeft: Math.max(0, Math.round((deadline - Date.now()) / 1000)),
           waiting: questions.length - 1,
-          armed: armed && !verifying,
+          armed: armed && !unread && !verifying,
+          unread,
           unverified,
         }),
       answer(value, method) {
         if (value === 'no') question.settle(false, method);
         else if (!verifying) void approve(value === 'always' ? value : true, method);
+      },
+      stepAside(typing) {
+        if (typing) personAt(window).noteKey();
+        advance();
       },
     });
   }
@@ -81,15 +118,8 @@ export function createApprovalQueue(host: ApprovalHost): ApprovalQueue {
     const index = questions.indexOf(question);
     if (index < 0) return;
     questions.splice(index, 1);
-    if (!index && prompt) {
-      prompt.close();
-      prompt = undefined;
-      if (questions[0]) show(questions[0]);
-    }
-    prompt?.update();
-    if (questions.length) return;
-    stopWaiting?.();
-    unmarkTab?.();
+    if (question === current) advance();
+    else prompt?.update();
   }
 
   return {
@@ -111,13 +141,14 @@ export function createApprovalQueue(host: ApprovalHost): ApprovalQueue {
         };
         if (request.signal.aborted) return withdraw();
         request.signal.addEventListener('abort', withdraw);
-        if (questions.push(question) > 1) return prompt?.update();
-        unmarkTab = markHiddenTab(words().title);
-        stopWaiting = whenNotTyping(() => show(questions[0]!));
+        if (questions.push(question) === 1) unmarkTab = markHiddenTab(words().title);
+        if (prompt) prompt.update();
+        else if (!current || !request.refresh) advance();
       }),
     denyAll() {
-      // Newest first, so that none is shown on the way.
-      while (questions.length) questions.at(-1)!.settle(false, 'removed');
+      // All leave the queue first, so that none is shown on the way.
+      for (const question of questions.splice(0)) question.settle(false, 'removed');
+      advance();
     },
   };
 }

@@ -6,6 +6,13 @@ export const defaultWords = {
   action: 'Action',
   record: 'Record',
   arguments: 'Arguments',
+  selection: 'Selected rows: {count}',
+  more: 'and {count} more',
+  edits:
+    'You have unsent edits in these fields. Approving sends the form as shown here. What you typed is put back if the form stays.',
+  changed: 'You are asked again, because filling in the form changed these values.',
+  hidden: 'hidden value',
+  unread: 'Scroll to the end to approve.',
   expires: 'Expires in {time}',
   waiting: '{count} more waiting',
   unverified: 'That could not be verified. Try again, or deny.',

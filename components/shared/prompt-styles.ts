@@ -1,8 +1,10 @@
 import { css } from 'lit';
 
+// Rules part the rows and each cell clips its ink, so that no text can pass for another row or
+// cover one. In a low window the footer would leave no room to read, so it scrolls with the rest.
 export const promptStyles = css`
   dialog {
-    width: min(34em, 100vw - 2em);
+    width: min(36em, 100vw - 2em);
     max-width: none;
     padding: 0;
     border: 1px solid var(--border);
@@ -23,7 +25,7 @@ export const promptStyles = css`
   section {
     display: grid;
     gap: 1em;
-    padding: 1.5em;
+    padding: min(1.5em, 5vw);
     overflow: auto;
     outline-offset: -4px !important;
   }
@@ -33,8 +35,50 @@ export const promptStyles = css`
     gap: 0.3em 1.2em;
     align-items: baseline;
   }
-  q {
-    white-space: pre-wrap;
+  dl.box {
+    gap: 0;
+    align-items: stretch;
+  }
+  .box > :is(dt, dd, p) {
+    padding-block: 0.3em;
+  }
+  .box > dt {
+    padding-inline-end: 1.2em;
+    line-height: 1.56;
+  }
+  .box > dd ~ *,
+  .box > p + p {
+    border-top: 1px solid var(--border);
+  }
+  dt,
+  dd,
+  h2,
+  h3,
+  p {
+    overflow: clip;
+  }
+  .box > p > *,
+  mark.tag {
+    display: inline-block;
+    margin-inline-end: 0.4em;
+  }
+  q,
+  bdi {
+    white-space: break-spaces;
+  }
+  mark,
+  [part='hint'] {
+    background: none;
+    color: var(--accent);
+    font-weight: 600;
+  }
+  [part='hint']:not(:empty) {
+    padding: 0.4em;
+    border-top: 1px solid var(--border);
+    text-align: center;
+  }
+  [part='notice'] {
+    border: 1px solid var(--accent);
   }
   h3 {
     margin: 0 0 0.4em;
@@ -42,8 +86,22 @@ export const promptStyles = css`
   }
   footer {
     justify-content: end;
-    padding: 1em 1.5em;
+    padding: 1em min(1.5em, 5vw);
     border-top: 1px solid var(--border);
     font-variant-numeric: tabular-nums;
+  }
+  @media (width < 18em) {
+    dl {
+      display: block;
+    }
+    dl.box > dd {
+      padding: 0 0.6em 0.3em;
+      border: 0;
+    }
+  }
+  @media (height < 26em) {
+    dialog[open] {
+      display: block;
+    }
   }
 `;

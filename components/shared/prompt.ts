@@ -1,7 +1,9 @@
 import { adoptStyles, render, type CSSResult } from 'lit';
 import { boxless } from './boxless.js';
 import { controls } from './controls.js';
+import { keepPlace } from './place.js';
 import { promptStyles } from './prompt-styles.js';
+import { followReading } from './reading.js';
 import { theme } from './theme.js';
 
 /** Longer than a double click, or than it takes to stop a click that was meant for the page. */
@@ -12,10 +14,18 @@ const SHIELDED =
   'click pointerdown pointerup mousedown mouseup touchstart touchmove touchend wheel keydown keypress keyup focusin focusout';
 
 export interface PromptOptions {
-  /** Holds `#title`, `#summary` and buttons with a `value`, of which "no" is the safe answer. */
-  content(armed: boolean): unknown;
+  /**
+   * Holds a `section`, `#title`, `#summary` and buttons with a `value`, of which "no" is the safe
+   * answer. It is `unread` until all of the section has been in view.
+   */
+  content(armed: boolean, unread: boolean): unknown;
   /** Any value but "no" comes from a trusted gesture on an armed prompt. */
   answer(value: string, method: string): void;
+  /**
+   * Must close the prompt at once, and open another later. Called when the person is `typing` on
+   * into the control that it took the focus from, or first sees the tab that it opened in.
+   */
+  stepAside?(typing: boolean): void;
 }
 
 export interface Prompt {
@@ -37,9 +47,13 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
   const open = new AbortController();
   const { signal } = open;
   const unhidden = unhideAncestors(root);
+  const isUnread = followReading(dialog);
+  const openedUnseen = document.hidden;
   let refuge: ShadowRoot | undefined;
   let showing = false;
   let armed = false;
+  let unread = false;
+  let touched = false;
   let arming: ReturnType<typeof setTimeout> | undefined;
 
   function show(parent: ShadowRoot): void {
@@ -53,13 +67,14 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
   }
 
   function update(): void {
-    render(options.content(armed), dialog);
+    render(options.content(armed, unread), dialog);
     if (!dialog.isConnected) show(root);
     // Under a hidden ancestor, a modal would block the page without being seen.
     if (!refuge && !dialog.checkVisibility()) {
       dialog.close();
       show((refuge = appendRoot(document.body)));
     }
+    if (unread !== (unread = isUnread())) render(options.content(armed, unread), dialog);
   }
 
   function arm(): void {
@@ -73,16 +88,30 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
     }, ARMING_MS);
   }
 
+  function hearKey(event: KeyboardEvent): void {
+    const { key } = event;
+    if (key === 'Escape') {
+      // Left to the browser, one Escape may close the page's own dialog too.
+      event.preventDefault();
+      if (!event.repeat) options.answer('no', 'keyboard');
+    } else if (isTyping(event)) {
+      // The browser gives the character to whatever has the focus once this event is over.
+      if (!touched && place.editable && options.stepAside) options.stepAside(true);
+      // Someone who tabs and types without looking must not reach a button.
+      else if (key !== ' ') arm();
+    } else if (unread && /Down|End/.test(key)) {
+      dialog.querySelector('section')!.focus({ preventScroll: true });
+    }
+  }
+
   function shield(event: Event): void {
     const path = event.composedPath();
     if (!path.includes(dialog) && !(showing && event.type === 'focusout')) return;
     event.stopPropagation();
-    const { type, key, repeat, detail } = event as KeyboardEvent;
-    if (type === 'keydown' && key === 'Escape') {
-      // Left to the browser, one Escape may close the page's own dialog too.
-      event.preventDefault();
-      if (!repeat) options.answer('no', 'keyboard');
-    }
+    const { type, detail } = event as UIEvent;
+    touched ||=
+      type === 'focusin' ? !showing && path[0] !== dialog : /pointerdown|wheel/.test(type);
+    if (type === 'keydown') hearKey(event as KeyboardEvent);
     const button = path.find((node) => node instanceof HTMLButtonElement);
     // The second half of a double click was aimed at whatever was here before.
     if (type !== 'click' || !button || detail > 1) return;
@@ -99,13 +128,18 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
     }
   }
   dialog.addEventListener('close', () => dialog.open || options.answer('no', 'closed'), { signal });
-  document.addEventListener('visibilitychange', arm, { signal });
+  dialog.addEventListener('scroll', update, { capture: true, signal });
+  document.addEventListener(
+    'visibilitychange',
+    () => (openedUnseen && options.stepAside ? options.stepAside(false) : arm()),
+    { signal },
+  );
   dialog.className = 'panel';
   dialog.tabIndex = -1;
   dialog.setAttribute('part', 'dialog');
   dialog.setAttribute('aria-labelledby', 'title');
   dialog.setAttribute('aria-describedby', 'summary');
-  arm();
+  const place = keepPlace(arm);
   const ticking = setInterval(update, 1000);
 
   return {
@@ -120,8 +154,14 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
       open.abort();
       dialog.remove();
       refuge?.host.remove();
+      place.restore();
     },
   };
+}
+
+/** A character, Backspace or an input method's key, and no shortcut. AltGr is Control and Alt. */
+function isTyping({ key, ctrlKey, altKey, metaKey }: KeyboardEvent): boolean {
+  return /^(.|Backspace|Dead|Process|Unidentified)$/u.test(key) && !metaKey && (altKey || !ctrlKey);
 }
 
 /** A page's own modal hides all else from screen readers. Ours makes the rest inert anyway. */

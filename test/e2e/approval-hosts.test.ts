@@ -138,3 +138,62 @@ test.for(['light', 'dark'])(
     await page.close();
   },
 );
+
+/** Asks through the element, and keeps the decision in `window.decision`. */
+function ask(page, args) {
+  return page.evaluate((given) => {
+    window.decision = document.querySelector('pling-approval').confirm({
+      id: 'pay',
+      description: 'Pay',
+      effect: 'write',
+      approval: 'always',
+      args: given,
+      signal: new AbortController().signal,
+    });
+  }, args);
+}
+
+const scrolls = {
+  wheel: (page) => page.mouse.wheel(0, 300),
+  async touch(page, cdp) {
+    const touch = (type, y?) =>
+      cdp.send('Input.dispatchTouchEvent', { type, touchPoints: y ? [{ x: 180, y }] : [] });
+    await touch('touchStart', 450);
+    for (const y of [350, 250, 150]) await touch('touchMove', y);
+    await touch('touchEnd');
+  },
+};
+
+test.for(Object.keys(scrolls))('on a phone, a long prompt is read by %s', async (way) => {
+  const page = await browser.newPage({ viewport: { width: 375, height: 667 }, hasTouch: true });
+  const cdp = await page.context().newCDPSession(page);
+  await page.goto(url);
+  await ask(page, { memo: 'Lunch\n'.repeat(40), amount: 9000 });
+  const hint = page.getByText('Scroll to the end to approve.');
+  await hint.waitFor();
+  await page.mouse.move(180, 300);
+  await expect
+    .poll(() => scrolls[way](page, cdp).then(() => hint.count()), { timeout: 10_000 })
+    .toBe(0);
+  await button(page, 'Approve').click();
+  expect((await page.evaluate('decision')).decision).toBe(true);
+  await page.close();
+});
+
+test('the prompt waits for an input method to finish composing', async () => {
+  const page = await browser.newPage();
+  const cdp = await page.context().newCDPSession(page);
+  await page.clock.install();
+  await page.goto(url);
+  const input = page.getByPlaceholder('What needs doing?');
+  await input.click();
+  await cdp.send('Input.imeSetComposition', { text: 'とう', selectionStart: 2, selectionEnd: 2 });
+  await ask(page, {});
+  await page.clock.runFor(10_000);
+  expect(await page.getByRole('dialog').count()).toBe(0);
+  await cdp.send('Input.insertText', { text: '東京' });
+  await page.clock.runFor(5000);
+  await page.getByRole('dialog').waitFor();
+  expect(await input.inputValue()).toBe('東京');
+  await page.close();
+});

@@ -1,6 +1,6 @@
 import { sendKeys, sendMouse } from '@web/test-runner-commands';
 import { expect } from 'chai';
-import { codeOf, dialog, mountDesk, setHidden, textOf } from './desk.js';
+import { codeOf, dialog, mountDesk, request, setHidden, textOf } from './desk.js';
 import { button, click, enabled, focused, invoke, press, unmount, until } from './gestures.js';
 
 afterEach(unmount);
@@ -12,19 +12,6 @@ const session = (agentId) => ({
   expiresAt: Date.now() + 60_000,
   scope: ['wipe', 'tidy'],
 });
-
-function request(overrides = {}) {
-  const { signal } = new AbortController();
-  return {
-    id: 'wipe',
-    description: 'Wipe',
-    effect: 'destructive',
-    approval: 'always',
-    args: {},
-    signal,
-    ...overrides,
-  };
-}
 
 describe('<pling-approval> decisions', () => {
   it('runs nothing on Deny or Escape', async () => {
@@ -89,7 +76,7 @@ describe('<pling-approval> decisions', () => {
     expect((await second).decision).to.equal(false);
   });
 
-  it('B5: waits for a pause in typing, loses no text, and focuses no button', async () => {
+  it('waits for a pause in typing, loses no text, and focuses no button', async () => {
     const { surface, runs } = mountDesk('<textarea></textarea><pling-approval></pling-approval>');
     const textarea = surface.querySelector('textarea');
     await surface.updateComplete;
@@ -102,7 +89,7 @@ describe('<pling-approval> decisions', () => {
     expect(textarea.value).to.equal(typed);
     await enabled('Approve');
     expect(focused() === dialog()).to.equal(true);
-    await sendKeys({ type: ' \n \n' });
+    await sendKeys({ type: '\n\n' });
     expect(dialog().open).to.equal(true);
     await press('Deny');
     expect(codeOf(await answer)).to.equal('PERMISSION_DENIED');

@@ -36,3 +36,16 @@ export function setHidden(hidden) {
   else delete document.hidden;
   document.dispatchEvent(new Event('visibilitychange'));
 }
+
+export function request(overrides = {}) {
+  const { signal } = new AbortController();
+  return {
+    id: 'wipe',
+    description: 'Wipe',
+    effect: 'destructive',
+    approval: 'always',
+    args: {},
+    signal,
+    ...overrides,
+  };
+}

@@ -1,0 +1,72 @@
+/** Where the person was on the page before a modal dialog opened. */
+export interface Place {
+  readonly editable: boolean;
+  /** Brings back the popovers that the dialog closed, the focus and the caret. */
+  restore(): void;
+}
+
+const mute = (event: Event): void => event.stopPropagation();
+
+/** Calls `showModal`, which closes every automatic popover and takes the focus. */
+export function keepPlace(showModal: () => void): Place {
+  let focused = (document.activeElement ?? document.body) as HTMLInputElement;
+  while (focused.shadowRoot?.activeElement) {
+    focused = focused.shadowRoot.activeElement as HTMLInputElement;
+  }
+  const { selectionStart, selectionEnd, selectionDirection } = focused;
+  const { anchorNode, anchorOffset, focusNode, focusOffset } = getSelection()!;
+  const closed: HTMLElement[] = [];
+
+  /** The page must not hear of it, since many clear a popover's form as it closes or opens. */
+  function quietly(popovers: Element[], toggle: () => void): void {
+    for (const popover of popovers) popover.addEventListener('beforetoggle', hear, true);
+    toggle();
+    for (const popover of popovers) popover.removeEventListener('beforetoggle', hear, true);
+  }
+
+  function hear(event: Event): void {
+    const popover = event.target as HTMLElement;
+    if (popover !== event.currentTarget) return;
+    mute(event);
+    popover.addEventListener('toggle', mute, { capture: true, once: true });
+    // The innermost closes first.
+    closed.unshift(popover);
+  }
+
+  quietly(openPopovers(document), showModal);
+  return {
+    editable: focused.matches(':read-write'),
+    restore() {
+      const popovers = closed.filter((popover) => popover.isConnected && popover.popover);
+      quietly(popovers, () =>
+        popovers.forEach((popover, index) =>
+          // Its source anchors it, and keeps the popover around that source open.
+          popover.showPopover({ source: openerOf(popover) ?? popovers[index - 1] }),
+        ),
+      );
+      focused.focus({ preventScroll: true });
+      if (typeof selectionStart === 'number') {
+        focused.setSelectionRange(selectionStart, selectionEnd, selectionDirection!);
+      } else if (focused.isContentEditable && focused.contains(anchorNode)) {
+        getSelection()!.setBaseAndExtent(anchorNode!, anchorOffset, focusNode!, focusOffset);
+      }
+    },
+  };
+}
+
+function openPopovers(root: ParentNode): Element[] {
+  return [...root.querySelectorAll('*')].flatMap((element) => [
+    ...(element.matches(':popover-open') ? [element] : []),
+    ...(element.shadowRoot ? openPopovers(element.shadowRoot) : []),
+  ]);
+}
+
+/** The button that opens it. Nothing tells which of several was pressed. */
+function openerOf(popover: HTMLElement): HTMLElement | undefined {
+  const openers = [...(popover.getRootNode() as ParentNode).querySelectorAll('button')].filter(
+    (button) =>
+      (button.popoverTargetElement ?? button.commandForElement) === popover &&
+      !popover.contains(button),
+  );
+  return openers[1] ? undefined : openers[0];
+}
