@@ -5,7 +5,14 @@ import { changedKeys } from './script-list.js';
 import type { Allows } from './session.js';
 import type { Feedback, RowChange } from './change.js';
 import type { Watch } from './source.js';
-import { clipFeedback, clipRecord, clipState, visibleLists, visibleState } from './view.js';
+import {
+  clipFeedback,
+  clipRecord,
+  clipState,
+  visibleLists,
+  visibleState,
+  type Viewer,
+} from './view.js';
 
 const LISTED = 5;
 const RECORDS_AFTER = 12;
@@ -33,14 +40,14 @@ export interface Difference {
   readonly evidence: Evidence;
 }
 
-export function takeSnapshot(page: Declarations, allows: Allows): Snapshot {
+export function takeSnapshot(page: Declarations, allows: Viewer): Snapshot {
   page.sync();
   return {
     path: page.page?.().path,
     total: visibleLists(page, allows).reduce((sum, list) => sum + list.total, 0),
     actions: page
       .bindings()
-      .filter((binding) => allows(binding.id) && whyUnavailable(binding) === undefined)
+      .filter((binding) => allows(binding.id, true) && whyUnavailable(binding) === undefined)
       .map(({ id }) => id),
     state: visibleState(page, allows),
     feedback: page.feedback().map(clipFeedback),

@@ -8,6 +8,12 @@ import type { RecordList } from './source.js';
 
 // What one caller may see of the page. `describe` and evidence both read through here.
 
+/**
+ * What a call may see. It notes each id that it allows, as one that its answer needs. It does not
+ * with `toName`, which says that only the id itself will be told.
+ */
+export type Viewer = (id: string, toName?: true) => boolean;
+
 const shown =
   (allows: Allows) =>
   ({ requires }: { readonly requires?: string }): boolean =>

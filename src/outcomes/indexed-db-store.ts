@@ -142,11 +142,11 @@ export function createStoredOutcomes({
   };
 }
 
-/** An entry of another format still holds its key, but its contents are not trusted. */
+/** An entry of a later format still holds its key, but its contents are not trusted. */
 function standing(stored: unknown): StoredOutcome | undefined {
   const entry = stored as StoredOutcome | undefined;
   if (!entry || entry.expiresAt <= Date.now()) return undefined;
-  return entry.format === OUTCOME_FORMAT ? entry : { ...entry, response: undefined };
+  return entry.format <= OUTCOME_FORMAT ? entry : { ...entry, response: undefined };
 }
 
 function dropOldest(

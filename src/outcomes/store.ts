@@ -1,6 +1,7 @@
 import type { InvokeResponse } from '../protocol/envelopes.js';
 
-export const OUTCOME_FORMAT = 1;
+/** Format 2 added `record` and `needs`. A release that ignored them would tell too much. */
+export const OUTCOME_FORMAT = 2;
 
 /** Keyed outcomes that a store holds before it refuses. It never drops one before its time. */
 export const MAX_KEYED_OUTCOMES = 50_000;
@@ -9,11 +10,15 @@ export const MAX_KEYED_OUTCOMES = 50_000;
 export const MAX_UNKEYED_OUTCOMES = 1000;
 
 export interface StoredOutcome {
-  readonly format: typeof OUTCOME_FORMAT;
+  readonly format: 1 | typeof OUTCOME_FORMAT;
   /** App, user, agent, and the key or request id. */
   readonly id: string;
   readonly keyed: boolean;
   readonly capability: string;
+  /** The row of a row action. */
+  readonly record?: string;
+  /** The ids in its caller's scope that let restricted things be read for it. Format 1 has none. */
+  readonly needs?: readonly string[];
   /** A digest of the capability and its arguments. */
   readonly fingerprint: string;
   /** Unix milliseconds. From then on the store treats the entry as absent. */

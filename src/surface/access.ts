@@ -1,7 +1,7 @@
 import type { CallError } from '../core/call-error.js';
 import { codedError } from '../protocol/coded-error.js';
 import type { Code } from '../protocol/codes.js';
-import type { Declarations } from '../core/declarations.js';
+import type { Declarations, Successor } from '../core/declarations.js';
 import { isObject } from '../core/json.js';
 import type { Allows, Scope, Session } from '../core/session.js';
 import type { SurfaceOptions } from './options.js';
@@ -60,6 +60,11 @@ export function accessFor(page: Declarations, scopes: readonly Scope[], session?
     return scopes.every((scope, at) => at < from || test(scope, id));
   };
   return { session, scopes, allows: (id) => within(id, 0), grants: (id) => within(id, 1) };
+}
+
+/** The same caller's access to a page with another allowlist. */
+export function accessOn({ page, expose }: Successor, { scopes, session }: Access): Access {
+  return accessFor(page, [expose, ...scopes.slice(1)], session);
 }
 
 export const allowlistOf = ({ expose }: SurfaceOptions): Scope => (isScope(expose) ? expose : []);

@@ -39,10 +39,10 @@ export class CallBook {
     return undefined;
   }
 
-  entryOf({ invocation, ids, crossed }: SurfaceCall, id = ids[0]): StoredOutcome {
+  entryOf({ invocation, ids, crossed, record, needs }: SurfaceCall, id = ids[0]): StoredOutcome {
     const keyed = !!invocation.key && id === ids[0];
     const entry = this.record.entry(id, keyed, invocation.capability, invocation.digest());
-    return crossed ? { ...entry, crossed } : entry;
+    return { ...entry, record, needs: [...needs], ...(crossed && { crossed }) };
   }
 
   /** The document is going. Gives the call that is loading the next one, which is to finish it. */

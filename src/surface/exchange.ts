@@ -13,6 +13,8 @@ export interface Exchange extends AuditFacts {
   readonly caller: Caller;
   /** The rows that it changed, for devtools. */
   rows?: readonly RowChange[];
+  /** What `admit` last gave. */
+  access?: Access;
   /** Checks the sessions as they stand now. */
   readonly admit: () => Access;
   readonly enter: (stage: Stage) => void;

@@ -7,7 +7,7 @@ import { keyConflict, outcomeId, recall } from '../outcomes/record.js';
 import type { StoredOutcome } from '../outcomes/store.js';
 import { codedError } from '../protocol/coded-error.js';
 import type { InvokeResponse } from '../protocol/envelopes.js';
-import { notExposed, requireScope, seesContext, type Access } from './access.js';
+import { notExposed, type Access } from './access.js';
 import type { CallBook } from './call-book.js';
 import type { Describer } from './describe.js';
 import { failureFrom, readInput, readName, readWait } from './envelope.js';
@@ -15,7 +15,8 @@ import type { Exchange } from './exchange.js';
 import { createReplayGuard, type ReplayGuard } from './guards.js';
 import { readInvocation, type Invocation } from './invocation.js';
 import type { SurfaceOptions } from './options.js';
-import { resultOf, withoutContext } from './results.js';
+import { resultOf } from './results.js';
+import { requireCall, retell, withinSessions } from './retell.js';
 import { SurfaceCall } from './surface-call.js';
 
 /** Retries with no key whose request ids are filed with the call that they joined. */
@@ -78,8 +79,8 @@ export class Invoker {
     if (this.open.size >= openCalls) {
       throw codedError('QUEUE_FULL', `${openCalls} calls are open already. Call again later.`);
     }
-    const call = new SurfaceCall(invocation, exchange, access, { id, twin });
-    const answer = call.join(exchange.caller, wait);
+    const call = new SurfaceCall(this.#page, invocation, exchange, access, { id, twin });
+    const answer = this.#join(call, exchange, wait);
     void this.#run(call);
     return answer;
   }
@@ -93,11 +94,7 @@ export class Invoker {
     const id = outcomeId(exchange.app, access.session, name);
     exchange.enter('replay');
     const open = book.findOpen(({ ids }) => ids.includes(id));
-    if (open) {
-      if (!open.crossed) requireScope(access, open.capability, open.record);
-      else if (!access.grants(open.capability)) throw notExposed('That call');
-      return open.join(exchange.caller, wait);
-    }
+    if (open) return this.#join(open, exchange, wait);
     const stored = await book.record.find(id);
     if (!stored) {
       throw codedError(
@@ -105,12 +102,10 @@ export class Invoker {
         'The page has no record of this call: it never arrived, was lost in a reload, or has expired. Check the page before you repeat it.',
       );
     }
-    if (!(stored.crossed ? access.grants : access.allows)(stored.capability)) {
-      throw notExposed('That call');
-    }
+    const response = this.#retell(recall(stored), stored, exchange);
     if (key === undefined) book.unanswered.tell(id, exchange.caller);
     if (book.arrived?.id === id) exchange.hear(book.arrived.heard, book.arrived.decided);
-    return this.#recall(stored, exchange);
+    return response;
   }
 
   /** The open call that this one is a retry of. */
@@ -132,7 +127,7 @@ export class Invoker {
     const firstId = retry.key ? id : twin && this.#book.unanswered.findLost(twin);
     const stored = firstId && (await this.#book.record.standing(firstId).catch(() => undefined));
     if (!stored || !stored.crossed) throw notExposed(retry.capability);
-    if (retry.key) return this.#recallFor(stored, retry, exchange).response;
+    if (retry.key) return this.#retell(this.#recallFor(stored, retry).response, stored, exchange);
     return this.#answerAgain(firstId, id, retry, exchange);
   }
 
@@ -149,7 +144,7 @@ export class Invoker {
       if (reserving) await reserving;
       if (first.ids.length <= MAX_JOINED) first.ids.push(id);
     }
-    const response = await first.join(exchange.caller, wait);
+    const response = await this.#join(first, exchange, wait);
     return response.ok && !('pending' in response.result)
       ? { ...response, replayed: true }
       : response;
@@ -165,9 +160,11 @@ export class Invoker {
     const { record, unanswered } = this.#book;
     await this.#replay?.(exchange.session, exchange.id, false);
     const entry = record.entry(id, false, retry.capability, retry.digest());
-    const response = this.#recall((await record.standing(firstId)) ?? entry, exchange);
+    const first = (await record.standing(firstId)) ?? entry;
+    const response = this.#retell(recall(first), first, exchange);
     unanswered.tell(firstId, exchange.caller);
-    record.keep(entry, response);
+    // Whole, since whoever looks it up may have another scope again.
+    record.keep({ ...first, id, expiresAt: entry.expiresAt }, recall(first));
     return response;
   }
 
@@ -178,7 +175,8 @@ export class Invoker {
     let ending: Ending;
     try {
       const [earlier] = await this.#admitInOrder(call);
-      ending = earlier ? this.#recallFor(earlier, invocation, exchange) : await this.#execute(call);
+      call.earlier = earlier;
+      ending = earlier ? this.#recallFor(earlier, invocation) : await this.#execute(call);
     } catch (error) {
       const kind = call.was('started') ? 'final' : 'attempt';
       ending = { response: failureFrom(exchange.id, error), kind };
@@ -228,11 +226,10 @@ export class Invoker {
     const { invocation, exchange } = call;
     const { capability, record, args, key } = invocation;
     let claiming: Promise<void> | undefined;
-    let rival: StoredOutcome | undefined;
     const claimKey = async (): Promise<void> => {
-      rival = await this.#book.record.claim(this.#book.entryOf(call));
+      call.earlier = await this.#book.record.claim(this.#book.entryOf(call));
       // Another tab was first. Its outcome replaces the failure that this causes.
-      if (rival) throw keyConflict();
+      if (call.earlier) throw keyConflict();
       call.advance('claimed');
     };
     if (key) call.claim = () => (claiming ??= claimKey());
@@ -253,22 +250,45 @@ export class Invoker {
     // The same key gets the same denial, rather than a second prompt.
     const denied = !!execution.approval && !call.was('approved');
     if (denied) await call.claim?.().catch(() => {});
-    if (rival) return this.#recallFor(rival, invocation, exchange);
+    if (call.earlier) return this.#recallFor(call.earlier, invocation);
     const ran = !('error' in execution) || execution.error.started || call.was('started');
     const kind = ran || (denied && call.was('claimed')) ? 'final' : 'attempt';
     return { response: this.#respond(call, execution), kind, later: execution.later };
   }
 
-  /** What another page showed was read with no caller at hand, so it is held to this one's scope. */
-  #recall(stored: StoredOutcome, exchange: Exchange): InvokeResponse {
-    const response = recall(stored);
-    const hides = stored.crossed && !seesContext(this.#page, exchange.admit());
-    return hides ? withoutContext(response) : response;
+  /** Waits for an open call, which this request may have begun. */
+  async #join(
+    call: SurfaceCall,
+    exchange: Exchange,
+    wait: number | undefined,
+  ): Promise<InvokeResponse> {
+    const isFirst = exchange === call.exchange;
+    // Whoever joins a call may also cancel it.
+    if (!isFirst) requireCall(call, exchange.access!);
+    const response = await call.join(exchange.caller, wait);
+    try {
+      exchange.admit();
+    } catch {
+      // A session that has ended meanwhile is still told how its call did.
+    }
+    if (call.earlier) return this.#retell(response, call.earlier, exchange);
+    const page = this.#page;
+    const { capability, record, crossed } = call;
+    const facts = { capability, record, needs: [...call.needs] };
+    // The call itself follows the allowlist, which its own action may have changed.
+    return isFirst
+      ? retell(response, facts, page, withinSessions(page, exchange.access!))
+      : retell(response, { ...facts, crossed }, page, exchange.access!);
   }
 
-  #recallFor(earlier: StoredOutcome, retry: Invocation, exchange: Exchange): Ending {
+  #retell(response: InvokeResponse, stored: StoredOutcome, { access }: Exchange): InvokeResponse {
+    requireCall(stored, access!);
+    return retell(response, stored, this.#page, access!);
+  }
+
+  #recallFor(earlier: StoredOutcome, retry: Invocation): Ending {
     const isRetry = earlier.fingerprint === retry.digest();
-    const response = isRetry ? this.#recall(earlier, exchange) : failureFrom('', keyConflict());
+    const response = isRetry ? recall(earlier) : failureFrom('', keyConflict());
     return { response, kind: 'earlier' };
   }
 

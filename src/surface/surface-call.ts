@@ -1,13 +1,15 @@
 import type { CallError } from '../core/call-error.js';
 import { Call } from '../core/call.js';
-import type { Successor } from '../core/declarations.js';
+import type { Declarations, Successor } from '../core/declarations.js';
 import type { Heard } from '../core/heard.js';
 import { setLazyTimer } from '../core/lazy-timer.js';
 import type { Stage } from '../core/receipt.js';
 import type { Allows } from '../core/session.js';
+import type { Viewer } from '../core/view.js';
+import type { StoredOutcome } from '../outcomes/store.js';
 import { codedError } from '../protocol/coded-error.js';
 import { SURFACE_PROTOCOL, type ActionResult, type InvokeResponse } from '../protocol/envelopes.js';
-import { accessFor, requireScope, seesContext, type Access } from './access.js';
+import { accessOn, requireScope, seesContext, type Access } from './access.js';
 import type { Exchange } from './exchange.js';
 import type { Invocation } from './invocation.js';
 import type { AnswerFate, Caller, WithdrawCode } from './port.js';
@@ -53,6 +55,12 @@ export class SurfaceCall extends Call {
   outlived = false;
   /** It has begun to load another page, or its surface was replaced. */
   crossed = false;
+  /** The ids in its scope that let restricted things be read for it. */
+  readonly needs = new Set<string>();
+  /** The outcome of an earlier call under its key, which it answers with. */
+  earlier: StoredOutcome | undefined;
+  override readonly allows = this.#noting((id) => this.inScope(id));
+  readonly #page: Declarations;
   readonly #waiters = new Set<Waiter>();
   #access: Access;
   #deadline: number;
@@ -60,6 +68,7 @@ export class SurfaceCall extends Call {
   #expiry: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
+    page: Declarations,
     invocation: Invocation,
     exchange: Exchange,
     access: Access,
@@ -72,6 +81,7 @@ export class SurfaceCall extends Call {
     this.exchange = exchange;
     this.ids = [names.id];
     this.twin = names.twin;
+    this.#page = page;
     this.#access = access;
     this.#deadline = exchange.caller.deadline ?? Infinity;
   }
@@ -126,8 +136,7 @@ export class SurfaceCall extends Call {
   review(): void {
     try {
       this.#checkSessions();
-      // A surface that is being replaced exposes nothing, which says nothing against this call.
-      if (this.stage !== 'load') requireScope(this.#access, this.capability, this.record);
+      requireScope(this.#access, this.capability, this.record);
     } catch (error) {
       this.abort(error as CallError);
     }
@@ -177,13 +186,17 @@ export class SurfaceCall extends Call {
     return { protocol: SURFACE_PROTOCOL, id: this.requestId, ok: true, result };
   }
 
-  override allowsOn({ page, expose }: Successor): Allows | undefined {
-    const access = accessFor(page, [expose, ...this.#access.scopes.slice(1)]);
-    return seesContext(page, access) ? access.allows : undefined;
+  override allowsOn(successor: Successor): Allows | undefined {
+    const access = accessOn(successor, this.#access);
+    return seesContext(successor.page, access) ? this.#noting(access.allows) : undefined;
   }
 
   protected override inScope(id: string): boolean {
     return this.#access.allows(id);
+  }
+
+  #noting(allows: Allows): Viewer {
+    return (id, toName) => allows(id) && (toName === true || !!this.needs.add(id));
   }
 
   #tellStage(caller: Caller): void {
@@ -193,7 +206,10 @@ export class SurfaceCall extends Call {
   #checkSessions(): void {
     const access = this.exchange.admit();
     if (access.session?.userId !== this.session?.userId) throw withdrawal('SESSION_REVOKED');
-    if (this.stage !== 'load') this.#access = access;
+    const page = this.#page;
+    // A surface that is being replaced exposes nothing, which says nothing against this call.
+    const isLeaving = this.stage === 'load' || (this.crossed && page.successor?.());
+    this.#access = isLeaving ? accessOn({ page, expose: this.#access.scopes[0]! }, access) : access;
   }
 
   /** Polling must not pile up callers, so each session and transport is kept once. */

@@ -86,7 +86,7 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
       began: Date.now(),
       admit() {
         page.sync();
-        return admit(page, options, caller.session);
+        return (exchange.access = admit(page, options, caller.session));
       },
       enter: (stage) => emit({ call, type: 'stage', stage }),
       hear(heard, decided) {

@@ -114,8 +114,7 @@ describe('text that a stylesheet hides', () => {
     const page = mountAccounts(40);
     const next = mountAccounts(40).surface;
     next.remove();
-    page.$('#go').onclick = async () => {
-      await fetch('/answer/200', { method: 'POST' });
+    page.$('#go').onclick = () => {
       next.querySelector('[data-pling-record=a1] b').textContent = 'new';
       page.surface.replaceWith(next);
     };

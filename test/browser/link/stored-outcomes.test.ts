@@ -142,7 +142,7 @@ describe('the stored outcome record', () => {
         created.createIndex('expiresAt', 'expiresAt');
         if (table !== 'keyed') continue;
         created.put(sample);
-        created.put({ ...sample, id: 'later', format: 2 });
+        created.put({ ...sample, id: 'later', format: 3 });
       }
     };
     (await settled(request)).close();
