@@ -1,19 +1,30 @@
 // `npm test`: installs what is missing, builds, then runs the Node, end-to-end and browser tests.
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-function passes(command, env) {
-  console.log(`\n> ${command}`);
-  const options = { stdio: 'inherit', shell: true, env: { ...process.env, ...env } };
-  return spawnSync(command, options).status === 0;
+const INSTALL_TEST = 'test/package/install.test.ts';
+
+/** With `held`, the command's output is returned instead of shown as it comes. */
+async function run(command, { env, held } = {}) {
+  let output = `\n> ${command}\n`;
+  if (!held) process.stdout.write(output);
+  const stdio = held ? ['ignore', 'pipe', 'pipe'] : 'inherit';
+  const child = spawn(command, { stdio, shell: true, env: { ...process.env, ...env } });
+  for (const stream of [child.stdout, child.stderr]) {
+    stream?.setEncoding('utf8').on('data', (text) => (output += text));
+  }
+  const [status] = await once(child, 'close');
+  return { passed: status === 0, output: held ? output : '' };
 }
 
 const installed =
-  existsSync('node_modules/vitest') || passes('npm ci --include=dev --no-audit --no-fund');
-if (!installed || !passes('npm run build')) process.exit(1);
+  existsSync('node_modules/vitest') ||
+  (await run('npm ci --include=dev --no-audit --no-fund')).passed;
+if (!installed || !(await run('npm run build')).passed) process.exit(1);
 
 // These need the packages that were just installed.
 const { findChromium, findFirefox, installChromium } = await import('./browsers.mjs');
@@ -21,13 +32,26 @@ const { default: which } = await import('which');
 if (!findChromium()) installChromium();
 
 const firefox = findFirefox();
-const results = {
-  'Node and end-to-end tests': passes('npx vitest run'),
-  'Browser tests in Chromium': passes('npx wtr'),
+
+// Most tests wait more than they compute, so the other suites take turns beside the Node tests.
+// More at once would fill two cores, and upset the tests that keep time.
+let turn = Promise.resolve();
+const inTurn = (command, env) => (turn = turn.then(() => run(command, { env, held: true })));
+const suites = {
+  'Node and end-to-end tests': run(`npx vitest run --exclude ${INSTALL_TEST}`),
+  'Browser tests in Chromium': inTurn('npx wtr', { PLING_TEST_BROWSER: 'chromium' }),
   ...(firefox && {
-    'Browser tests in Firefox': passes('npx wtr', { PLING_TEST_BROWSER: 'firefox' }),
+    'Browser tests in Firefox': inTurn('npx wtr', { PLING_TEST_BROWSER: 'firefox' }),
   }),
+  'Installing the package': inTurn(`npx vitest run ${INSTALL_TEST}`),
 };
+
+const results = {};
+for (const [name, suite] of Object.entries(suites)) {
+  const { passed, output } = await suite;
+  process.stdout.write(output);
+  results[name] = passed;
+}
 
 console.log();
 for (const [name, passed] of Object.entries(results)) {
@@ -40,4 +64,4 @@ const absent = [
 ].filter(Boolean);
 for (const note of absent) console.log(note);
 const complete = !process.env.CI || absent.length === 0;
-process.exit(complete && Object.values(results).every(Boolean) ? 0 : 1);
+process.exitCode = complete && Object.values(results).every(Boolean) ? 0 : 1;
