@@ -7,7 +7,7 @@ import { PlingConsole } from './console/console.js';
 import { PlingSurface } from './surface/surface.js';
 
 export { CallError } from '../src/core/call-error.js';
-export type { ControlAdapter } from '../src/markup/drivers/controls.js';
+export type { ControlAdapter } from '../src/markup/drivers/driver.js';
 export type { ApprovalWords } from './approval/words.js';
 export type { InspectEvent, SurfaceStatus } from './surface/events.js';
 export type { Inspector } from './surface/inspector.js';

@@ -85,6 +85,7 @@ export function createRuntime(host: SurfaceHost): Runtime {
       return confirm(request);
     },
     onAudit: (event) => fire(element, 'pling-audit', event),
+    report: (diagnostic) => host.report(diagnostic),
     onError: (error, capability) =>
       host.report({
         code: 'HANDLER_THREW',

@@ -2,7 +2,9 @@ import { dereference, validate, type Schema } from '@cfworker/json-schema';
 import { boundedWait } from './bounded-wait.js';
 import { coreError, type CallError } from './call-error.js';
 import { clipText } from './clip.js';
+import type { Diagnostic } from './diagnostic.js';
 import { isObject, type JsonObject, type JsonSchema } from './json.js';
+import type { Allows } from './session.js';
 import type { Binding } from './source.js';
 
 /** A Standard Schema may be asynchronous. */
@@ -72,28 +74,62 @@ export function checkSchema(schema: JsonSchema, input: JsonObject): void {
   );
 }
 
+/** A schema with no keyword that could take an argument. */
+function takesNone(schema: JsonSchema | undefined): boolean {
+  if (!schema) return true;
+  const { properties, ...rest } = schema;
+  const isBare = Object.keys(rest).every((key) => /^(type|title|description|\$schema)$/.test(key));
+  return isBare && isObject(properties) && !Object.keys(properties).length;
+}
+
 /** Gives the input as the action's schema reads it, or throws an error that names the field. */
 export async function checkArguments(
   binding: Binding,
   input: JsonObject,
   record: string | undefined,
+  allows: Allows,
+  report?: (diagnostic: Diagnostic) => void,
 ): Promise<JsonObject> {
-  if (!binding.standard) {
-    const schema = binding.schema(record);
-    if (schema) checkSchema(schema, input);
+  const { id, standard } = binding;
+  const schema = binding.schema(record, allows);
+
+  // An argument that is dropped may be the one that named the target.
+  function refuseStray(names: string[]): void {
+    if (!names.length) return;
+    report?.({
+      code: 'STRAY_ARGUMENT',
+      message: `${id} was refused, since it was given an argument that it does not take.`,
+      fix: binding.derived
+        ? 'To act on one row, put the action inside its data-pling-record.'
+        : 'If its handler reads arguments, declare them in `input`.',
+      capability: id,
+    });
+    throw refusal(names.map((name) => [clipText(name, 100), `${id} takes no such argument.`]));
+  }
+
+  if (!standard) {
+    const dormant = binding.dormant?.(record);
+    const listed = Object.entries(input).filter(([name]) => !dormant?.has(name));
+    if (takesNone(schema)) refuseStray(listed.map(([name]) => name));
+    else checkSchema(schema!, Object.fromEntries(listed));
     return input;
   }
   const { value, issues } = await boundedWait(
-    binding.standard['~standard'].validate(input),
+    standard['~standard'].validate(input),
     VALIDATION_MS,
     () =>
       coreError('INVALID_SCHEMA', `The page's schema took over ${VALIDATION_MS} ms. Call again.`),
   );
-  if (!issues) return value as JsonObject;
-  throw refusal(
-    issues.map(({ path = [], message }) => [
-      path.map((step) => String(typeof step === 'object' ? step.key : step)).join('.'),
-      `${message}.`,
-    ]),
-  );
+  if (issues) {
+    throw refusal(
+      issues.map(({ path = [], message }) => [
+        path.map((step) => String(typeof step === 'object' ? step.key : step)).join('.'),
+        `${message}.`,
+      ]),
+    );
+  }
+  // Such a library strips what it does not know. A name that it renames is among its properties.
+  const known = isObject(schema?.properties) && { ...schema.properties, ...(value as object) };
+  if (known) refuseStray(Object.keys(input).filter((name) => !Object.hasOwn(known, name)));
+  return value as JsonObject;
 }

@@ -32,6 +32,7 @@ export type CoreCode =
   | 'NO_OUTCOME'
   | 'PAGE_REFUSED'
   | 'PERMISSION_DENIED'
+  | 'PERSON_EDITING'
   | 'QUEUE_FULL'
   | 'REQUEST_FAILED'
   | 'VALUE_REJECTED';

@@ -1,15 +1,18 @@
 import { checkArguments, parseArguments } from './arguments.js';
 import { coreError, isCallError } from './call-error.js';
-import { takeCall, type Call } from './call.js';
+import { Call, takeCall } from './call.js';
+import { Consent, stale, toOffer, type Offer } from './consent.js';
 import { declarationsOf, whyUnavailable, type Declarations } from './declarations.js';
-import { canonicalJson, type JsonObject } from './json.js';
+import type { Diagnostic } from './diagnostic.js';
+import type { JsonObject } from './json.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
+import { nextTask } from './next-task.js';
 import type { Settle } from './observation.js';
 import type { Policy } from './policy.js';
 import type { Execution } from './receipt.js';
 import type { Registry } from './registry.js';
 import { runSteps, touchesPage } from './run-steps.js';
-import type { Binding, Prepared } from './source.js';
+import type { Binding } from './source.js';
 import { toFailure } from './to-execution.js';
 import { WriteQueue } from './write-queue.js';
 
@@ -21,6 +24,8 @@ export interface ExecutorOptions {
   readonly limits?: Partial<Limits>;
   /** Gets what a handler threw. Its text may hold secrets, so the agent does not. */
   readonly onError?: (error: unknown, capability: string) => void;
+  /** @internal Told of a mistake that only a call brings to light. */
+  readonly report?: (diagnostic: Diagnostic) => void;
 }
 
 export interface Executor {
@@ -33,6 +38,9 @@ interface Setting extends ExecutorOptions {
   readonly queue: WriteQueue;
   readonly limits: Limits;
 }
+
+/** How often a call asks before it starts, when the person goes on typing in its form. */
+const MAX_PROMPTS = 4;
 
 /** One queue a registry, however many executors run its actions. */
 const queues = new WeakMap<Registry, WriteQueue>();
@@ -57,8 +65,9 @@ async function execute(
 ): Promise<Execution> {
   let execution: Execution;
   try {
-    const { binding, record } = await makeReady(setting, call, id, args);
-    execution = await runSteps(setting, call, binding, record);
+    const consent = new Consent(setting.policy, call);
+    const { binding, record } = await makeReady(setting, call, consent, id, args);
+    execution = await runSteps(setting, call, binding, record, consent);
   } catch (thrown) {
     execution = toFailure(thrown, false);
     try {
@@ -71,49 +80,88 @@ async function execute(
   return call.approval ? { ...execution, approval: call.approval } : execution;
 }
 
-/** All that the person was shown. */
-const seal = ({ description, effect, confirm }: Binding, { args, target }: Prepared): string =>
-  canonicalJson([description, effect, confirm, args, target]);
-
 /** Takes a call from `admitted` to where its steps may start. */
 async function makeReady(
   setting: Setting,
   call: Call,
+  consent: Consent,
   id: string,
   args: string | undefined,
 ): Promise<{ binding: Binding; record?: string }> {
   const { page, queue, limits } = setting;
   call.check();
   const { binding: first, record } = find(page, id);
-  // The checks come after earlier writes, which may be what makes this one possible.
-  if (touchesPage(first)) await queue.enter(call, limits);
+  let binding = first;
+  const takesTurn = touchesPage(binding);
+  const person = binding.watchPerson?.(record);
+  let input: JsonObject;
 
-  call.enter('availability');
-  let binding = findAvailable(page, id, record);
-  call.enter('arguments');
-  const input = await checkArguments(binding, parseArguments(args), record);
-  let prepared = binding.prepare(input, record, call.allows);
-  call.steps = prepared.steps;
-  call.advance('prepared');
-
-  const asks = binding.confirm !== 'never';
-  if (!asks && !call.claim) return { binding, record };
-  const shown = asks && seal(binding, prepared);
-  if (asks) await approve(setting, call, binding, prepared);
-  await call.claim?.();
-
-  call.enter('recheck');
-  call.check();
-  binding = findAvailable(page, id, record);
-  prepared = binding.prepare(input, record, call.allows);
-  if (shown !== (binding.confirm !== 'never' && seal(binding, prepared))) {
-    throw coreError(
-      'APPROVAL_STALE',
-      'The action or its target changed while it waited, so nothing ran. Describe the page and call again.',
-    );
+  function awaitPause(waiter: Call): Promise<void> | undefined {
+    const pause = person?.whenPaused(() => call.signal);
+    if (pause) waiter.enter('queue');
+    return pause;
   }
-  call.steps = prepared.steps;
-  return { binding, record };
+
+  function prepare(): Offer {
+    person?.check();
+    const prepared = binding.prepare(input, record, call.allows);
+    call.steps = prepared.steps;
+    return toOffer(binding, prepared);
+  }
+
+  /** A prompt that waited its turn must show the page as earlier writes have left it. */
+  async function reread(): Promise<Offer> {
+    const place = new Call(id);
+    try {
+      // The call whose prompt has just been approved goes first.
+      await nextTask();
+      await awaitPause(place);
+      await queue.enter(place, limits);
+    } catch {
+      // The recheck after the answer still guards it.
+    }
+    queue.leave(place);
+    binding = findAvailable(page, id, record);
+    return prepare();
+  }
+
+  try {
+    // The checks come after earlier writes, which may be what makes this one possible.
+    if (takesTurn) await queue.enter(call, limits);
+    if (person) await awaitPause(call);
+    call.enter('availability');
+    person?.check();
+    binding = findAvailable(page, id, record);
+    call.enter('arguments');
+    input = await checkArguments(
+      binding,
+      parseArguments(args),
+      record,
+      call.allows,
+      setting.report,
+    );
+    let offer = prepare();
+    call.advance('prepared');
+    if (consent.covers(offer) && !call.claim) return { binding, record };
+
+    for (let round = 1; ; round++) {
+      if (!consent.covers(offer)) {
+        queue.leave(call);
+        await consent.ask(offer, reread);
+        if (takesTurn) await queue.enter(call, limits);
+      }
+      await call.claim?.();
+      if (person) await awaitPause(call);
+      call.enter('recheck');
+      call.check();
+      binding = findAvailable(page, id, record);
+      offer = prepare();
+      if (consent.covers(offer)) return { binding, record };
+      if (round === MAX_PROMPTS || !consent.mayAsk(offer)) throw stale();
+    }
+  } finally {
+    person?.stop();
+  }
 }
 
 function find(page: Declarations, id: string): { binding: Binding; record?: string } {
@@ -135,35 +183,4 @@ function findAvailable(page: Declarations, id: string, record: string | undefine
     'ACTION_UNAVAILABLE',
     `${id} is unavailable: ${reason}. Describe the page to see what it offers now.`,
   );
-}
-
-async function approve(
-  { policy, queue, limits }: Setting,
-  call: Call,
-  binding: Binding,
-  prepared: Prepared,
-): Promise<void> {
-  call.check();
-  call.enter('approval');
-  queue.leave(call);
-  const { approved, ...approval } = await policy.check({
-    id: binding.id,
-    description: binding.description,
-    effect: binding.effect,
-    approval: binding.confirm === 'ask' ? 'ask' : 'always',
-    // A copy, so that whoever shows the prompt cannot alter what runs.
-    args: JSON.parse(JSON.stringify(prepared.args)) as JsonObject,
-    record: prepared.target,
-    session: call.session,
-    signal: call.signal,
-  });
-  call.approval = approval;
-  if (!approved) {
-    throw coreError(
-      'PERMISSION_DENIED',
-      'The person denied this, so nothing ran. Ask them before you try again.',
-    );
-  }
-  call.advance('approved');
-  if (touchesPage(binding)) await queue.enter(call, limits);
 }

@@ -74,9 +74,10 @@ export interface HeardControl {
   readonly witness: 'control';
   /**
    * `held`: it had the value already. `unsaved`: the same, but from a call that was not done.
-   * `invalid`: it is marked so, maybe since before the call.
+   * `invalid`: it is marked so, maybe since before the call. `altered`: it had another value as
+   * its form was sent. `stopped`: the same, and the sending was stopped.
    */
-  readonly is: 'held' | 'unsaved' | 'disabled' | 'invalid' | 'unset';
+  readonly is: 'held' | 'unsaved' | 'disabled' | 'invalid' | 'unset' | 'altered' | 'stopped';
   readonly message?: string;
 }
 

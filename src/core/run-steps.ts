@@ -1,6 +1,7 @@
 import { boundedWait } from './bounded-wait.js';
 import { coreError, isCallError } from './call-error.js';
 import type { Call } from './call.js';
+import { toOffer, type Consent, type Offer } from './consent.js';
 import { unrestricted } from './departure.js';
 import type { Difference } from './evidence.js';
 import type { Heard } from './heard.js';
@@ -8,7 +9,7 @@ import { Observation, type ObservationSetting } from './observation.js';
 import { PageWatch } from './page-watch.js';
 import { takePicture } from './picture.js';
 import type { Execution, Receipt } from './receipt.js';
-import type { Binding } from './source.js';
+import type { Binding, Proposal } from './source.js';
 import type { Step, StepContext } from './step.js';
 import { toExecution, toFailure } from './to-execution.js';
 import { judge, mayHaveSaved, type Verdict } from './verdict.js';
@@ -29,6 +30,7 @@ export async function runSteps(
   call: Call,
   binding: Binding,
   record: string | undefined,
+  consent: Consent,
 ): Promise<Execution> {
   const { page, limits } = setting;
   const id = record === undefined ? binding.id : `${binding.id}:${record}`;
@@ -39,6 +41,12 @@ export async function runSteps(
   let observation: Observation | undefined;
   let data: unknown;
   let verdict: Verdict | undefined;
+
+  // Filling a form may change the words that describe it, which were approved as they were.
+  const offerOf = (proposal: Proposal): Offer => ({
+    ...toOffer(binding, proposal),
+    description: action.description,
+  });
 
   function contextOf(step: Step): StepContext {
     return {
@@ -51,6 +59,11 @@ export async function runSteps(
         if (watch?.hasLeft) throw coreError('ACTION_UNAVAILABLE', 'Its surface has left the page.');
         if (call.state === 'started') return;
         call.advance('started');
+        call.enter('handler');
+      },
+      covers: (proposal) => consent.covers(offerOf(proposal)),
+      async askAgain(proposal) {
+        await consent.ask(offerOf(proposal));
         call.enter('handler');
       },
       follow(gesture) {

@@ -6,6 +6,7 @@ import type {
   Effect,
   Expectation,
 } from './action.js';
+import type { ApprovalRequest } from './approval.js';
 import type { Feedback, RowChange } from './change.js';
 import type { StandardSchema } from './input-type.js';
 import type { JsonObject, JsonSchema } from './json.js';
@@ -41,18 +42,49 @@ export interface Binding {
   readonly rows?: { readonly total: number; has(record: string): boolean };
   /** Validates in place of `schema()` when present. */
   readonly standard?: StandardSchema;
-  /** Never lists `record`. Returning the same object while nothing changed saves compiling it. */
-  schema(record?: string): JsonSchema | undefined;
+  /**
+   * Never lists `record`, nor what `allows` does not meet, which by default is all that is
+   * restricted. Returning the same object while nothing changed saves compiling it.
+   */
+  schema(record?: string, allows?: Allows): JsonSchema | undefined;
+  /** Arguments that the schema does not list now, and that the step checks if they come to apply. */
+  dormant?(record: string | undefined): ReadonlySet<string> | undefined;
+  /** Present on an action that shares the page with the person. Called as a call arrives. */
+  watchPerson?(record: string | undefined): PersonWatch;
   /** A row action with no `record` is available while it has rows. */
   availability(record?: string): Availability;
   /** Works out what would run, touching nothing. Called again after approval, to find drift. */
   prepare(input: JsonObject, record: string | undefined, allows: Allows): Prepared;
 }
 
-export interface Prepared {
+/** Minds the person while a call waits to start. */
+export interface PersonWatch {
+  /** Nothing if they are not typing. `signal` is asked for only then, since it is costly to make. */
+  whenPaused(signal: () => AbortSignal): Promise<void> | undefined;
+  /** Throws if they have moved to another record. */
+  check(): void;
+  stop(): void;
+}
+
+/** All that decides a call's effect, and so all that an approval covers. */
+export interface Proposal {
   /** The final values, defaults and kept values included: what the person is shown. */
   readonly args: JsonObject;
   readonly target?: DataRecord;
+  readonly selection?: ApprovalRequest['selection'];
+  /** The id of every ticked row. */
+  readonly ticked?: readonly string[];
+  readonly edits?: readonly string[];
+  /** The values that are sent and not shown. Absent if nobody is to be asked. */
+  readonly hidden?: JsonObject;
+  /** Where it acts, as JSON. */
+  readonly place?: unknown;
+  /** For this call, where they may differ from call to call. */
+  readonly effect?: Effect;
+  readonly confirm?: ConfirmMode;
+}
+
+export interface Prepared extends Proposal {
   /** In order. Most often there is one. */
   readonly steps: readonly Step[];
 }

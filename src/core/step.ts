@@ -1,6 +1,7 @@
 import type { RunContext } from './action.js';
 import type { Witness } from './heard.js';
 import type { RowChange } from './change.js';
+import type { Proposal } from './source.js';
 import type { Terms, Verdict } from './verdict.js';
 
 /** One thing that a call does, and that gets a verdict of its own. */
@@ -18,6 +19,10 @@ export interface StepContext extends RunContext {
    * revoked or is past its deadline. A failure before it means that nothing happened.
    */
   start(): void;
+  /** Whether this needs no approval, or has it. */
+  covers(proposal: Proposal): boolean;
+  /** Shows the person what the step would send now. Throws unless they agree. */
+  askAgain(proposal: Proposal): Promise<void>;
   /** Has the step judged by what a gesture's witnesses hear. Call it before the first gesture. */
   follow(gesture: GestureWatch): void;
   /** Reads the page now, while it is known whose work the running code is. */

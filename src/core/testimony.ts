@@ -51,6 +51,8 @@ const SAYINGS: { [Fact in Heard as Fact['witness']]: (fact: Fact) => string } = 
       disabled: 'the control is still disabled',
       invalid: 'a field is still marked invalid',
       unset: 'the control does not show the value',
+      altered: 'the page changed a value as it sent the form',
+      stopped: 'the form was not sent, since the page changed a value',
     })[is],
   expectation: ({ met }) => `the expectation ${met ? 'held' : 'did not hold'}`,
   'native dialog': ({ declined }) =>

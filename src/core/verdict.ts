@@ -113,6 +113,13 @@ function lostOrSplit({ writes }: Case): Verdict | undefined {
   return fates.has('lost') || fates.size > 1 ? unknown('REQUEST_FAILED', writes) : undefined;
 }
 
+/** Ahead of the page's own complaints, which a stopped request brings on. */
+function sentOtherValue(facts: Case): Verdict | undefined {
+  const fact = facts.of('control').find(({ is }) => is === 'altered' || is === 'stopped');
+  if (fact?.is !== 'stopped') return fact && unknown('VALUE_REJECTED', [fact]);
+  return unlessVouched(facts, 'VALUE_REJECTED', fact, `${fact.message} It was stopped.`);
+}
+
 function appRefused({ of }: Case): Verdict | undefined {
   const fact = of('app').find(({ error }) => error);
   return fact && { status: 'failed', ...fact.error!, restsOn: [fact] };
@@ -299,6 +306,7 @@ const RULES = [
   stillOpen,
   mayRetry,
   lostOrSplit,
+  sentOtherValue,
   appRefused,
   serverRefused,
   pageObjects,

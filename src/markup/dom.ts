@@ -4,9 +4,6 @@ export const CONTROLS = 'input,select,textarea';
 
 const OURS = /^pling-(surface|approval|console|action|connection|devtools)$/;
 const HIDDEN = '[hidden],[inert],dialog:not([open])';
-// Frameworks write `disabled="false"` on elements that they do not know.
-const DISABLED = ':disabled,[disabled]:not([disabled=false]),[aria-disabled=true i]';
-const SUSPECT = `${HIDDEN},${DISABLED},[style]`;
 
 /** Reads past a form's controls, which hide the members that they are named after. */
 export function own<Target extends Node, Key extends keyof Target>(
@@ -109,25 +106,13 @@ export function findAll(
   return found;
 }
 
-/** Stylesheets are left out on purpose: reading them would force layout. */
+/** By its own attributes, which cost nothing to read. Stylesheets are left out. */
 export function isHidden(element: Element): boolean {
   return (
     matches(element, HIDDEN) ||
     (attribute(element, 'style') !== null &&
       own(element as HTMLElement, 'style')?.display === 'none')
   );
-}
-
-/** Why a person could not use this element now, looking no further up than `limit`. */
-export function obstacle(element: Element, limit?: Element): string | undefined {
-  for (let at: Element | undefined = element; at && at !== limit; at = parentOf(at)) {
-    // One look clears most ancestors.
-    const suspect = matches(at, SUSPECT);
-    if (suspect && isHidden(at)) return 'hidden';
-    if ((suspect && matches(at, DISABLED)) || own(at as HTMLInputElement, 'disabled') === true)
-      return 'disabled';
-  }
-  return undefined;
 }
 
 /** Whether it is drawn, stylesheets included. This may work out styles, so ask it of few elements. */
@@ -137,4 +122,35 @@ export function isShown(element: Element): boolean {
   // Such an element has no box of its own to be visible.
   const isBoxless = viewOf(element).getComputedStyle(element).display === 'contents';
   return isBoxless && isShown(parentOf(element)!);
+}
+
+/** The element that has the focus, inside shadow roots too. */
+export function focusedIn(document: Document): Element | undefined {
+  let active = own(document, 'activeElement');
+  while (active && own(active, 'shadowRoot')?.activeElement)
+    active = active.shadowRoot!.activeElement;
+  return active ?? undefined;
+}
+
+export function isWithin(element: Element, ancestor: Element): boolean {
+  return !!closest(element, (at) => at === ancestor);
+}
+
+/** The elements that an event passes, from its target outwards. */
+export function pathOf(event: Event): Element[] {
+  return (event.composedPath() as Element[]).filter((node) => own(node, 'nodeType') === 1);
+}
+
+/** Listens ahead of the page's own elements. Returns a function that stops it. */
+export function capture(
+  target: EventTarget,
+  types: string,
+  listener: (event: Event) => void,
+): () => void {
+  const each = (method: 'addEventListener' | 'removeEventListener'): void => {
+    for (const type of types.split(' '))
+      own(target as Node, method).call(target, type, listener, true);
+  };
+  each('addEventListener');
+  return () => each('removeEventListener');
 }

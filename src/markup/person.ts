@@ -10,11 +10,14 @@ const FIRST_GAP_MS = 800;
 /** Past this many edited controls, the oldest is forgotten. */
 const MAX_EDITS = 2000;
 
+const EVENTS = 'beforeinput input change focusout compositionstart compositionend'.split(' ');
 const OUR_TOOLS = /^pling-(approval|console|connection|devtools)$/;
 
 /** What the person last left in a control. */
 export interface Edit {
   value: string;
+  /** What it held before they began, where that is known. */
+  readonly before?: string;
   /** They have left the control or pressed Enter since, which is how a lone one is sent. */
   committed?: boolean;
   /** They have submitted its form since. */
@@ -31,19 +34,15 @@ export function contentOf(element: Element): string {
     : (value ?? element.textContent);
 }
 
-export const isInOurTools = (event: Event): boolean =>
-  event.composedPath().some((node) => OUR_TOOLS.test((node as Element).localName));
-
 /** What the person at the page is doing, and has entered. */
 export class Person {
   readonly edits = new Map<Element, Edit>();
-  /** Above 0 while an agent's gesture runs, whose clicks make the browser send trusted events. */
-  agentGestures = 0;
+  #agentGestures = 0;
   #keys: number[] = [];
   #composing: Element | undefined;
 
   constructor(view: View) {
-    for (const type of ['input', 'change', 'focusout', 'compositionstart', 'compositionend']) {
+    for (const type of EVENTS) {
       view.addEventListener(type, (event) => this.#hear(event), true);
     }
     // A submit event stays in its shadow root, where the press of a submit button is still heard.
@@ -61,46 +60,66 @@ export class Person {
     return Math.max(0, (keys.at(-1) ?? 0) + pause - Date.now());
   }
 
+  /** Runs an agent's gesture, whose clicks make the browser send trusted events too. */
+  asAgent<Result>(gesture: () => Result): Result {
+    this.#agentGestures++;
+    try {
+      return gesture();
+    } finally {
+      this.#agentGestures--;
+    }
+  }
+
+  /** Whether this is the person's own act on the app. */
+  did(event: Event): boolean {
+    const isOurTool = (node: EventTarget): boolean => OUR_TOOLS.test((node as Element).localName);
+    return event.isTrusted && !this.#agentGestures && !event.composedPath().some(isOurTool);
+  }
+
   noteKey(): void {
     const now = Date.now();
     const isNewRun = now - (this.#keys.at(-1) ?? 0) > PAUSE_MS.most;
     this.#keys = [...(isNewRun ? [] : this.#keys.slice(-GAPS)), now];
   }
 
-  noteEdit(control: Element): void {
+  noteEdit(control: Element, before = this.edits.get(control)?.before): void {
     this.edits.delete(control);
     for (const [old] of this.edits) {
       if (!old.isConnected || this.edits.size >= MAX_EDITS) this.edits.delete(old);
     }
-    this.edits.set(control, { value: contentOf(control) });
+    this.edits.set(control, { value: contentOf(control), before });
   }
 
   #hear(event: Event): void {
-    const { type } = event;
+    const { type, currentTarget } = event;
     const control = event.composedPath()[0] as Element;
     // Chromium ends some compositions with an event that is not marked as trusted.
     if (type === 'compositionend') this.#composing = undefined;
-    if (!event.isTrusted || this.agentGestures || isInOurTools(event)) return;
+    if (!this.did(event)) return;
     if (type === 'compositionstart') this.#composing = control;
     if (type === 'focusout') this.#composing = undefined;
-    if (type === 'input') {
-      if ((event as InputEvent).inputType) this.noteKey();
-      this.noteEdit(control);
+    if (type === 'beforeinput') {
+      // Rich editors take this event and send no other, so the key is noted here.
+      this.noteKey();
+      const old = this.edits.get(control);
+      const content = contentOf(control);
+      if (old?.value !== content || old.submitted) this.noteEdit(control, content);
     }
+    if (type === 'input') this.noteEdit(control);
     const edit = this.edits.get(control);
     if (edit?.value !== contentOf(control)) return;
     edit.committed ||= type === 'change';
     // The page's own listeners may reformat it, and it is still theirs.
     const reread = (late: Event): unknown => late === event && (edit.value = contentOf(control));
-    event.currentTarget!.addEventListener(type, reread, { once: true });
+    currentTarget!.addEventListener(type, reread, { once: true });
   }
 
   #hearSubmit(event: Event): void {
-    if (!event.isTrusted || this.agentGestures) return;
+    if (!this.did(event)) return;
     const path = event.composedPath() as HTMLButtonElement[];
     const form = event.type === 'submit' ? path[0] : path.find((at) => at.type === 'submit')?.form;
     for (const [control, edit] of form ? this.edits : []) {
-      edit.submitted ||= (control as HTMLInputElement).form === form || !!form?.contains(control);
+      edit.submitted ||= ((control as HTMLInputElement).form ?? control.closest('form')) === form;
     }
   }
 }

@@ -2,7 +2,8 @@ import type { Diagnostic } from '../core/diagnostic.js';
 import type { Binding, RecordList, Source, StateEntry } from '../core/source.js';
 import { createBinding, type BindingHost } from './binding.js';
 import { joinCells, readCell } from './declarations/cells.js';
-import { isPrivate, kindOf } from './drivers/controls.js';
+import { isPrivate } from './drivers/controls.js';
+import { driverOf } from './drivers/drivers.js';
 import { checkAction, checkContext, checkVerdict, fault } from './declarations/diagnostics.js';
 import { own, viewOf } from './dom.js';
 import { sampleOf, type Family } from './declarations/family.js';
@@ -10,7 +11,6 @@ import { readFeedback } from './declarations/feedback.js';
 import { PageIndex } from './declarations/page-index.js';
 import { toRecord, type List } from './declarations/records.js';
 import type { RequestPattern } from './declarations/request-patterns.js';
-import { noteEvent } from './run/drafts.js';
 import { nameOf } from './text.js';
 import { watchPage } from './declarations/watch.js';
 
@@ -39,12 +39,13 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
   const bindings = new Map<string, Binding>();
   const bindingHost: BindingHost = {
     ignored,
+    report: (diagnostic) => report?.(diagnostic),
     onVerdict(id, verdict) {
       const diagnostic = checkVerdict(id, verdict);
       if (diagnostic) report?.(diagnostic);
     },
   };
-  const page: PageIndex = new PageIndex(root, host, noteEvent, (families) => {
+  const page: PageIndex = new PageIndex(root, host, (families) => {
     for (const { id } of families) rebind(id);
     for (const listener of listeners) listener();
   });
@@ -78,8 +79,8 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
   }
 
   function toState([key, all]: [string, Element[]]): StateEntry | [] {
-    const elements = kindOf(all[0]!) === 'radio' ? all : all.slice(0, 1);
-    if (kindOf(all[0]!) && isPrivate(all[0]!)) return [];
+    const elements = driverOf(all[0]!)?.group === 'one' ? all : all.slice(0, 1);
+    if (driverOf(all[0]!) && isPrivate(all[0]!)) return [];
     return {
       key,
       requires: joined(elements.flatMap((element) => page.scopeOf(element)?.requires ?? [''])),

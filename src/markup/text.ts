@@ -12,7 +12,7 @@ import {
   tagOf,
   viewOf,
 } from './dom.js';
-import { kindOf } from './drivers/controls.js';
+import { driverOf } from './drivers/drivers.js';
 
 // All text that leaves the page is read here, so this file decides what of it may.
 
@@ -89,7 +89,7 @@ export function messageOf(element: Element): string {
 /** Text fit for a tool's description: as `messageOf`, less decoration and what users wrote. */
 export function wordsOf(element: Element): string {
   // A control's text is its caption, and not its value.
-  if (matches(element, VALUES) && !kindOf(element, true)) return '';
+  if (matches(element, VALUES) && !driverOf(element, true)) return '';
   return joinRuns(runsOf(element, true, NOT_WORDS)).slice(0, 200);
 }
 

@@ -69,8 +69,9 @@ export const CODES = {
   INVALID_PARAMS: { ...VARIES, advice: 'Mend the argument that the message names.' },
   INVALID_SCHEMA: { ...NO, advice: 'The page’s author must mend the action’s `input` schema.' },
   PERMISSION_DENIED: { ...VARIES, advice: 'The person said no, or the page cannot ask. Do not call again unless they ask for it.' },
-  APPROVAL_EXPIRED: { ...NO, advice: 'Nobody answered the prompt. Ask the person to look at the page, then call again.' },
-  APPROVAL_QUEUE_FULL: { ...NO, advice: 'Wait until the person has answered the open prompts.' },
+  PERSON_EDITING: { ...VARIES, advice: 'The person is typing, has unsent edits in the form, or has moved to another record. Describe the page, and call again once they have finished.' },
+  APPROVAL_EXPIRED: { ...VARIES, advice: 'Nobody answered the prompt. Ask the person to look at the page, then call again.' },
+  APPROVAL_QUEUE_FULL: { ...VARIES, advice: 'Wait until the person has answered the open prompts.' },
   APPROVAL_STALE: { ...VARIES, advice: 'What was approved has changed. Describe the page, then call again.' },
 
   // Withdrawn

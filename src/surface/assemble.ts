@@ -8,7 +8,7 @@ import { openSurface, type OpenSurface } from './surface.js';
 export { createRegistry, type Registry } from '../core/registry.js';
 
 export interface AssembleOptions
-  extends Omit<SurfaceOptions, 'execute'>, Pick<ExecutorOptions, 'onError'> {
+  extends Omit<SurfaceOptions, 'execute'>, Pick<ExecutorOptions, 'onError' | 'report'> {
   /** Absent: whatever needs a person is refused. */
   readonly confirm?: Confirm;
   /** Default: one of its own, in memory. */
@@ -17,9 +17,9 @@ export interface AssembleOptions
 
 /** The one path, put together: policy, executor, surface. */
 export function assembleSurface(options: AssembleOptions): OpenSurface {
-  const { registry, confirm, limits, onError } = options;
+  const { registry, confirm, limits, onError, report } = options;
   const policy = createPolicy(confirm, limits);
-  const executor = createExecutor({ registry, policy, limits, onError });
+  const executor = createExecutor({ registry, policy, limits, onError, report });
   const execute: SurfaceOptions['execute'] = (id, args, call) => executor.execute(id, args, call);
   // Inherited rather than copied, so that the options' getters stay live.
   return openSurface(

@@ -2,7 +2,7 @@ import { setBounded } from '../core/bounded-map.js';
 import { whyUnavailable, type Declarations } from '../core/declarations.js';
 import type { Limits } from '../core/limits.js';
 import type { Evidence } from '../core/receipt.js';
-import { sessionKey, type Session } from '../core/session.js';
+import { sessionKey, type Allows, type Session } from '../core/session.js';
 import type { Binding } from '../core/source.js';
 import { clipFeedback, clipState, visibleLists, visibleState } from '../core/view.js';
 import { seesContext, type Access } from './access.js';
@@ -22,9 +22,10 @@ const MAX_NEW_CAPABILITIES = 8;
 /** Sessions whose last capability list is remembered. Forgetting only means sending it again. */
 const MAX_REMEMBERED = 64;
 
-export function toCapability(binding: Binding, total = binding.rows?.total ?? 0): Capability {
+/** Without `allows`, as any caller may see it. */
+export function toCapability(binding: Binding, total = binding.rows?.total ?? 0, allows?: Allows): Capability {
   const { id, description, effect, confirm, derived, rows } = binding;
-  const inputSchema = binding.schema();
+  const inputSchema = binding.schema(undefined, allows);
   return {
     id,
     description,
@@ -67,7 +68,7 @@ export class Describer {
       .map((binding) => ({ binding, reason: whyUnavailable(binding) }));
     const available = offered.filter(({ reason }) => reason === undefined);
     const unavailable = offered.filter(({ reason }) => reason !== undefined);
-    const capabilities = available.map(({ binding }) => toCapability(binding));
+    const capabilities = available.map(({ binding }) => toCapability(binding, undefined, allows));
 
     const list = JSON.stringify(capabilities.map((one) => ({ ...one, record: !one.record })));
     const memory = remember ? this.#memory(access.session) : undefined;

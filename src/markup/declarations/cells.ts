@@ -1,13 +1,8 @@
 import type { Fields } from '../../core/action.js';
 import type { Allows } from '../../core/session.js';
-import {
-  isPrivate,
-  kindOf,
-  optionValue,
-  valueOf,
-  type Control,
-  type Kind,
-} from '../drivers/controls.js';
+import { isPrivate, optionValue } from '../drivers/controls.js';
+import type { Control, Driver } from '../drivers/driver.js';
+import { driverOf } from '../drivers/drivers.js';
 import { attribute, declared, isCustom, matches } from '../dom.js';
 import { joinRuns, runsOf, textOf } from '../text.js';
 
@@ -16,7 +11,7 @@ export interface Cell {
   readonly element: Element;
   readonly name: string;
   /** Set for a control, whose value can change with no mutation. */
-  readonly kind: Kind | undefined;
+  readonly driver: Driver | undefined;
   readonly requires: readonly string[];
   /** Read without styles. Only `shownValue` may leave the page. */
   readonly value: unknown;
@@ -40,15 +35,22 @@ export function readCell(
   requires: readonly string[],
 ): Cell | undefined {
   // A custom element that merely has a `value`, such as a badge, is read as its text.
-  const kind = kindOf(element, !isCustom(element) || attribute(element, 'name') !== null);
-  if (kind && isPrivate(element)) return undefined;
-  const runs = kind || matches(element, 'progress,meter') ? undefined : runsOf(element);
-  const value = kind
-    ? valueOf(element as Control, kind)
+  const driver = driverOf(element, !isCustom(element) || attribute(element, 'name') !== null);
+  if (driver && isPrivate(element)) return undefined;
+  const runs = driver || matches(element, 'progress,meter') ? undefined : runsOf(element);
+  const value = driver
+    ? driver.read(element as Control)
     : runs
       ? joinRuns(runs)
       : (element as HTMLMeterElement).value;
-  return { element, name, kind, requires, value, runs: runs?.[1] === undefined ? undefined : runs };
+  return {
+    element,
+    name,
+    driver,
+    requires,
+    value,
+    runs: runs?.[1] === undefined ? undefined : runs,
+  };
 }
 
 /** A cell's value as the person sees it now. It may work out styles, so no index asks for it. */
@@ -59,7 +61,7 @@ export function shownValue({ element, value, runs }: Cell): unknown {
 /** Radios that share a name give the chosen value, and other repeated cells an array. */
 export function joinCells(cells: readonly Cell[], read = shownValue): unknown {
   if (cells.length < 2) return cells[0] && read(cells[0]);
-  if (cells.some((cell) => cell.kind !== 'radio')) return cells.map(read);
+  if (cells.some((cell) => cell.driver?.group !== 'one')) return cells.map(read);
   const chosen = cells.find((cell) => cell.value);
   return chosen ? optionValue(chosen.element as Control) : null;
 }

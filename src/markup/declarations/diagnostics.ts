@@ -1,11 +1,13 @@
 import type { Diagnostic } from '../../core/diagnostic.js';
 import { say } from '../../core/testimony.js';
 import type { Verdict } from '../../core/verdict.js';
-import { describeElement } from '../binding.js';
-import { isPrivate, kindOf } from '../drivers/controls.js';
+import { isPrivate } from '../drivers/controls.js';
+import { driverOf } from '../drivers/drivers.js';
+import { describeElement } from '../schema/description.js';
+import { MAX_DEBOUNCE_MS, parseDebounce } from './debounce.js';
 import { attribute, declared, findAll, matches, own, tagOf } from '../dom.js';
 import { KEYWORDS, keywordsOf, sampleOf, type Family } from './family.js';
-import { formOf, readForm } from '../drivers/fields.js';
+import { formOf, readForm } from '../schema/form.js';
 import { FEEDBACK_KINDS, severityOf } from './feedback.js';
 import { checkIgnored } from './ignored.js';
 import { first } from './multimap.js';
@@ -13,7 +15,7 @@ import type { PageIndex } from './page-index.js';
 import { parseRequestPatterns, PATTERN_FIX } from './request-patterns.js';
 
 const KNOWN =
-  /^data-pling-(action|description|effect|confirm|expect|request|feedback|records?|field|state|requires|ignore)$/;
+  /^data-pling-(action|description|effect|confirm|expect|request|debounce|feedback|records?|field|state|requires|ignore)$/;
 
 function about(
   family: Family,
@@ -62,11 +64,11 @@ export function fault(family: Family): Diagnostic | undefined {
       outside.at(-1)!.element,
     );
   }
-  if (kindOf(element) && isPrivate(element)) {
+  if (driverOf(element) && isPrivate(element)) {
     return about(
       family,
       'UNUSABLE_CONTROL',
-      'is on a password, hidden or file control',
+      'is on a password, code, card, hidden or file control',
       'Leave that control to the person.',
     );
   }
@@ -87,6 +89,14 @@ export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
   if (request !== undefined && (malformed || !patterns.length)) {
     const cause = malformed ?? 'it is empty';
     add('INVALID_PATTERN', `has a malformed data-pling-request: ${cause}`, PATTERN_FIX);
+  }
+  for (const at of [
+    element,
+    ...findAll(element, (one) => declared(one, 'debounce') !== undefined),
+  ]) {
+    if (parseDebounce(declared(at, 'debounce') ?? '0') !== undefined) continue;
+    const fix = `Give milliseconds, up to ${MAX_DEBOUNCE_MS}, which is what applies now.`;
+    add('INVALID_ATTRIBUTE', 'has a malformed data-pling-debounce', fix, at);
   }
   if (row ? family.descriptions.size > 1 : !describeElement(element, page)) {
     add(
@@ -112,8 +122,8 @@ export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
         control,
       );
     }
-  } else if (!kindOf(element) && matches(element, 'div:not([role]),span:not([role])')) {
-    const [control, another] = findAll(element, kindOf);
+  } else if (!driverOf(element) && matches(element, 'div:not([role]),span:not([role])')) {
+    const [control, another] = findAll(element, driverOf);
     if (control && !another && declared(control, 'action') === undefined) {
       add(
         'UNUSABLE_CONTROL',
@@ -129,7 +139,7 @@ export function checkContext(page: PageIndex): Diagnostic[] {
   const found = checkIgnored(page);
   for (const [key, elements] of page.states) {
     const element = elements[1];
-    if (element && kindOf(element) !== 'radio') {
+    if (element && driverOf(element)?.group !== 'one') {
       found.push({
         code: 'DUPLICATE_STATE',
         message: `State "${key}" is declared twice.`,

@@ -1,3 +1,4 @@
+import type { ConfirmMode, Effect } from '../../core/action.js';
 import { declared } from '../dom.js';
 import { count, file, type Multimap } from './multimap.js';
 import type { Row } from './records.js';
@@ -27,6 +28,46 @@ export const KEYWORDS = {
   expect: ['added', 'removed', 'updated', 'changed', 'none'],
 } as const;
 
+export interface Policy {
+  readonly effect: Effect;
+  readonly confirm: ConfirmMode;
+}
+
+const keywordOf = (element: Element, name: keyof typeof KEYWORDS): string =>
+  declared(element, name)?.replace(/\s+/g, ' ').toLowerCase() ?? '';
+
+function policyWordsOf(element: Element): [effect: string, confirm: string] {
+  const effect = keywordOf(element, 'effect');
+  return [effect, keywordOf(element, 'confirm') || (effect === 'destructive' ? 'always' : 'never')];
+}
+
+/** A word that is misspelt may have meant the strictest. */
+function strictestOf<Word extends string>(known: readonly Word[], given: readonly string[]): Word {
+  const ranks = given.filter(Boolean).map((word) => known.indexOf(word as Word));
+  return known.at(ranks.includes(-1) ? -1 : Math.max(0, ...ranks))!;
+}
+
+/** The strictest that any of the family's declarations gives. */
+export function policyOf(family: Family): Policy {
+  return {
+    effect: strictestOf(KEYWORDS.effect, keywordsOf(family, 'effect')),
+    confirm: strictestOf(KEYWORDS.confirm, keywordsOf(family, 'confirm')),
+  };
+}
+
+/** A form's policy, with what these of its submit buttons declare for themselves. */
+export function strictest({ effect, confirm }: Policy, buttons: readonly Element[]): Policy {
+  const words = buttons.map(policyWordsOf);
+  const effects = words.map(([word]) => word && strictestOf(KEYWORDS.effect, [word]));
+  const isUnclear = words.some(([word], at) => word !== effects[at]);
+  return {
+    effect: strictestOf(KEYWORDS.effect, [effect, ...effects]),
+    confirm: isUnclear
+      ? 'always'
+      : strictestOf(KEYWORDS.confirm, [confirm, ...words.map(([, word]) => word)]),
+  };
+}
+
 export function readDeclaration(
   element: Element,
   row: Row | undefined,
@@ -41,11 +82,8 @@ export function readDeclaration(
     family = { id, places: new Map(), policies: new Map(), descriptions: new Map() };
     families.set(id, family);
   }
-  const keyword = (name: string): string =>
-    declared(element, name)?.replace(/\s+/g, ' ').toLowerCase() ?? '';
-  const effect = keyword('effect') || 'write';
-  const confirm = keyword('confirm') || (effect === 'destructive' ? 'always' : 'never');
-  const policy = [effect, confirm, keyword('expect')].join('\n');
+  const [effect, confirm] = policyWordsOf(element);
+  const policy = [effect || 'write', confirm, keywordOf(element, 'expect')].join('\n');
   return { family, element, row, policy, description: declared(element, 'description') ?? '' };
 }
 

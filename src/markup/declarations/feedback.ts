@@ -1,5 +1,6 @@
 import type { Feedback } from '../../core/change.js';
-import { isPrivate, type Control } from '../drivers/controls.js';
+import { isPrivate } from '../drivers/controls.js';
+import type { Control } from '../drivers/driver.js';
 import { attribute, closest, declared, isHidden, isShown, matches, own } from '../dom.js';
 import { first } from './multimap.js';
 import type { PageIndex } from './page-index.js';

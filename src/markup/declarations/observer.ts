@@ -1,6 +1,6 @@
 import { passwords } from '../drivers/controls.js';
 import { unheard } from '../witnesses/causes.js';
-import { attribute, elementAt, isCustom, own, shadowOf, tagOf, viewOf } from '../dom.js';
+import { attribute, elementAt, isCustom, matches, own, shadowOf, tagOf, viewOf } from '../dom.js';
 import { toggle } from './multimap.js';
 
 /** What happened since the index last caught up. */
@@ -20,7 +20,8 @@ export interface Observer {
 
 const STRUCTURAL =
   /^(data-pling-(records?|field|state|ignore|requires)|slot|role|contenteditable)$/;
-const EVENTS = ['input', 'change', 'submit'];
+const ACTIONS = '[data-pling-action],[data-pling-action] *';
+const EVENTS = ['input', 'change', 'submit', 'toggle'];
 const OPTIONS = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
 /** How many custom elements are checked at each call for a shadow root attached late. */
 const LATE_SHADOW_LIMIT = 64;
@@ -28,11 +29,7 @@ const LATE_SHADOW_LIMIT = 64;
 /** One reaction for each awaited definition: one that never comes must not hold old surfaces. */
 const awaiting = new WeakMap<Promise<unknown>, Set<(tag: string) => void>>();
 
-export function observe(
-  root: Element,
-  apply: (changes: Changes) => void,
-  onEvent: (event: Event) => void,
-): Observer {
+export function observe(root: Element, apply: (changes: Changes) => void): Observer {
   const view = viewOf(root);
   const trees = new WeakSet<Node>();
   const undefinedElements = new Set<Element>();
@@ -47,7 +44,8 @@ export function observe(
     for (const { target, attributeName, oldValue, addedNodes, removedNodes } of mutations) {
       const element = elementAt(target);
       if (!element) continue;
-      let telling = attributeName !== 'class';
+      // A class may show or hide a form's fields, or a choice.
+      let telling = attributeName !== 'class' || matches(element, ACTIONS);
       if (attributeName) {
         const value = attribute(element, attributeName);
         if (attributeName === 'type' && oldValue?.toLowerCase() === 'password')
@@ -74,9 +72,8 @@ export function observe(
   }
 
   function hear(event: Event): void {
-    onEvent(event);
     const element = event.composedPath()[0] as Element;
-    if (!touched.has(element)) touched.set(element, false);
+    if (!touched.get(element)) touched.set(element, event.type === 'toggle');
     // The page's own listeners go first: they may set the value again.
     queueMicrotask(flush);
   }

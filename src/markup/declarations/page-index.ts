@@ -1,5 +1,6 @@
 import { requirements } from './cells.js';
-import { kindOf, passwords } from '../drivers/controls.js';
+import { passwords } from '../drivers/controls.js';
+import { driverOf } from '../drivers/drivers.js';
 import {
   attribute,
   closest,
@@ -56,7 +57,7 @@ function isContent(element: Element, value: Element | undefined): boolean {
   return (
     !!value &&
     value !== element &&
-    (!kindOf(value, true) || matches(element, '[contenteditable] *'))
+    (!driverOf(value, true) || matches(element, '[contenteditable] *'))
   );
 }
 
@@ -85,11 +86,9 @@ export class PageIndex implements Labels {
   constructor(
     readonly root: Element,
     readonly host: Element,
-    /** Told of each input, change and submit, before the index reads its effect. */
-    onEvent: (event: Event) => void,
     readonly onChange: (families: Family[]) => void,
   ) {
-    this.#observer = observe(root, (changes) => this.#apply(changes), onEvent);
+    this.#observer = observe(root, (changes) => this.#apply(changes));
   }
 
   sync(): void {
@@ -158,7 +157,7 @@ export class PageIndex implements Labels {
     toggle(
       this.liveRows,
       row,
-      cells.some((cell) => cell.kind),
+      cells.some((cell) => cell.driver),
     );
     // An empty alert in every row must not make feedback cost more.
     const shown = notes.filter((note) => !matches(note, `:is(${MESSAGES}):empty,[hidden]`));

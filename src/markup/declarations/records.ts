@@ -1,7 +1,8 @@
 import type { DataRecord } from '../../core/action.js';
 import type { Allows } from '../../core/session.js';
 import { readCell, requirements, toFields, type Cell } from './cells.js';
-import { same, valueOf, type Control } from '../drivers/controls.js';
+import { same } from '../drivers/controls.js';
+import type { Control } from '../drivers/driver.js';
 import { attribute, declared, isFence, matches, someChild } from '../dom.js';
 import type { Multimap } from './multimap.js';
 import { VALUES } from '../text.js';
@@ -57,7 +58,7 @@ export function readRow(row: Row): { cells: Cell[]; notes: Element[] } {
 /** Whether a script changed one of the row's controls without a mutation or an event. */
 export function isStale(row: Row): boolean {
   return row.cells.some(
-    ({ element, kind, value }) => kind && !same(valueOf(element as Control, kind), value),
+    ({ element, driver, value }) => driver && !same(driver.read(element as Control), value),
   );
 }
 

@@ -30,7 +30,7 @@ function pollRows(page: PageIndex, target: Row | undefined): void {
 function earlierValue({ name, value, runs }: Cell, now: readonly Cell[] = []): unknown {
   if (!runs) return value;
   for (const cell of now) {
-    if (cell.name !== name || cell.kind) continue;
+    if (cell.name !== name || cell.driver) continue;
     const shown = runsOf(cell.element, true);
     const text = joinRuns(shown);
     const masked = runs.filter((_, at) => shown[at] === (cell.runs ?? shown)[at]);

@@ -1,4 +1,3 @@
-import type { JsonSchema } from '../../core/json.js';
 import {
   attribute,
   CONTROLS,
@@ -10,22 +9,12 @@ import {
   shadowOf,
   tagOf,
 } from '../dom.js';
-
-/** Set as `plingAdapter` on a control, or on its class's prototype, to say how it is operated. */
-export interface ControlAdapter {
-  /** Default: a string. */
-  readonly schema?: JsonSchema;
-  read(control: Element): unknown;
-  write(control: Element, value: unknown): unknown;
-}
-
-/** A native control, or a custom one, which has some of the same members. */
-export type Control = HTMLInputElement & { plingAdapter?: ControlAdapter; selected?: unknown };
-
-export type Kind = 'adapted' | 'checkbox' | 'radio' | 'choice' | 'text';
+import type { Control } from './driver.js';
 
 const BUTTON_TYPES = /^(submit|button|reset|image)$/;
-const PRIVATE = '[type=password i],[type=hidden i],[type=file i],[autocomplete*=password i]';
+/** A password, a one-time code or a payment card. */
+export const SECRET =
+  '[type=password i],[autocomplete*=password i],[autocomplete~=one-time-code i],[autocomplete*=cc- i]';
 
 /** A "show password" button turns the field into plain text, so each one seen is remembered. */
 export const passwords = new WeakSet<Element>();
@@ -39,22 +28,18 @@ export function innerOf(element: Element): Control | undefined {
   return found.length === 1 ? (found[0] as Control) : undefined;
 }
 
-/** Headless libraries pair the widget that a person clicks with an unseen input for the form. */
-export function widgetOf(control: Element): Element | undefined {
-  const widget = matches(control, 'input[aria-hidden=true]') && control.previousElementSibling;
-  return widget && matches(widget, '[aria-checked]') ? widget : undefined;
-}
+export const nativeOf = (control: Control): Control => innerOf(control) ?? control;
 
+/** Never read, described or filled. */
 export function isPrivate(element: Element): boolean {
+  const isSecret = (at: Element): boolean =>
+    passwords.has(at) || matches(at, `${SECRET},[type=file i]`);
   return (
-    passwords.has(element) ||
-    matches(element, PRIVATE) ||
+    isSecret(element) ||
+    matches(element, '[type=hidden i]') ||
     (isCustom(element) &&
       (/^(password|hidden|file)$/.test((element as Control).type) ||
-        findAll(
-          element,
-          (child) => passwords.has(child) || matches(child, '[type=password i],[type=file i]'),
-        ).length > 0))
+        findAll(element, isSecret).length > 0))
   );
 }
 
@@ -63,45 +48,40 @@ export function isButton(element: Element): boolean {
   return /(?<!radio-)button$/.test(tag) || BUTTON_TYPES.test(own(element as Control, 'type'));
 }
 
-export function optionsOf(element: Element): Control[] {
-  const isOption = (child: Element): boolean =>
-    /(^|-)(option|radio|radio-button)$/.test(tagOf(child)) ||
-    matches(child, '[role=option],[role=radio]');
-  const select = innerOf(element);
-  return findAll(select?.localName === 'select' ? select : element, isOption) as Control[];
+export function isSubmitButton(element: Element): boolean {
+  return isButton(element) && /^(submit|image)$/.test((element as Control).type);
 }
 
-export function optionValue(option: Control): string {
-  return String(
-    option.value ?? attribute(option, 'value') ?? attribute(option, 'data-value') ?? '',
+export function isReadOnly(control: Control): boolean {
+  const typed = !/^(checkbox|radio)$/.test(control.type);
+  return typed && (control.readOnly || matches(control, '[readonly]:not(select)'));
+}
+
+export function joinsForms(control: Control): boolean {
+  return (
+    !!(control.constructor as { formAssociated?: boolean }).formAssociated || 'validity' in control
   );
 }
 
-/** How an element takes a value, if it does. `named` admits widgets that the author pointed out. */
-export function kindOf(element: Element, named?: boolean): Kind | undefined {
-  const control = element as Control;
-  const tag = tagOf(element);
-  if (tag === 'form') return undefined;
-  if (control.plingAdapter) return 'adapted';
-  if (tag === 'select') return 'choice';
-  if (tag === 'textarea') return 'text';
-  if (tag === 'input') {
-    const { type } = control;
-    return type === 'checkbox' || type === 'radio' ? type : isButton(element) ? undefined : 'text';
-  }
-  const role = named && attribute(element, 'role');
-  if (role === 'checkbox' || role === 'switch') return 'checkbox';
-  if (role === 'radiogroup') return 'choice';
-  if (!tag.includes('-') || isButton(element)) return undefined;
-  const joinsForms =
-    (element.constructor as { formAssociated?: boolean }).formAssociated || 'validity' in control;
-  if (!joinsForms && !named) return undefined;
-  const inner = innerOf(element);
-  if (typeof (control.checked ?? control.selected) === 'boolean' || inner?.type === 'checkbox') {
-    return /radio/.test(tag + inner?.type) ? 'radio' : 'checkbox';
-  }
-  if (!('value' in element) && !(joinsForms && inner)) return undefined;
-  return optionsOf(element).length ? 'choice' : 'text';
+export function isCustomControl(control: Control, named?: boolean): boolean {
+  return isCustom(control) && !isButton(control) && (!!named || joinsForms(control));
+}
+
+/** A custom control that has a value, or a native one inside that does. */
+export function isCustomInput(control: Control, named?: boolean): boolean {
+  const hasValue = (): boolean =>
+    'value' in (control as Element) || (joinsForms(control) && !!innerOf(control));
+  return isCustomControl(control, named) && hasValue();
+}
+
+/** A constraint, from a custom control itself or else from the native one inside it. */
+export function constraint(control: Control, name: string): string | undefined {
+  return attribute(control, name) ?? attribute(nativeOf(control), name) ?? undefined;
+}
+
+export function limitOf(control: Control, name: string): number | undefined {
+  const value = parseFloat(constraint(control, name)!);
+  return Number.isFinite(value) ? value : undefined;
 }
 
 export function isChecked(control: Control): boolean {
@@ -109,25 +89,14 @@ export function isChecked(control: Control): boolean {
   return typeof state === 'boolean' ? state : attribute(control, 'aria-checked') === 'true';
 }
 
-export function isNumeric(control: Control): boolean {
-  return (
-    typeof control.value === 'number' || /^(number|range)$/.test((innerOf(control) ?? control).type)
+export function optionValue(option: Control): string {
+  return String(
+    // A list item's own `value` is its number.
+    (tagOf(option) === 'li' ? undefined : option.value) ??
+      attribute(option, 'value') ??
+      attribute(option, 'data-value') ??
+      '',
   );
-}
-
-/** A control's live value. An empty number is `null`. */
-export function valueOf(control: Control, kind: Kind): unknown {
-  if (kind === 'adapted') return control.plingAdapter!.read(control);
-  if (kind === 'checkbox' || kind === 'radio') return isChecked(control);
-  if (kind === 'choice') {
-    const chosen = (): string[] => optionsOf(control).filter(isChecked).map(optionValue);
-    if (control.multiple)
-      return Array.isArray(control.value) ? [...(control.value as unknown[])] : chosen();
-    return control.value ?? chosen()[0] ?? '';
-  }
-  const value: unknown =
-    ('value' in (control as Element) ? control : innerOf(control))?.value ?? '';
-  return isNumeric(control) ? (value === '' ? null : Number(value)) : value;
 }
 
 export function isBlank(value: unknown): boolean {
@@ -136,4 +105,15 @@ export function isBlank(value: unknown): boolean {
 
 export function same(a: unknown, b: unknown): boolean {
   return a === b || (typeof a === 'object' && JSON.stringify(a) === JSON.stringify(b));
+}
+
+/** The same but for formatting that keeps the meaning: spacing, letter case, a trailing zero. */
+export function alike(a: unknown, b: unknown): boolean {
+  const [one, other] = [a, b].map((value) =>
+    (typeof value === 'string' ? value : JSON.stringify(value ?? []))
+      .toLowerCase()
+      .replace(/[\s()"[\]]|(?<=\w)-|\.0+$/g, '')
+      .replace(/(\.\d*[1-9])0+$/, '$1'),
+  );
+  return one === other;
 }

@@ -1,21 +1,17 @@
-import {
-  innerOf,
-  isChecked,
-  optionsOf,
-  optionValue,
-  same,
-  valueOf,
-  widgetOf,
-  type Control,
-  type Kind,
-} from './controls.js';
 import { nextTask } from '../../core/next-task.js';
-import { closest, findAll, isCustom, matches, own, shadowOf, tagOf, viewOf } from '../dom.js';
+import { isCustom, matches, own, shadowOf, tagOf, viewOf } from '../dom.js';
+import { personAt } from '../person.js';
+import { nativeOf, same } from './controls.js';
+import type { Control } from './driver.js';
 
 type EventClass =
   'Event' | 'InputEvent' | 'FocusEvent' | 'KeyboardEvent' | 'MouseEvent' | 'PointerEvent';
 
 const ENTER = { key: 'Enter', code: 'Enter', keyCode: 13, which: 13 };
+const ESCAPE = { key: 'Escape', code: 'Escape', keyCode: 27, which: 27 };
+/** How long a page gets to show what a gesture brings, when one task was not enough. */
+const PATIENCE_MS = 600;
+const PATIENCE_STEP_MS = 15;
 
 /** Returns false when the page prevented the default. */
 function fire(element: Element, type: string, kind: EventClass = 'Event', init?: object): boolean {
@@ -30,16 +26,16 @@ function fire(element: Element, type: string, kind: EventClass = 'Event', init?:
     view,
     ...init,
   } as EventInit);
-  return own(element, 'dispatchEvent').call(element, event);
+  return personAt(view).asAgent(() => own(element, 'dispatchEvent').call(element, event));
 }
 
 // The events alone: real focus would force layout, and take the keyboard from the person.
-function focus(element: Element): void {
+export function focus(element: Element): void {
   for (const type of ['focus', 'focusin']) fire(element, type, 'FocusEvent');
 }
 
 export function blur(control: Control): void {
-  const element = innerOf(control) ?? control;
+  const element = nativeOf(control);
   if (element.isConnected)
     for (const type of ['blur', 'focusout']) fire(element, type, 'FocusEvent');
 }
@@ -58,35 +54,32 @@ function hitTarget(element: Element): Element {
 export function click(element: Element, target = hitTarget(element)): void {
   const pointer = { pointerId: 1, pointerType: 'mouse', isPrimary: true, detail: 1 };
   const down = { ...pointer, buttons: 1, pressure: 0.5 };
-  // Behind a modal, a press would count as one outside it, and close what the person has open.
-  if (!closest(element, (at) => matches(at, '[aria-hidden=true]:not(input)'))) {
-    const mouse = fire(target, 'pointerdown', 'PointerEvent', down);
-    if (!mouse || fire(target, 'mousedown', 'MouseEvent', down)) focus(target);
-    fire(target, 'pointerup', 'PointerEvent', pointer);
-    if (mouse) fire(target, 'mouseup', 'MouseEvent', pointer);
-  }
+  const mouse = fire(target, 'pointerdown', 'PointerEvent', down);
+  if (!mouse || fire(target, 'mousedown', 'MouseEvent', down)) focus(target);
+  fire(target, 'pointerup', 'PointerEvent', pointer);
+  if (mouse) fire(target, 'mouseup', 'MouseEvent', pointer);
   // jsdom activates a control only for a plain mouse event.
   fire(target, 'click', 'MouseEvent', pointer);
 }
 
 /** React notices a value only when it is set past the accessor that it puts on the element. */
-function assign(control: Control, key: string, value: unknown): void {
+export function assign(control: Control, key: string, value: unknown): void {
   if (isCustom(control)) Reflect.set(control, key, value);
   else Reflect.set(Object.getPrototypeOf(control) as object, key, value, control);
 }
 
 export function commit(control: Control): void {
-  fire(innerOf(control) ?? control, 'change');
+  fire(nativeOf(control), 'change');
 }
 
-function announce(control: Control): void {
+export function announce(control: Control): void {
   fire(control, 'input');
   fire(control, 'change');
 }
 
 /** Replaces a control's text, and leaves it uncommitted. */
 export function type(control: Control, value: unknown, keys?: boolean): void {
-  const target = innerOf(control) ?? control;
+  const target = nativeOf(control);
   const data = String((value as string | null) ?? '');
   const edit = data ? { inputType: 'insertText', data } : { inputType: 'deleteContentBackward' };
   const key = { key: 'Unidentified' };
@@ -101,7 +94,7 @@ export function type(control: Control, value: unknown, keys?: boolean): void {
 
 /** Returns whether the browser would go on to submit the control's form. */
 export function pressEnter(control: Control): boolean {
-  const target = innerOf(control) ?? control;
+  const target = nativeOf(control);
   const typed = target.value;
   const proceed =
     fire(target, 'keydown', 'KeyboardEvent', ENTER) &&
@@ -112,55 +105,33 @@ export function pressEnter(control: Control): boolean {
   return proceed;
 }
 
-function toggleTarget(control: Control): Element {
-  const widget = widgetOf(control);
-  if (widget) return widget;
-  const drawn = (child: Element): boolean => !matches(child, 'style,link,slot');
-  return innerOf(control) ?? (shadowOf(control) && findAll(control, drawn)[0]) ?? control;
+export function pressEscape(element: Element): void {
+  for (const name of ['keydown', 'keyup']) fire(element, name, 'KeyboardEvent', ESCAPE);
 }
 
-/** Gives one control a value as a person would. Native controls have it on return. */
-export async function write(control: Control, kind: Kind, value: unknown): Promise<void> {
-  const inner = innerOf(control);
-  let key = 'value';
-  if (kind === 'adapted') {
-    await control.plingAdapter!.write(control, value);
-    return;
+/** What `look` finds once the page has rendered, or what it last gave if that takes too long. */
+export async function soon<Found>(look: () => Found, ms = PATIENCE_MS): Promise<Found> {
+  await nextTask();
+  const deadline = Date.now() + ms;
+  while (!look() && Date.now() < deadline) {
+    await new Promise((resolve) => setTimeout(resolve, PATIENCE_STEP_MS));
   }
-  if (kind === 'text') {
-    type(control, value, true);
-    commit(control);
-    return blur(control);
-  }
-  if (kind === 'choice') {
-    const select = inner?.localName === 'select' ? inner : control;
-    const options = optionsOf(control);
-    const wanted = (option: Control): boolean => [value].flat().includes(optionValue(option));
-    if (select.localName === 'select') {
-      focus(select);
-      if (select.multiple) for (const option of options) option.selected = wanted(option);
-      else assign(select, 'value', value);
-      announce(select);
-      return blur(select);
-    }
-    for (const option of options) {
-      if (control.multiple ? wanted(option) === isChecked(option) : !wanted(option)) continue;
-      click(option);
-      if (control.multiple) await nextTask();
-    }
-  } else {
-    click(control, toggleTarget(control));
-    // What a click on a native input leaves unchanged, the page has refused.
-    if (inner) return;
-    key = typeof control.checked === 'boolean' ? 'checked' : 'selected';
-  }
-  if (!isCustom(control)) return;
+  return look();
+}
+
+/** For a custom control that no click reaches: sets its property, unless it answered the click. */
+export async function assignUnlessTaken(
+  control: Control,
+  key: string,
+  value: unknown,
+  read: (control: Control) => unknown,
+): Promise<void> {
   let heard = false;
   const hear = (): boolean => (heard = true);
   control.addEventListener('change', hear);
   await nextTask();
   control.removeEventListener('change', hear);
-  if (heard || same(valueOf(control, kind), value)) return;
+  if (heard || same(read(control), value)) return;
   assign(control, key, value);
   announce(control);
 }

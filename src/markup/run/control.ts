@@ -1,22 +1,23 @@
-import { nextTask } from '../../core/next-task.js';
-import { declared, findAll, matches, obstacle, own, viewOf } from '../dom.js';
-import { innerOf, isButton, kindOf, type Control } from '../drivers/controls.js';
-import { holds, writeField, type Field } from '../drivers/fields.js';
+import { ENTER_WITHHELD } from '../declarations/advice.js';
+import { debounceOf } from '../declarations/debounce.js';
+import { closest, declared, isWithin, matches, own, pathOf } from '../dom.js';
+import { isSubmitButton, nativeOf } from '../drivers/controls.js';
+import type { Control } from '../drivers/driver.js';
+import { holds, loneField, type Field } from '../drivers/fields.js';
 import { blur, click, commit, pressEnter, type } from '../drivers/gestures.js';
-import { keepDrafts } from './drafts.js';
-import { keepingDrafts } from './keeping-drafts.js';
+import { obstacle } from '../reach/reach.js';
+import { formAround } from '../schema/form.js';
+import { editOf } from './edits.js';
+import { Loan } from './loan.js';
 import type { Operation } from './operation.js';
+import { guardSubmissions, requestSubmit } from './submissions.js';
 import { checkConstraints, rejected } from './value-checks.js';
 
 /** Toggles and choices whose last call was not done, so what they show may not be saved. */
 const unconfirmed = new WeakSet<Element>();
 
-export function loneField(element: Element): Field {
-  return { name: 'value', kind: kindOf(element)!, controls: [element as Control] };
-}
-
 export function runClick(operation: Operation): Promise<void> {
-  return keepingDrafts(operation, undefined, () => {
+  return operation.perform(() => {
     const element = operation.find();
     operation.act(() => click(element));
     operation.inspect = (now = operation.peek()) =>
@@ -24,61 +25,116 @@ export function runClick(operation: Operation): Promise<void> {
   });
 }
 
-/** What a browser does for Enter in a form, unless that would run another declared action. */
-function submitImplicitly({ form }: Control): void {
-  if (!form || declared(form, 'action') !== undefined) return;
-  const [button] = findAll(form, (at) => isButton(at) && (at as Control).type === 'submit');
-  if (!button) own(form, 'requestSubmit').call(form);
-  else if (declared(button, 'action') === undefined && !obstacle(button)) click(button);
-}
-
 /** Sets a control that is an action by itself. */
 export function runControl(operation: Operation, value: unknown): Promise<void> {
-  const current = (element = operation.peek()): Field | undefined => element && loneField(element);
-  let field = loneField(operation.find());
+  const field = loneField(operation.find());
+  return (field.driver.typed ? runText : runChoice)(operation, field, value);
+}
+
+function currentField(operation: Operation): Field | undefined {
+  const element = operation.peek();
+  return element && loneField(element);
+}
+
+function runChoice(operation: Operation, field: Field, value: unknown): Promise<void> {
+  const [control] = field.controls as [Control];
   const held = holds(field, value);
+  return operation.perform(async () => {
+    await operation.write(field, value);
+    if (debounceOf(control)) await operation.awaitWork(control, () => operation.saves().length);
+    operation.onSettled = ({ status }) =>
+      unconfirmed[status === 'done' ? 'delete' : 'add'](control);
+    // A controlled input shows its old value until the page has saved, and a row may leave.
+    operation.inspect = (now = currentField(operation)) => {
+      if (held) return [{ witness: 'control', is: unconfirmed.has(control) ? 'unsaved' : 'held' }];
+      if (!now || holds(now, value)) return [];
+      return [{ witness: 'control', is: 'unset', message: rejected('value', now).message }];
+    };
+  });
+}
 
-  if (field.kind !== 'text') {
-    return keepingDrafts(operation, undefined, async () => {
-      await operation.act(() => writeField(field, value), field);
-      const [control] = field.controls as [Control];
-      operation.tidies.push(({ status }) =>
-        unconfirmed[status === 'done' ? 'delete' : 'add'](control),
-      );
-      // A controlled input shows its old value until the page has saved, and a row may leave.
-      operation.inspect = (now = current()) => {
-        if (held)
-          return [{ witness: 'control', is: unconfirmed.has(control) ? 'unsaved' : 'held' }];
-        if (!now || holds(now, value)) return [];
-        return [{ witness: 'control', is: 'unset', message: rejected('value', now).message }];
-      };
-    });
-  }
+/** Submitting it sends nothing but this control, and runs no action of another name. */
+function isAllOf(form: HTMLFormElement, control: Control): boolean {
+  const isOther = (at: Element): boolean =>
+    isSubmitButton(at) ||
+    !(
+      isWithin(at, control) ||
+      matches(at, 'button,fieldset,output,[type=hidden i],[type=button i],[type=reset i]')
+    );
+  // A form's list of its elements leaves out image buttons.
+  const image = own(form, 'querySelector').call(form, '[type=image i]');
+  return (
+    declared(form, 'action') === undefined && !image && ![...own(form, 'elements')].some(isOther)
+  );
+}
 
-  const fields = (now = current()): Map<string, Field> | undefined =>
-    now && new Map([['value', now]]);
-  const drafts = keepDrafts(viewOf(operation.page.root), fields, true);
-  return keepingDrafts(operation, drafts, async () => {
-    operation.act(() => type(field.controls[0]!, value), field);
-    await nextTask();
-    const debounce = operation.awaitsTimers;
-    if (debounce) await operation.outwaitTimers();
-    else operation.start();
-    const now = current();
-    // After a wait the control may belong to another row.
-    if (debounce && !now) throw rejected('value', undefined);
-    field = now ?? field;
+/** Gives a function that presses Enter in a lone input, where it reaches no other action. */
+function guardEnter(operation: Operation): (control: Control) => void {
+  let pressed: Control | undefined;
+  let wasSubmitted = false;
+  let wasWithheld = false;
+  guardSubmissions(
+    operation,
+    () => true,
+    ({ form }) => {
+      if (operation.isTidying) return false;
+      const isOther = !!pressed && !isAllOf(form, pressed);
+      wasWithheld ||= isOther;
+      wasSubmitted ||= !isOther;
+      return !isOther;
+    },
+  );
+  // A page may answer Enter by clicking its default button.
+  operation.onEvent('click', (event) => {
+    const action =
+      pressed && closest(pathOf(event)[0], (at) => declared(at, 'action') !== undefined);
+    if (!action || action === pressed) return;
+    wasWithheld = true;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  });
+
+  return (control) => {
+    pressed = control;
+    const form = pressEnter(control) && nativeOf(control) === control && formAround(control);
+    // The page has taken the text, as a tag input does, or has sent it already.
+    const isOpen = form && !wasSubmitted && control.value;
+    if (form && !isAllOf(form, control)) wasWithheld ||= !!isOpen;
+    else if (form && !wasSubmitted) requestSubmit(form);
+    pressed = undefined;
+    if (wasWithheld) operation.report(ENTER_WITHHELD);
+  };
+}
+
+function runText(operation: Operation, first: Field, value: unknown): Promise<void> {
+  const [typedIn] = first.controls as [Control];
+  const held = holds(first, value);
+  const enter = guardEnter(operation);
+  const loan = new Loan(operation, {
+    find: (element = operation.peek()) => element && { element, controls: [element] },
+    values: [value],
+    drafts: editOf(typedIn) ? [nativeOf(typedIn)] : [],
+    lone: true,
+  });
+  return operation.perform(async () => {
+    loan.enter(first, value);
+    operation.act(() => type(typedIn, value), first);
+    await operation.awaitWork(typedIn);
+    operation.start();
+    // By now the control may belong to another row.
+    const field = currentField(operation);
+    if (!field) throw rejected('value', undefined);
+    // A search may put its text in the address, which is no move to another record.
+    if (!operation.reads) loan.check();
     if (!holds(field, value)) throw rejected('value', field);
     checkConstraints(field, operation.page);
-    drafts.filled();
-    const control = field.controls[0]!;
+    const [control] = field.controls as [Control];
     operation.act(() => {
-      const native = innerOf(control) ?? control;
-      if (!matches(native, 'input:not([type=range],[type=color])')) commit(control);
-      else if (pressEnter(control) && native === control) submitImplicitly(control);
+      if (matches(nativeOf(control), 'input:not([type=range],[type=color])')) enter(control);
+      else commit(control);
       blur(control);
     }, field);
     // The same text again is no new search. For a write it may be the retry of a failed save.
     if (held && operation.reads) operation.inspect = () => [{ witness: 'control', is: 'held' }];
-  });
+  }, loan);
 }

@@ -1,126 +1,246 @@
+import { checkSchema } from '../../core/arguments.js';
 import { coreError } from '../../core/call-error.js';
 import type { HeardControl } from '../../core/heard.js';
 import type { JsonObject } from '../../core/json.js';
-import { nextTask } from '../../core/next-task.js';
-import { isCustom, matches, obstacle, own, viewOf } from '../dom.js';
-import { isBlank, optionValue, type Control } from '../drivers/controls.js';
-import { formOf, holds, readForm, writeField, type Form } from '../drivers/fields.js';
-import { click } from '../drivers/gestures.js';
-import { buttonChoices } from '../schema/schema.js';
-import { keepDrafts } from './drafts.js';
-import { keepingDrafts } from './keeping-drafts.js';
+import type { Proposal } from '../../core/source.js';
+import { outOfReach } from '../declarations/advice.js';
+import { matches, own } from '../dom.js';
+import { isBlank } from '../drivers/controls.js';
+import type { Control } from '../drivers/driver.js';
+import { holds, normalise, readField, type Field } from '../drivers/fields.js';
+import { click, soon } from '../drivers/gestures.js';
+import { obstacle } from '../reach/reach.js';
+import { readForm, type Form } from '../schema/form.js';
+import { choicesOf, fieldSchema, type Reader } from '../schema/schema.js';
+import { buttonFor, enterButtonOf } from './buttons.js';
+import { Loan } from './loan.js';
 import type { Operation } from './operation.js';
+import { Sending, type Expected } from './sending.js';
+import { requestSubmit } from './submissions.js';
 import { checkConstraints, faultsOf, rejected } from './value-checks.js';
 
-/** How long a page gets to enable its button, when one task was not enough. */
-const PATIENCE_MS = 600;
-const PATIENCE_STEP_MS = 15;
+/** How often one call asks the person again, and makes another attempt to submit. */
+const MAX_ATTEMPTS = 4;
 
-async function until(done: () => unknown): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
-  while (!done() && Date.now() < deadline) {
-    await new Promise((resolve) => setTimeout(resolve, PATIENCE_STEP_MS));
+export interface FormJob {
+  readonly input: JsonObject;
+  readonly reader: Reader;
+  /** The argument that picks the submit button. */
+  readonly pick: string | undefined;
+  /** The controls that hold the person's unsent edits. */
+  readonly drafts: readonly Element[];
+  /** What the form would send as it stands. */
+  propose(form: Form, button: Control | undefined): Proposal;
+}
+
+/** Fills a form field by field, and submits it. */
+export class FormRun {
+  readonly #operation: Operation;
+  readonly #job: FormJob;
+  readonly #loan: Loan;
+  readonly #sending: Sending;
+  /** The arguments that are values, as their fields will hold them. */
+  readonly #values: Map<string, unknown>;
+  /** What each field held before it was filled. */
+  readonly #old = new Map<string, unknown>();
+  /** The arguments whose fields were out of reach when the call was checked. */
+  readonly #dormant: Set<string>;
+
+  constructor(operation: Operation, job: FormJob) {
+    this.#operation = operation;
+    this.#job = job;
+    this.#values = new Map(Object.entries(job.input).filter(([name]) => name !== job.pick));
+    const { fields, dormant } = this.#read();
+    this.#dormant = dormant;
+    this.#loan = new Loan(operation, {
+      find: () => this.#peek(),
+      values: [...this.#values.values()],
+      drafts: job.drafts,
+    });
+    this.#loan.keep(fields.values());
+    this.#sending = new Sending(operation, {
+      isForm: (form) => form === this.#peek()?.element,
+      isComplete: ({ submitter }) => !this.#findUnmet(this.#peek()!) && this.#mayUse(submitter),
+      given: () => this.#given(),
+      shown: () =>
+        (this.#propose().hidden ? [...this.#peek()!.fields.values()] : []).filter(
+          ({ name }) => !this.#values.has(name),
+        ),
+      isAgreed: () => operation.covers(this.#propose()),
+      hasMoved: () => this.#loan.hasMoved,
+    });
   }
-}
 
-function chooseButtons(form: Form, input: JsonObject): Control[] {
-  const picks = [...buttonChoices(form)].filter(([name]) => Object.hasOwn(input, name));
-  if (picks.length > 1)
-    throw coreError('INVALID_PARAMS', `Give only one of "${picks[0]![0]}" and "${picks[1]![0]}".`);
-  if (picks[0]) return picks[0][1].filter((button) => optionValue(button) === input[picks[0]![0]]);
-  // Never fall through to a later button: beside a disabled Save may stand Delete.
-  return form.buttons.filter((button) => obstacle(button) !== 'hidden').slice(0, 1);
-}
-
-/** `shown` holds the values that the person approved, which must be the ones that are sent. */
-export function runForm(operation: Operation, input: JsonObject, shown: JsonObject): Promise<void> {
-  const { page } = operation;
-  let last: { version: number; element: Element; form: Form } | undefined;
-  const read = (element = operation.find()): Form => {
-    if (last?.version !== page.version || last.element !== element) {
-      last = { version: page.version, element, form: readForm(element, page) };
-    }
-    return last.form;
-  };
-  const view = viewOf(page.root);
-  const drafts = keepDrafts(view, (element = operation.peek()) =>
-    element && !obstacle(element) ? read(element).fields : undefined,
-  );
-
-  return keepingDrafts(operation, drafts, async () => {
-    const names = [...read().fields.keys()];
-    operation.filling = !operation.reads;
-    for (const name of names) {
-      if (!Object.hasOwn(input, name)) continue;
-      const field = read().fields.get(name);
-      if (!field || holds(field, input[name])) continue;
-      // A page may save a field as it changes, so filling is already the start.
-      await operation.act(() => writeField(field, input[name]), field);
-      // Each field gets its own render, as when a person moves from one to the next.
-      await nextTask();
-    }
-    if (operation.awaitsTimers) await operation.outwaitTimers();
-    /** Checks the form as it stands now, and gives what would be sent. */
-    const check = (): {
-      form: HTMLFormElement;
-      submitter: Control | undefined;
-      validates: boolean;
-    } => {
-      const holder = operation.find();
-      const form = formOf(holder) as HTMLFormElement;
-      const { fields } = read(holder);
-      for (const name of names) {
-        const field = fields.get(name);
-        const given = Object.hasOwn(input, name);
-        const value = given ? input[name] : shown[name];
-        if (!given && !(field && Object.hasOwn(shown, name))) continue;
-        if (field ? !holds(field, value) : !isBlank(value)) throw rejected(name, field);
+  run(): Promise<void> {
+    const operation = this.#operation;
+    return operation.perform(async () => {
+      operation.filling = !operation.reads;
+      await this.#fill();
+      for (let attempt = 1; !this.#sending.hasBegun || this.#sending.held; attempt++) {
+        if (attempt > MAX_ATTEMPTS) {
+          throw coreError('APPROVAL_STALE', 'The form kept changing, so it was not submitted.');
+        }
+        await this.#submit();
       }
-      const [submitter] = chooseButtons(read(holder), input);
-      const validates = !matches(form, '[novalidate]') && !submitter?.formNoValidate;
-      if (validates) for (const field of fields.values()) checkConstraints(field, page);
-      return { form, submitter, validates };
-    };
-    const blocked = (button: Control | undefined): unknown => button && obstacle(button);
-    let checked = check();
-    if (blocked(checked.submitter)) {
-      await until(() => !blocked(chooseButtons(read(), input)[0]));
-      checked = check();
+      operation.inspect = () => [this.#sending.heard() ?? this.#inspect() ?? []].flat();
+    }, this.#loan);
+  }
+
+  #read(): Form {
+    return readForm(this.#operation.find(), this.#operation.page);
+  }
+
+  #peek(): Form | undefined {
+    const element = this.#operation.peek();
+    return element && readForm(element, this.#operation.page);
+  }
+
+  #button(form: Form): Control | undefined {
+    const { input, pick, reader } = this.#job;
+    return buttonFor(form, input, pick, reader);
+  }
+
+  #propose(form = this.#peek()!): Proposal {
+    return this.#job.propose(form, this.#button(form));
+  }
+
+  /** Whether a submission that the form made by itself does what the call asks. */
+  #mayUse(submitter: Element | undefined): boolean {
+    return submitter ? submitter === this.#button(this.#peek()!) : !this.#job.pick;
+  }
+
+  #given(): Expected[] {
+    const { fields } = this.#peek()!;
+    return [...this.#values].flatMap(([name, value]) => {
+      const field = fields.get(name);
+      return field ? { field, value, old: this.#old.get(name) } : [];
+    });
+  }
+
+  #findUnmet({ fields }: Form): [string, unknown] | undefined {
+    return [...this.#values].find(([name, value]) => {
+      const field = fields.get(name);
+      return field ? !holds(field, value) : !isBlank(value);
+    });
+  }
+
+  /** In the page's order, reading the form again after each field, which may have changed it. */
+  async #fill(): Promise<void> {
+    const operation = this.#operation;
+    const left = new Set(this.#values.keys());
+    for (;;) {
+      const field = [...this.#read().fields.values()].find(({ name }) => left.has(name));
+      if (!field) return;
+      left.delete(field.name);
+      const value = this.#valueFor(field);
+      if (holds(field, value)) continue;
+      this.#loan.enter(field, value);
+      this.#old.set(field.name, readField(field));
+      // A page may save a field as it changes, so filling is already the start.
+      await operation.write(field, value);
+      await operation.awaitWork(field.controls[0]!, () => this.#sending.hasBegun);
+      if (this.#sending.hasBegun) return;
+      this.#loan.check();
     }
-    const { form, submitter, validates } = checked;
-    if (blocked(submitter)) {
-      const faults = faultsOf(read().fields.values(), page);
+  }
+
+  #valueFor(field: Field): unknown {
+    const { name } = field;
+    const { reader } = this.#job;
+    const given = this.#values.get(name);
+    if (!this.#dormant.has(name)) return given;
+    checkSchema({ properties: { [name]: fieldSchema(field, reader) } }, { [name]: given });
+    const value = normalise(field, given, choicesOf(field, reader));
+    this.#values.set(name, value);
+    return value;
+  }
+
+  /** Checks the form as it stands, and gives the gesture that submits it. */
+  #check(): () => void {
+    this.#loan.check();
+    const form = this.#read();
+    const [name] = this.#findUnmet(form) ?? [];
+    if (name !== undefined && this.#dormant.has(name) && !form.fields.has(name)) {
+      this.#operation.report(outOfReach(`its field "${name}" is hidden or disabled`));
       throw coreError(
-        faults ? 'INVALID_PARAMS' : 'ACTION_UNAVAILABLE',
-        `The submit button stayed disabled after filling ${names.map((name) => `"${name}"`).join(', ')}.${faults}`,
+        'INVALID_PARAMS',
+        `${name}: The form does not show this field. Leave it out.`,
       );
     }
-    if (validates && !own(form, 'checkValidity').call(form)) {
+    if (name !== undefined) throw rejected(name, form.fields.get(name));
+    const { held } = this.#sending;
+    if (held && !this.#mayUse(held.submitter)) {
+      throw coreError(
+        'ACTION_UNAVAILABLE',
+        'The form submits itself when one of these fields changes, and not by the button that the call would press.',
+      );
+    }
+    const button = this.#button(form);
+    const { page } = this.#operation;
+    const validates = !matches(form.element, '[novalidate]') && !button?.formNoValidate;
+    if (validates) for (const field of form.fields.values()) checkConstraints(field, page);
+    const gesture = held?.repeat ?? this.#press(form, button);
+    if (validates && !own(form.element, 'checkValidity').call(form.element)) {
       throw coreError(
         'ACTION_UNAVAILABLE',
         'The form needs a field that only the person can fill.',
       );
     }
-    drafts.filled();
-    operation.filling = false;
-    // Only a native button can be a submitter; a custom one has its own way to send its value.
-    const custom = submitter && (isCustom(submitter) || submitter.form !== form);
-    operation.act(() =>
-      custom && submitter.name
-        ? click(submitter)
-        : own(form, 'requestSubmit').call(form, custom ? undefined : submitter),
+    return gesture;
+  }
+
+  #press(form: Form, shown: Control | undefined): () => void {
+    if (!form.buttons.length && !form.hasOtherButton) return () => requestSubmit(form.element);
+    const button = shown ?? enterButtonOf(form);
+    const found = button ? shown && obstacle(shown) : 'out of reach';
+    if (!found) return () => click(button!);
+    const faults = faultsOf(form.fields.values(), this.#operation.page);
+    if (found !== 'disabled')
+      this.#operation.report(outOfReach('it has no submit button of its own in reach'));
+    throw coreError(
+      faults ? 'INVALID_PARAMS' : 'ACTION_UNAVAILABLE',
+      `The submit button stayed ${found} after the form was filled.${faults}`,
     );
-    operation.inspect = (element = operation.peek()): HeardControl[] => {
-      const now = element && read(element);
-      if (!now) return [];
-      if (blocked(chooseButtons(now, input)[0]) === 'disabled') {
-        return [{ witness: 'control', is: 'disabled' }];
-      }
-      // A field that was marked invalid before the call shows as no change.
-      const faults = faultsOf(now.fields.values(), page);
-      return faults
-        ? [{ witness: 'control', is: 'invalid', message: `The page refused${faults}` }]
-        : [];
+  }
+
+  async #submit(): Promise<void> {
+    const operation = this.#operation;
+    const sending = this.#sending;
+    const isReady = (form = this.#read()): boolean => {
+      const button = this.#button(form);
+      const hasNone = !form.buttons.length || !!enterButtonOf(form);
+      return (
+        sending.hasBegun ||
+        !!sending.held ||
+        !!this.#findUnmet(form) ||
+        (button ? !obstacle(button) : hasNone)
+      );
     };
-  });
+    // A page may enable its button through work that cannot be heard.
+    if (!isReady()) await soon(isReady);
+    if (sending.hasBegun && !sending.held) return;
+    const gesture = this.#check();
+    const proposal = this.#propose();
+    if (!operation.covers(proposal)) return operation.askAgain(proposal);
+    operation.act(() => {
+      sending.begin();
+      gesture();
+    });
+    // A click handler may change the form and submit it later, when the person must see it again.
+    const isOver = (): unknown =>
+      sending.isOut || sending.held || operation.saves().some(({ early }) => !early);
+    if (proposal.hidden && !isOver()) await operation.awaitWork(operation.page.root, isOver);
+  }
+
+  #inspect(): HeardControl | undefined {
+    const form = this.#peek();
+    const button = form && this.#button(form);
+    if (button && obstacle(button, form.element) === 'disabled')
+      return { witness: 'control', is: 'disabled' };
+    // A field that was marked invalid before the call shows as no change.
+    const faults = form && faultsOf(form.fields.values(), this.#operation.page);
+    return faults
+      ? { witness: 'control', is: 'invalid', message: `The page refused${faults}` }
+      : undefined;
+  }
 }

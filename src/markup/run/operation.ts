@@ -1,26 +1,46 @@
+import { coreError } from '../../core/call-error.js';
 import type { RowChange } from '../../core/change.js';
 import type { HeardControl, HeardLoad, HeardRequest, Witness } from '../../core/heard.js';
+import { nextTask } from '../../core/next-task.js';
+import type { Proposal } from '../../core/source.js';
 import { changedKeys } from '../../core/script-list.js';
 import type { GestureWatch, StepContext } from '../../core/step.js';
 import { isSave, type Verdict } from '../../core/verdict.js';
+import type { Advice } from '../declarations/advice.js';
+import { debounceOf } from '../declarations/debounce.js';
 import { fieldOf } from '../declarations/feedback.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import type { Row } from '../declarations/records.js';
-import { isBlank, kindOf, valueOf, type Control } from '../drivers/controls.js';
-import { formOf, type Field } from '../drivers/fields.js';
+import { own } from '../dom.js';
+import { isBlank } from '../drivers/controls.js';
+import type { Control, Wait } from '../drivers/driver.js';
+import { driverOf } from '../drivers/drivers.js';
+import { writeField, type Field } from '../drivers/fields.js';
+import { soon } from '../drivers/gestures.js';
+import { personAt } from '../person.js';
+import { formOf } from '../schema/form.js';
+import { unheard } from '../witnesses/causes.js';
+import type { Use } from '../witnesses/globals.js';
 import { dialogWitness, type DialogWitness } from '../witnesses/dialogs.js';
 import { errorWitness } from '../witnesses/errors.js';
 import { nativeDialogWitness } from '../witnesses/native-dialogs.js';
 import { pageLoadWitness } from '../witnesses/page-load.js';
 import { repeatedFeedbackWitness } from '../witnesses/repeated-feedback.js';
-import { requestWitness } from '../witnesses/requests.js';
+import { requestWitness, saveIn } from '../witnesses/requests.js';
 import { Scene, type SceneOptions } from '../witnesses/scene.js';
 import { socketWitness } from '../witnesses/sockets.js';
 import { tabAndDownloadWitness } from '../witnesses/tabs-and-downloads.js';
 import { timerWitness, type TimerWitness } from '../witnesses/timers.js';
 import { undoWitness } from '../witnesses/undo.js';
 import { workWitness } from '../witnesses/work.js';
-import { asAgent } from './drafts.js';
+import { keepFocus } from './focus.js';
+import type { Loan } from './loan.js';
+
+/** How long the work that one field starts may take. */
+const WORK_MS = 15_000;
+/** Some waits end by the clock, with nothing to tell of it. */
+const POLL_MS = 30;
+const SENDERS = ['fetch', 'XMLHttpRequest.send', 'HTMLFormElement.submit'];
 
 /** A new sign of an outcome is one more entry here. */
 const WITNESSES = [
@@ -42,6 +62,7 @@ export interface OperationOptions extends Omit<SceneOptions, 'wake' | 'look'> {
   find(): Element;
   /** The same, for reading back after the action has run. */
   peek(): Element | undefined;
+  report(advice: Advice): void;
   /** `question` is a dialog that the step has left open. */
   onVerdict(verdict: Verdict, question: Element | undefined): void;
 }
@@ -53,13 +74,19 @@ export class Operation implements GestureWatch {
   filling = false;
   /** Says how the operated control stands, once the last gesture is made. */
   inspect: (() => HeardControl[]) | undefined;
-  /** Puts back what the person had, once the verdict is in. */
-  readonly tidies: ((verdict: Verdict) => unknown)[] = [];
+  onSettled: ((verdict: Verdict) => unknown) | undefined;
+  isTidying = false;
+  isSettled = false;
+  /** Puts the person's focus and caret back. */
+  readonly refocus: (last?: boolean) => void;
   readonly #options: OperationOptions;
   readonly #scene: Scene;
   readonly #timers: TimerWitness;
   readonly #dialogs: DialogWitness;
   readonly #filled = new Map<string, Field>();
+  readonly #lookListeners: (() => void)[] = [];
+  #loan: Loan | undefined;
+  #isGivingUp = false;
   #resume: (() => void) | undefined;
 
   constructor(options: OperationOptions) {
@@ -68,7 +95,13 @@ export class Operation implements GestureWatch {
       this.#resume?.();
       context.wake();
     };
-    const scene = new Scene({ ...options, wake, look: context.look });
+    const look = (): void => {
+      for (const listener of this.#lookListeners) listener();
+      context.look();
+    };
+    const scene = new Scene({ ...options, wake, look });
+    this.refocus = keepFocus(options.element);
+    scene.onStop(() => this.refocus(true));
     this.page = options.page;
     this.#options = options;
     this.#scene = scene;
@@ -108,24 +141,49 @@ export class Operation implements GestureWatch {
   act<Result>(gesture: () => Result, field?: Field): Result {
     this.start();
     if (field) this.#filled.set(field.name, field);
-    return this.#scene.act(() => asAgent(gesture));
+    return this.#scene.act(() => personAt(this.#scene.view).asAgent(gesture));
   }
 
-  /** The gestures so far have set a timer that is still to fire, such as a debounced binding's. */
-  get awaitsTimers(): boolean {
-    return this.#timers.busy();
+  write(field: Field, value: unknown): Promise<void> {
+    const wait: Wait = async (look) => {
+      const found = await soon(look);
+      return this.#scene.act(() => found);
+    };
+    return this.act(() => writeField(field, value, wait), field);
   }
 
-  /** Waits for those timers, and for the render that follows them. Throws once it is cancelled. */
-  async outwaitTimers(): Promise<void> {
-    const { signal } = this.#options.context;
-    signal.addEventListener('abort', this.#scene.wake);
-    const isRendering = (): boolean => this.#scene.justWorked && Date.now() < this.#scene.horizon;
-    while (!signal.aborted && (this.awaitsTimers || isRendering())) {
-      await new Promise<void>((resolve) => (this.#resume = resolve));
+  /**
+   * Waits for what the gestures on a control have set off: requests, timers, a render, and its
+   * declared debounce. Ends early once `isOver`. Throws when the call is cancelled.
+   */
+  async awaitWork(control: Element, isOver?: () => unknown): Promise<void> {
+    const began = Date.now();
+    const debounce = debounceOf(control) ?? 0;
+    const isBusy = (): boolean =>
+      Date.now() - began < debounce || this.witnesses.some((witness) => witness.busy?.());
+    await nextTask();
+    while (!isOver?.() && isBusy()) {
+      this.start();
+      if (Date.now() - began > debounce + WORK_MS) {
+        const message = `The page was still busy ${WORK_MS / 1000} s after a field was filled, so it was not submitted.`;
+        throw coreError('ACTION_UNAVAILABLE', message);
+      }
+      await new Promise<void>((resolve) => {
+        const timer = unheard(() => setTimeout(resolve, POLL_MS));
+        this.#resume = () => (clearTimeout(timer), resolve());
+      });
     }
-    signal.removeEventListener('abort', this.#scene.wake);
-    this.start();
+  }
+
+  /** Has the person agree to what would be sent now, unless they have. */
+  askAgain(proposal: Proposal): Promise<void> {
+    // The prompt's own timers are no work of the page's.
+    this.#scene.disown();
+    return this.#options.context.askAgain(proposal);
+  }
+
+  covers(proposal: Proposal): boolean {
+    return this.#options.context.covers(proposal);
   }
 
   /** The saves that have left so far. */
@@ -137,10 +195,71 @@ export class Operation implements GestureWatch {
     this.#scene.onStop(cleanUp);
   }
 
-  /** Runs what puts the page back, as work that no call answers for. */
-  disowned<Result>(tidy: () => Result): Result {
-    this.#scene.disown();
-    return tidy();
+  onLook(listener: () => void): void {
+    this.#lookListeners.push(listener);
+    const follower = { row() {}, element() {}, activity: listener };
+    this.page.followers.add(follower);
+    this.onStop(() => this.page.followers.delete(follower));
+  }
+
+  /** Hears events on their way to the operated element's tree. */
+  onEvent(types: string, listener: (event: Event) => void): void {
+    const { view, element } = this.#scene;
+    const tree = own(element, 'getRootNode').call(element);
+    // Submit events stay inside their shadow root.
+    this.#scene.onEvent(tree === view.document ? view : tree, types, listener);
+  }
+
+  /** Stops each of the step's uses of a wrapped function for which `test` holds. */
+  veto(test: (use: Use) => boolean): void {
+    this.#scene.vetoes.push((use) => SENDERS.includes(use.name) && this.isActing && test(use));
+  }
+
+  /** Stops each of the step's saves for whose body `test` holds. */
+  vetoSaves(test: (body: unknown) => boolean): void {
+    this.veto((use) => {
+      const save = saveIn(this.#scene, use);
+      return !!save && test(save.body);
+    });
+  }
+
+  /** Runs what puts the page back. Once there is a verdict, no call answers for what follows. */
+  tidy<Result>(gesture: () => Result): Result {
+    const { view } = this.#scene;
+    if (this.#isGivingUp) this.#scene.act(() => {});
+    else this.#scene.disown();
+    const was = this.isTidying;
+    this.isTidying = true;
+    try {
+      return personAt(view).asAgent(gesture);
+    } finally {
+      this.isTidying = was;
+    }
+  }
+
+  /** Makes the step's gestures, and hands back what it borrowed however they end. */
+  async perform(gestures: () => unknown, loan?: Loan): Promise<void> {
+    this.#loan = loan;
+    try {
+      await gestures();
+    } catch (error) {
+      this.isTidying = this.#isGivingUp = true;
+      await loan?.end(this.saves().length ? 'unknown' : 'failed');
+      // A form that submits itself after a debounce would send the old values.
+      if (this.#filled.size)
+        await this.awaitWork(this.page.root, () => !this.#timers.busy()).catch(() => {});
+      throw error;
+    }
+    this.refocus();
+  }
+
+  /** The running code is the step's work, or its tidying. */
+  get isActing(): boolean {
+    return this.isTidying || this.owns();
+  }
+
+  report(advice: Advice): void {
+    this.#options.report(advice);
   }
 
   owns(): boolean {
@@ -167,7 +286,7 @@ export class Operation implements GestureWatch {
     const notes = [...this.page.notes, ...[...this.page.rowNotes.values()].flat()];
     return notes
       .filter((note) => fieldOf(note) === name)
-      .every((note) => isBlank(valueOf(note as Control, kindOf(note, true) ?? 'text')));
+      .every((note) => isBlank(driverOf(note, true)?.read(note as Control)));
   }
 
   detach(): void {
@@ -176,7 +295,12 @@ export class Operation implements GestureWatch {
 
   async settle(verdict: Verdict): Promise<void> {
     this.#options.onVerdict(verdict, this.#dialogs.question());
-    for (const tidy of this.tidies) await tidy(verdict);
+    this.onSettled?.(verdict);
+    this.isTidying = true;
+    await this.#loan?.end(verdict.status);
+    this.refocus(true);
+    this.isTidying = false;
+    this.isSettled = true;
   }
 
   stop(): void {
@@ -193,9 +317,9 @@ export class Operation implements GestureWatch {
    * A toggle or a choice that no form has yet to send is itself the app's state, and an app with
    * no server may have nothing else to show.
    */
-  #standsAlone({ kind, controls }: Field): boolean {
+  #standsAlone({ driver, controls }: Field): boolean {
     return (
-      kind !== 'text' && !controls[0]!.form && !formOf(this.#scene.element) && !this.#timers.leftOne
+      !driver.typed && !controls[0]!.form && !formOf(this.#scene.element) && !this.#timers.leftOne
     );
   }
 }

@@ -2,20 +2,19 @@ import { coreError, type CallError } from '../../core/call-error.js';
 import { complaintOf } from '../declarations/feedback.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import { matches } from '../dom.js';
-import { innerOf } from '../drivers/controls.js';
-import { readField, type Field } from '../drivers/fields.js';
+import { nativeOf } from '../drivers/controls.js';
+import type { Field } from '../drivers/fields.js';
 
+/** What the field holds in its place is left out: no declaration covers it. */
 export function rejected(name: string, field: Field | undefined): CallError {
-  const shown = field
-    ? `shows ${JSON.stringify(readField(field))?.slice(0, 120)}`
-    : 'removed or disabled the field';
-  return coreError('VALUE_REJECTED', `The page did not keep the value of "${name}": it ${shown}.`);
+  const how = field ? 'holds another' : 'removed, hid or disabled the field';
+  return coreError('VALUE_REJECTED', `The page did not keep the value of "${name}": it ${how}.`);
 }
 
 export function checkConstraints({ name, controls }: Field, page: PageIndex): void {
   for (const control of controls) {
     // Browsers check the length of typed text only, and count it in UTF-16 units.
-    const { maxLength, value } = innerOf(control) ?? control;
+    const { maxLength, value } = nativeOf(control);
     const problem =
       control.validity?.valid === false
         ? complaintOf(control, page)

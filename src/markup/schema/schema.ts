@@ -1,104 +1,34 @@
 import type { JsonSchema } from '../../core/json.js';
-import {
-  innerOf,
-  isNumeric,
-  optionsOf,
-  optionValue,
-  widgetOf,
-  type Control,
-} from '../drivers/controls.js';
-import {
-  attribute,
-  closest,
-  findAll,
-  isCustom,
-  matches,
-  obstacle,
-  parentOf,
-  tagOf,
-} from '../dom.js';
-import type { Field, Form } from '../drivers/fields.js';
+import type { Allows } from '../../core/session.js';
+import { meets } from '../declarations/cells.js';
 import type { PageIndex } from '../declarations/page-index.js';
+import { attribute, closest, findAll, isHidden, matches, tagOf, viewOf } from '../dom.js';
+import { widgetOf } from '../drivers/checkbox.js';
+import { constraint, innerOf, optionValue } from '../drivers/controls.js';
+import type { Control } from '../drivers/driver.js';
+import type { Field } from '../drivers/fields.js';
+import { isDisabled, isUnseen, obstacle } from '../reach/reach.js';
 import { nameOf, wordsOf } from '../text.js';
+import type { Form } from './form.js';
 
 /** Past this many choices, a schema stops listing them and the page checks the value. */
 const CHOICE_LIMIT = 500;
-const DATE = '\\d{4}-\\d\\d';
-const TIME = '\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,3})?)?';
-const PATTERNS: Record<string, string> = {
-  time: TIME,
-  month: DATE,
-  week: '\\d{4}-W\\d\\d',
-  'datetime-local': `${DATE}-\\d\\dT${TIME}`,
-  color: '#[0-9a-fA-F]{6}',
-};
-const FORMATS: Record<string, string> = { email: 'email', url: 'uri', date: 'date' };
 
-/** A constraint, from a custom control itself or else from the native one inside it. */
-function constraint(control: Control, name: string): string | undefined {
-  const inner = innerOf(control);
-  return attribute(control, name) ?? (inner && attribute(inner, name)) ?? undefined;
+/** The page, and whom its schemas are for. */
+export interface Reader {
+  readonly page: PageIndex;
+  readonly allows: Allows;
 }
 
-function limit(control: Control, name: string): number | undefined {
-  const value = parseFloat(constraint(control, name)!);
-  return Number.isFinite(value) ? value : undefined;
-}
+const sees = ({ page, allows }: Reader, element: Element): boolean =>
+  meets(page.scopeOf(element)?.requires ?? [], allows);
 
-export function isRequired({ controls }: Field): boolean {
+function isRequired({ controls }: Field): boolean {
   const required = (control: Control): boolean =>
     control.required ||
     matches(control, '[aria-required=true]') ||
     constraint(control, 'required') !== undefined;
   return controls.some(required);
-}
-
-function numberSchema(control: Control): JsonSchema {
-  const range = (innerOf(control) ?? control).type === 'range';
-  const minimum = limit(control, 'min') ?? (range ? 0 : undefined);
-  const maximum = limit(control, 'max') ?? (range ? 100 : undefined);
-  const given = limit(control, 'step');
-  const free =
-    /any/i.test(constraint(control, 'step')!) || (!given && isCustom(innerOf(control) ?? control));
-  const step = given && given > 0 ? given : 1;
-  // Steps count from `min`, else from the initial value, and `multipleOf` only from zero.
-  const base = minimum ?? limit(control, 'value') ?? 0;
-  const aligned = !free && Math.abs(base / step - Math.round(base / step)) < 1e-9;
-  const type = !free && Number.isInteger(step) && Number.isInteger(base) ? 'integer' : 'number';
-  const description = free || aligned ? undefined : `steps of ${step} from ${base}`;
-  return {
-    type,
-    minimum,
-    maximum,
-    multipleOf: aligned && step !== 1 ? step : undefined,
-    description,
-  };
-}
-
-/** Browsers ignore a pattern that is invalid with the `v` flag, and validators use `u`. */
-function portable(pattern: string | undefined): string | undefined {
-  try {
-    for (const flag of 'uv') RegExp(pattern!, flag);
-    return pattern && `^(?:${pattern})$`;
-  } catch {
-    return undefined;
-  }
-}
-
-function textSchema(control: Control, required: boolean): JsonSchema {
-  const { type, multiple } = innerOf(control) ?? control;
-  const bounds = ['min', 'max'].flatMap((name) => {
-    const value = constraint(control, name);
-    return value ? `${name} ${value}` : [];
-  });
-  return {
-    type: 'string',
-    format: multiple ? undefined : FORMATS[type],
-    pattern: portable(PATTERNS[type] ?? constraint(control, 'pattern')),
-    minLength: limit(control, 'minlength') || (required ? 1 : undefined),
-    maxLength: limit(control, 'maxlength'),
-    description: bounds.join(', '),
-  };
 }
 
 function choiceSchema(options: Control[], required: boolean, page: PageIndex): JsonSchema {
@@ -119,14 +49,24 @@ function choiceSchema(options: Control[], required: boolean, page: PageIndex): J
 }
 
 /** The options that a person could pick. A closed custom list hides its own, which is no bar. */
-export function choicesOf({ controls, kind }: Field): Control[] {
-  if (kind !== 'choice') return controls;
-  return optionsOf(controls[0]!).filter(
-    (option) => !obstacle(option, parentOf(option)) && !matches(option, 'optgroup[disabled]>*'),
+export function choicesOf(field: Field, reader: Reader): Control[] | undefined {
+  const { controls, driver, group } = field;
+  if (group && group !== 'each') return controls;
+  const options = controls.flatMap((control) => driver.options?.(control) ?? []);
+  const isOff = (option: Element): boolean =>
+    isHidden(option) ||
+    matches(option, 'optgroup:is([disabled],[hidden])>*') ||
+    (options.length <= CHOICE_LIMIT && viewOf(option).getComputedStyle(option).display === 'none');
+  // What the control requires bars the listing of its choices, and not the use of one.
+  const isBarred = (option: Element): boolean =>
+    !sees(reader, option) && sees(reader, controls[0]!);
+  return (
+    driver.options &&
+    options.filter((option) => !isDisabled(option) && !isOff(option) && !isBarred(option))
   );
 }
 
-function labelOf({ controls, kind, group }: Field, page: PageIndex): string {
+function labelOf({ controls, driver, group }: Field, page: PageIndex): string {
   const control = controls[0]!;
   if (group && group !== 'each') {
     const set = closest(control, (at) => matches(at, 'fieldset,[role$=group],form'));
@@ -137,12 +77,10 @@ function labelOf({ controls, kind, group }: Field, page: PageIndex): string {
       (legend && page.isPublic(legend) ? wordsOf(legend) : '')
     );
   }
-  // The text inside a list is its options, and inside a slider its value.
-  const captioned = kind !== 'choice' && !isNumeric(control);
   return (
     nameOf(widgetOf(control) ?? control, page) ||
     nameOf(control, page) ||
-    (page.isPublic(control) ? hintOf(control, captioned) : '')
+    (page.isPublic(control) ? hintOf(control, !driver.showsValue) : '')
   );
 }
 
@@ -158,22 +96,19 @@ export function hintOf(element: Element, text: boolean): string {
   );
 }
 
-export function fieldSchema(field: Field, page: PageIndex, lone?: boolean): JsonSchema {
-  const { kind, group, controls } = field;
+export function fieldSchema(field: Field, reader: Reader, lone?: boolean): JsonSchema {
+  const { driver, group, controls } = field;
   const control = controls[0]!;
   const required = isRequired(field);
-  const many = group === 'some' || (kind === 'choice' && control.multiple);
-  const { description: detail, ...item } =
-    kind === 'adapted'
-      ? (control.plingAdapter!.schema ?? { type: 'string' })
-      : kind === 'choice' || (group && group !== 'each')
-        ? choiceSchema(choicesOf(field), required, page)
-        : kind !== 'text'
-          ? { type: 'boolean', const: required && !lone ? true : undefined }
-          : isNumeric(control)
-            ? numberSchema(control)
-            : textSchema(control, required);
-  const label = lone ? '' : labelOf(field, page);
+  const choices = choicesOf(field, reader);
+  const many = group === 'some' || (!!choices && control.multiple);
+  const whole = choices
+    ? choiceSchema(choices, required, reader.page)
+    : // A lone checkbox that is required may still be unticked.
+      driver.schema(control, required && !(lone && driver.group));
+  // Choices and limits are the page's data too.
+  const { description: detail, ...item } = sees(reader, control) ? whole : { type: whole.type };
+  const label = lone ? '' : labelOf(field, reader.page);
   const description =
     (label && detail ? `${label} (${detail as string})` : label || detail) || undefined;
   if (!many && group !== 'each') return { ...item, description };
@@ -182,17 +117,20 @@ export function fieldSchema(field: Field, page: PageIndex, lone?: boolean): Json
 }
 
 /** The named submit buttons that offer a choice, by name. */
-export function buttonChoices({ buttons, fields }: Form): Map<string, Control[]> {
-  const usable = buttons.filter(({ name }) => name && !fields.has(name));
-  const names = new Set(buttons.length > 1 ? usable.map(({ name }) => name) : []);
-  return new Map([...names].map((name) => [name, usable.filter((button) => button.name === name)]));
+export function buttonChoices(form: Form, reader: Reader): Map<string, Control[]> {
+  const { buttons, fields, element } = form;
+  const isOffered = (button: Control): boolean =>
+    !isUnseen(obstacle(button, element)) && (sees(reader, button) || !sees(reader, element));
+  const named = buttons.length > 1 ? buttons.filter(({ name }) => name && !fields.has(name)) : [];
+  const usable = named.filter(isOffered);
+  return new Map(usable.map(({ name }) => [name, usable.filter((one) => one.name === name)]));
 }
 
-export function formSchema(form: Form, page: PageIndex): JsonSchema | undefined {
+export function formSchema(form: Form, reader: Reader): JsonSchema | undefined {
   const fields = [...form.fields.values()];
-  const properties = fields.map((field) => [field.name, fieldSchema(field, page)] as const);
-  for (const [name, buttons] of buttonChoices(form)) {
-    const schema = choiceSchema(buttons, false, page);
+  const properties = fields.map((field) => [field.name, fieldSchema(field, reader)] as const);
+  for (const [name, buttons] of buttonChoices(form, reader)) {
+    const schema = choiceSchema(sees(reader, form.element) ? buttons : [], false, reader.page);
     const about = schema.description;
     properties.push([
       name,

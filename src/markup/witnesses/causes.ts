@@ -9,6 +9,8 @@ export interface Owner {
   readonly presumes: boolean;
   /** What the person does now is part of it, as when their pointer holds its Undo notice open. */
   readonly adoptsPerson: boolean;
+  /** This use would send what nobody asked for, and must not be made. */
+  forbids(use: Use): boolean;
   hear(use: Use, result: unknown, cause: Cause): void;
   wake(): void;
   /** A task of known cause is ending. What it changed in script, no mutation will tell. */
@@ -47,6 +49,13 @@ export function unheard<Result>(act: () => Result): Result {
   } finally {
     unheardDepth--;
   }
+}
+
+/** As if the browser had called the request off, which an app is ready for. */
+function refuse(name: Use['name']): unknown {
+  const error = new DOMException('The form no longer held what was asked for.', 'AbortError');
+  if (name === 'XMLHttpRequest.send') throw error;
+  return name === 'fetch' ? Promise.reject(error) : undefined;
 }
 
 const byView = new WeakMap<View, Causes>();
@@ -131,6 +140,7 @@ export class Causes implements Interceptor {
     const { name, self, args } = use;
     const posts = name === 'MessagePort.postMessage';
     if ((posts && args[0] === NEXT_TASK) || ownSockets.has(self as object)) return pass(args);
+    for (const owner of this.#owners) if (owner.forbids(use)) return refuse(name);
     const cause = this.current();
     if (posts) this.#remember(cause, true);
     const sends = name === 'WebSocket.send' || name === 'Worker.postMessage';

@@ -48,6 +48,7 @@ const AT_FIRST_CALL = {
   'IDBFactory.open': 'plain',
   'IDBDatabase.transaction': 'plain',
   'Element.animate': 'plain',
+  'HTMLFormElement.submit': 'plain',
 } as const;
 
 /** Pages replace these without calling the original, so they are wrapped only for a call. */

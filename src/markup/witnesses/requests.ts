@@ -1,6 +1,6 @@
 import type { HeardRequest, Witness } from '../../core/heard.js';
 import { own } from '../dom.js';
-import { wrapAtLoad } from './globals.js';
+import { wrapAtLoad, type Use } from './globals.js';
 import { RENDER_MS, type HeardUse, type Scene } from './scene.js';
 
 /** Past this many requests in one step, its outcome is unknown. */
@@ -61,6 +61,30 @@ function readFetch([input, options]: unknown[]): Sent {
   };
 }
 
+function readSent(scene: Scene, { name, self, args }: Use): Sent | undefined {
+  if (name === 'fetch') return readFetch(args);
+  const [method, address] = wrapAtLoad(scene.view).opened.get(self as object) ?? [];
+  if (name !== 'XMLHttpRequest.send' || !method) return undefined;
+  return {
+    method: String(method as string).toUpperCase(),
+    address: String(address),
+    body: comparable(args[0]),
+  };
+}
+
+function urlOf(scene: Scene, { address }: Sent): URL | undefined {
+  const base = own(scene.element, 'baseURI');
+  const url = URL.canParse(address, base) ? new URL(address, base) : undefined;
+  return url?.protocol.startsWith('http') ? url : undefined;
+}
+
+/** The save that a use of a wrapped function is about to send, if it is one. */
+export function saveIn(scene: Scene, use: Use): Pick<Sent, 'body'> | undefined {
+  const sent = readSent(scene, use);
+  const url = sent && urlOf(scene, sent);
+  return url && scene.roleOf(sent.method, url) === 'decides' ? sent : undefined;
+}
+
 /** Hears the requests that a step starts, by `fetch` or XHR, and how each ends. */
 export function requestWitness(scene: Scene): Witness {
   const followed: Followed[] = [];
@@ -83,15 +107,13 @@ export function requestWitness(scene: Scene): Witness {
   }
 
   function begin(sent: Sent, use: HeardUse): ((ending: Ending) => void) | void {
-    const base = own(scene.element, 'baseURI');
-    const url = URL.canParse(sent.address, base) ? new URL(sent.address, base) : undefined;
-    const role = url?.protocol.startsWith('http') && roleOf(sent, url, use.own);
-    if (!role || followed.length > MAX_REQUESTS) return;
+    const url = urlOf(scene, sent);
+    const role = url && roleOf(sent, url, use.own);
+    if (!url || !role || followed.length > MAX_REQUESTS) return;
     const fact: Followed['fact'] = {
       witness: 'request',
       method: sent.method,
-      path:
-        url!.origin === scene.view.location.origin ? url!.pathname : url!.origin + url!.pathname,
+      path: url.origin === scene.view.location.origin ? url.pathname : url.origin + url.pathname,
       role,
       end: 'open',
     };
@@ -105,8 +127,8 @@ export function requestWitness(scene: Scene): Witness {
 
     return ({ status, url: last, aborted }) => {
       Object.assign(fact, status ? { end: 'answered', status } : { end: 'lost' });
-      fact.redirected = !!last && last !== url!.href.split('#')[0];
-      if (fact.redirected && isSignIn(last!) && !isSignIn(url!)) fact.end = 'sent to sign in';
+      fact.redirected = !!last && last !== url.href.split('#')[0];
+      if (fact.redirected && isSignIn(last!) && !isSignIn(url)) fact.end = 'sent to sign in';
       // The app no longer wanted it, as with a search that a newer one replaced.
       if (aborted && role === 'read') fact.role = 'aside';
       if (role === 'aside') return;
@@ -132,14 +154,8 @@ export function requestWitness(scene: Scene): Witness {
 
   scene.onUse(['XMLHttpRequest.send'], (use) => {
     const request = use.self as XMLHttpRequest;
-    const [method, address] = wrapAtLoad(scene.view).opened.get(request) ?? [];
-    if (!method) return;
-    const sent = {
-      method: String(method as string).toUpperCase(),
-      address: String(address),
-      body: comparable(use.args[0]),
-    };
-    const end = begin(sent, use);
+    const sent = readSent(scene, use);
+    const end = sent && begin(sent, use);
     if (!end) return;
     if (request.readyState === request.DONE)
       return end({ status: request.status, url: request.responseURL });

@@ -3,7 +3,7 @@ import type { HeardRequest } from '../../core/heard.js';
 import type { Terms } from '../../core/verdict.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import { matchesRequest, type RequestPattern } from '../declarations/request-patterns.js';
-import { own, viewOf, type View } from '../dom.js';
+import { capture, own, viewOf, type View } from '../dom.js';
 import { causesIn, type Cause, type Causes, type Owner } from './causes.js';
 import type { Use, Wrapped } from './globals.js';
 
@@ -57,6 +57,8 @@ export class Scene implements Owner {
   adoptsPerson = false;
   /** Unix milliseconds. Timers that are due later, such as a clock's, are not waited for. */
   horizon = 0;
+  /** Each may stop a use of a wrapped function. */
+  readonly vetoes: ((use: Use) => boolean)[] = [];
   readonly #options: SceneOptions;
   readonly #causes: Causes;
   readonly #useListeners = new Map<Wrapped, ((use: HeardUse) => void)[]>();
@@ -143,14 +145,15 @@ export class Scene implements Owner {
   }
 
   onEvent(target: EventTarget, type: string, listener: (event: Event) => void): void {
-    // A form's or a document's own members may be hidden by elements of those names.
-    const { prototype } = this.view.EventTarget;
-    prototype.addEventListener.call(target, type, listener, true);
-    this.onStop(() => prototype.removeEventListener.call(target, type, listener, true));
+    this.onStop(capture(target, type, listener));
   }
 
   onStop(cleanUp: Dispose): void {
     this.#cleanUps.push(cleanUp);
+  }
+
+  forbids(use: Use): boolean {
+    return this.vetoes.some((veto) => veto(use));
   }
 
   hear(use: Use, result: unknown, cause: Cause): void {

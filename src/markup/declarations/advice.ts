@@ -1,0 +1,20 @@
+/** What only a call brings to light: a diagnostic's code, the problem, and the fix. */
+export type Advice = readonly [code: string, problem: string, fix: string];
+
+export const outOfReach = (what: string): Advice => [
+  'OUT_OF_REACH',
+  `was refused, since ${what}`,
+  'A call uses only what a person could. Declare the action that brings it into view. A stylesheet that shows it on hover must be readable: give one from another origin crossorigin.',
+];
+
+export const ENTER_WITHHELD: Advice = [
+  'ENTER_WITHHELD',
+  'is on an input whose Enter would submit more than that input, so its form was not submitted',
+  'To submit the form, move data-pling-action to the form.',
+];
+
+export const sendStopped = (name: string): Advice => [
+  'SEND_STOPPED',
+  `failed, since the page was about to send another value for "${name}"`,
+  'If its state lags behind the control, add data-pling-debounce. If a widget overwrites the control, give that a plingAdapter.',
+];

@@ -1,0 +1,65 @@
+import { coreError } from '../../core/call-error.js';
+import { matches } from '../dom.js';
+import { constraint, isButton, isCustomInput, limitOf, nativeOf } from './controls.js';
+import type { Control, Driver } from './driver.js';
+import { blur, commit, type } from './gestures.js';
+
+const DATE = '\\d{4}-\\d\\d';
+const TIME = '\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,3})?)?';
+const PATTERNS: Record<string, string> = {
+  time: TIME,
+  month: DATE,
+  week: '\\d{4}-W\\d\\d',
+  'datetime-local': `${DATE}-\\d\\dT${TIME}`,
+  color: '#[0-9a-fA-F]{6}',
+};
+const FORMATS: Record<string, string> = { email: 'email', url: 'uri', date: 'date' };
+
+/** Browsers ignore a pattern that is invalid with the `v` flag, and validators use `u`. */
+function portable(pattern: string | undefined): string | undefined {
+  try {
+    for (const flag of 'uv') RegExp(pattern!, flag);
+    return pattern && `^(?:${pattern})$`;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Text, and what is typed like it: an address, a date, a time, a colour. */
+export const text: Driver = {
+  typed: true,
+  claims: (control, named) =>
+    matches(control, 'input,textarea') ? !isButton(control) : isCustomInput(control, named),
+  read: (control) =>
+    ('value' in (control as Element) ? control : nativeOf(control as Control)).value ?? '',
+  write(control, value) {
+    type(control, value, true);
+    commit(control);
+    blur(control);
+  },
+  schema(control, required) {
+    const { type: kind, multiple } = nativeOf(control);
+    const bounds = ['min', 'max'].flatMap((name) => {
+      const value = constraint(control, name);
+      return value ? `${name} ${value}` : [];
+    });
+    return {
+      type: 'string',
+      format: multiple ? undefined : FORMATS[kind],
+      pattern: portable(PATTERNS[kind] ?? constraint(control, 'pattern')),
+      minLength: limitOf(control, 'minlength') || (required ? 1 : undefined),
+      maxLength: limitOf(control, 'maxlength'),
+      description: bounds.join(', '),
+    };
+  },
+  normalise(control, value, name) {
+    const { type: kind } = nativeOf(control);
+    if (typeof value !== 'string') return value;
+    if (kind === 'color') return value.toLowerCase();
+    if (kind === 'datetime-local') return value.replace(/(T\d\d:\d\d):00(\.0+)?$/, '$1');
+    if (kind === 'textarea') return value.replace(/\r\n?/g, '\n');
+    if (/[\r\n]/.test(value)) throw coreError('INVALID_PARAMS', `"${name}" takes a single line.`);
+    if (kind === 'email') return value.trim().replace(/\s*,\s*/g, ',');
+    return kind === 'url' ? value.trim() : value;
+  },
+};

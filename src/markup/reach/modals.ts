@@ -1,0 +1,75 @@
+import { closest, focusedIn, isShown, isWithin, matches, own, parentOf, viewOf } from '../dom.js';
+
+const DIALOG = 'dialog[open],[aria-modal=true i],[role=dialog i],[role=alertdialog i]';
+const LAYER = `${DIALOG},[role=menu i],[role=listbox i]`;
+
+/** Gives a document's dialogs that are in view, oldest first. */
+const trackers = new WeakMap<Document, () => Element[]>();
+
+/** An off-canvas panel may keep its role while it is slid away. */
+function isInView(dialog: Element): boolean {
+  if (!isShown(dialog) || closest(dialog, (at) => matches(at, '[aria-hidden=true]'))) return false;
+  const { left, right, top, bottom, width } = own(dialog, 'getBoundingClientRect').call(dialog);
+  const { innerWidth, innerHeight } = viewOf(dialog);
+  return !width || (right > 0 && bottom > 0 && left < innerWidth && top < innerHeight);
+}
+
+/** Follows mutations, so that no call searches the document. */
+function track(document: Document): () => Element[] {
+  const dialogs = new Set(document.querySelectorAll(DIALOG));
+  let inView: Element[] | undefined;
+  const take = (mutations: MutationRecord[]): void => {
+    for (const { target, attributeName, addedNodes } of mutations) {
+      for (const element of (attributeName ? [target] : addedNodes) as Iterable<Element>) {
+        if (own(element, 'nodeType') !== 1) continue;
+        dialogs.delete(element);
+        if (matches(element, DIALOG)) dialogs.add(element);
+        if (attributeName) continue;
+        for (const inner of own(element, 'querySelectorAll').call(element, DIALOG))
+          dialogs.add(inner);
+      }
+    }
+    for (const dialog of dialogs) if (!own(dialog, 'isConnected')) dialogs.delete(dialog);
+  };
+  const observer = new document.defaultView!.MutationObserver(take);
+  const attributeFilter = ['open', 'aria-modal', 'role'];
+  observer.observe(document, { subtree: true, childList: true, attributeFilter });
+
+  return () => {
+    if (inView) return inView;
+    take(observer.takeRecords());
+    // One in a shadow root is known by the focus that it takes.
+    const focused = closest(focusedIn(document), (at) => matches(at, DIALOG));
+    if (focused && !isOurPrompt(focused)) dialogs.add(focused);
+    // A description asks for each of its actions in turn.
+    queueMicrotask(() => (inView = undefined));
+    return (inView = [...dialogs].filter((dialog) => matches(dialog, DIALOG) && isInView(dialog)));
+  };
+}
+
+const isOurPrompt = (dialog: Element): boolean => matches(dialog, 'dialog.panel[part=dialog]');
+
+/** Whether a modal dialog or menu of the page's keeps the person from this element. */
+export function isBehindModal(element: Element): boolean {
+  const document = own(element, 'ownerDocument');
+  if (!trackers.has(document)) trackers.set(document, track(document));
+  const dialogs = trackers.get(document)!();
+  // A form may be written around the dialog that holds its fields.
+  const isIn = (dialog: Element): boolean =>
+    isWithin(element, dialog) || (matches(element, 'form') && isWithin(dialog, element));
+  const native = dialogs.findLast((dialog) => matches(dialog, 'dialog:modal'));
+  if (native && !isIn(native)) return true;
+
+  // Some libraries say "modal" only by hiding the rest from screen readers, or from the pointer.
+  const isMuted = closest(parentOf(element), (at) => matches(at, '[aria-hidden=true]'));
+  const focus = closest(focusedIn(document), (at) => matches(at, LAYER) && !isOurPrompt(at));
+  if (isMuted && (dialogs.length || focus)) return true;
+  const blocksPointer = document.body?.style.pointerEvents === 'none';
+  const modal = dialogs.findLast(
+    (dialog) => blocksPointer || matches(dialog, '[aria-modal=true i]'),
+  );
+  if (!modal || isIn(modal)) return false;
+  // A menu or a dialog that was opened from the modal is drawn in a portal after it.
+  const layer = closest(element, (at) => matches(at, LAYER));
+  return !layer || !(modal.compareDocumentPosition(layer) & modal.DOCUMENT_POSITION_FOLLOWING);
+}

@@ -1,0 +1,60 @@
+import { closest, isHidden, matches, own, parentOf, viewOf } from '../dom.js';
+import type { Control } from '../drivers/driver.js';
+import { driverOf } from '../drivers/drivers.js';
+import { showsOnHover } from './hover.js';
+import { isBehindModal } from './modals.js';
+
+// Frameworks write `disabled="false"` on elements that they do not know.
+const DISABLED = ':disabled,[disabled]:not([disabled=false]),[aria-disabled=true i]';
+/** A field that neither keys nor a screen reader reach, such as a trap for bots. */
+const TRAP = '[aria-hidden=true] :is(input,textarea)[tabindex="-1"]:not([aria-hidden])';
+
+export type Obstacle = 'hidden' | 'hidden by a stylesheet' | 'disabled' | 'behind a modal dialog';
+
+export const isDisabled = (element: Element): boolean =>
+  matches(element, DISABLED) || own(element as Control, 'disabled') === true;
+
+/** Whether it is drawn, as far as one quick look tells. jsdom draws nothing and hides nothing. */
+export const isDrawn = (element: Element): boolean =>
+  own(element, 'checkVisibility')?.call(element, { visibilityProperty: true }) ?? true;
+
+/** A closed `<details>` is no bar: a person can always open it. */
+function isStyledAway(element: Element, limit?: Element): boolean {
+  if (isDrawn(element)) return false;
+  const styleOf = (at: Element): CSSStyleDeclaration => viewOf(at).getComputedStyle(at);
+  // An element that no slot takes has no style at all.
+  const isOff = (at: Element): boolean =>
+    /^(none)?$/.test(styleOf(at).display) && !showsOnHover(at, 'display');
+  const off = closest(element, (at) => at === limit || isOff(at));
+  if (off && off !== limit) return true;
+  const isInvisible = (at: Element): boolean => styleOf(at).visibility !== 'visible';
+  if (!isInvisible(element) || (limit && isInvisible(limit))) return false;
+  // Visibility is inherited, so the rule that shows it on hover may be an ancestor's.
+  const source = closest(element, (at) => !isInvisible(at) || showsOnHover(at, 'visibility'));
+  return !source || !isInvisible(source);
+}
+
+function ownObstacle(element: Element, limit?: Element): Obstacle | undefined {
+  let disabled = false;
+  for (let at: Element | undefined = element; at && at !== limit; at = parentOf(at)) {
+    if (isHidden(at)) return 'hidden';
+    disabled ||= isDisabled(at);
+  }
+  if (matches(element, TRAP)) return 'hidden';
+  if (isStyledAway(element, limit)) return 'hidden by a stylesheet';
+  return disabled ? 'disabled' : undefined;
+}
+
+/**
+ * Why a person could not use this element now. With `limit`, as if that ancestor were in reach.
+ * It works out styles, so ask it only of what a call or a description touches.
+ */
+export function obstacle(element: Element, limit?: Element): Obstacle | undefined {
+  let found = ownObstacle(element, limit);
+  const standIn = isUnseen(found) && driverOf(element)?.standIn?.(element as Control);
+  if (standIn)
+    found = ownObstacle(standIn, limit) ?? (isDisabled(element) ? 'disabled' : undefined);
+  return found ?? (!limit && isBehindModal(element) ? 'behind a modal dialog' : undefined);
+}
+
+export const isUnseen = (found: Obstacle | undefined): boolean => !!found?.startsWith('hidden');

@@ -1,0 +1,168 @@
+import { nextTask } from '../../core/next-task.js';
+import type { Verdict } from '../../core/verdict.js';
+import { viewOf } from '../dom.js';
+import { alike, isBlank, nativeOf } from '../drivers/controls.js';
+import type { Control } from '../drivers/driver.js';
+import { holds, readField, writeField, type Field } from '../drivers/fields.js';
+import { soon, type } from '../drivers/gestures.js';
+import { contentOf, personAt } from '../person.js';
+import { editOf } from './edits.js';
+import { lock, type Lock } from './lock.js';
+import type { Operation } from './operation.js';
+import { movedOn } from './person-watch.js';
+import { Subject, type Place } from './subject.js';
+
+/** How long the end of a call waits for an input method to finish its word. */
+const COMPOSITION_MS = 15_000;
+
+interface Kept {
+  readonly field: Field;
+  readonly value: unknown;
+  /** The person entered it, and has not sent it. */
+  readonly isDraft: boolean;
+  /** They had left it, which sends a lone control, unless it is one that empties after each use. */
+  readonly wasLeft: boolean;
+  /** What the call put there. */
+  entered?: { readonly value: unknown };
+}
+
+export interface LoanOptions {
+  /** The form or the lone control, as it is rendered now. */
+  readonly find: () => Place | undefined;
+  /** The values that the call will enter. */
+  readonly values: readonly unknown[];
+  /** The native controls that hold the person's unsent edits. */
+  readonly drafts: readonly Element[];
+  /** Committing a lone control would run its action again. */
+  readonly lone?: boolean;
+}
+
+/** A call's use of a form: it is locked meanwhile, and handed back with what the person typed. */
+export class Loan {
+  readonly #operation: Operation;
+  readonly #options: LoanOptions;
+  readonly #subject: Subject;
+  readonly #lock: Lock;
+  readonly #kept = new Map<Element, Kept>();
+  #interrupted = false;
+
+  constructor(operation: Operation, options: LoanOptions) {
+    this.#operation = operation;
+    this.#options = options;
+    // The page may store or drop the form's text as the person leaves, so it must be theirs by then.
+    const subject = new Subject(
+      operation.page,
+      options.find,
+      () => void this.#restore('displaced'),
+    );
+    this.#subject = subject;
+    subject.pin(options.values);
+    this.#lock = lock(options.find()!.element, () => subject.hasMoved);
+    operation.onLook(() => subject.look(operation.owns()));
+    operation.onStop(() => this.#release());
+  }
+
+  /** Remembers what fields hold, unless they are known already. */
+  keep(fields: Iterable<Field>): void {
+    for (const field of fields) {
+      const [first] = field.controls as [Control];
+      if (this.#kept.has(first)) continue;
+      const isDraft = field.controls.some((at) => this.#options.drafts.includes(nativeOf(at)));
+      this.#kept.set(first, {
+        field,
+        value: readField(field),
+        isDraft,
+        wasLeft: !!editOf(first)?.committed,
+      });
+    }
+  }
+
+  /** Says that a value is about to go into a field. Throws if the form is no longer the call's. */
+  enter(field: Field, value: unknown): void {
+    this.check();
+    this.keep([field]);
+    this.#kept.get(field.controls[0]!)!.entered = { value };
+  }
+
+  get hasMoved(): boolean {
+    return this.#subject.hasMoved;
+  }
+
+  check(): void {
+    this.#subject.look(this.#operation.owns());
+    if (this.#interrupted || this.#lock.isComposing || this.#subject.hasMoved) throw movedOn();
+  }
+
+  /** Hands the form back: after a failure as it was, and else with what the person had typed. */
+  async end(status: Verdict['status']): Promise<void> {
+    // A page that saves as it changes would save the old values too.
+    const undo = status === 'failed' && !this.#operation.saves().some(({ early }) => early);
+    // Setting a value would garble the word.
+    if (this.#lock.isComposing) await soon(() => !this.#lock.isComposing, COMPOSITION_MS);
+    const drafts = this.#options.drafts.length;
+    const held = this.#lock.held;
+    if (undo || drafts || held.size) {
+      this.#subject.look(this.#operation.owns());
+      for (const control of status === 'done' ? this.#options.drafts : []) {
+        Object.assign(editOf(control) ?? {}, { submitted: true });
+      }
+      const isSame = !this.#subject.hasMoved && (undo || !this.#showsOtherValues());
+      if (isSame) await this.#restore(undo ? 'all' : 'drafts');
+    }
+    this.#operation.refocus(true);
+    if (!this.#subject.hasMoved) for (const [control, text] of held) this.#append(control, text);
+    held.clear();
+    this.#release();
+  }
+
+  #release(): void {
+    this.#subject.stop();
+    this.#lock.release();
+  }
+
+  /** The page has loaded values of its own into fields that the call had sent. */
+  #showsOtherValues(): boolean {
+    return [...this.#kept.values()].some(({ field, value, entered }) => {
+      const [first] = field.controls as [Control];
+      const known = [value, first.defaultValue, ...(entered ? [entered.value] : [])];
+      const isOurs = field.driver.typed && entered && !this.#lock.composed.has(first);
+      const now = isOurs && readField(field);
+      return !isBlank(now) && !known.some((one) => alike(one, now));
+    });
+  }
+
+  async #restore(which: 'all' | 'drafts' | 'displaced'): Promise<void> {
+    const person = personAt(viewOf(this.#operation.page.root));
+    for (const { field, value, isDraft, wasLeft, entered } of this.#kept.values()) {
+      const { controls, driver, group } = field;
+      const isSent = this.#options.lone && wasLeft && !isBlank(readField(field));
+      const isWanted = which === 'all' || (isDraft && !isSent && (which === 'drafts' || entered));
+      if (!isWanted || !controls.every((at) => at.isConnected) || holds(field, value)) continue;
+      this.#interrupted = true;
+      // The person had not left the text, so no change is reported that a page might save.
+      const isUncommitted = driver.typed && !group && (isDraft || this.#options.lone);
+      const writing = this.#operation.tidy(() =>
+        isUncommitted ? type(controls[0]!, value) : writeField(field, value, soon).catch(() => {}),
+      );
+      this.#subject.look(true);
+      if (writing) await writing.then(nextTask);
+      for (const control of isDraft ? controls : []) person.noteEdit(nativeOf(control));
+    }
+  }
+
+  /** Adds the keys that were held back, at the caret. */
+  #append(control: Control, text: string): void {
+    if (!text || !control.isConnected) return;
+    const person = personAt(viewOf(control));
+    const now = contentOf(control);
+    const at = control.selectionEnd ?? now.length;
+    // A composition cannot be held back, so it may be there already.
+    if (!this.#lock.composed.has(control) || !now.includes(text)) {
+      this.#operation.tidy(() => type(control, now.slice(0, at) + text + now.slice(at)));
+      if (control.selectionEnd !== null)
+        control.setSelectionRange(at + text.length, at + text.length);
+    }
+    person.noteKey();
+    person.noteEdit(control, '');
+  }
+}

@@ -1,0 +1,90 @@
+import { capture, CONTROLS, isWithin, matches, own, pathOf, viewOf } from '../dom.js';
+import { isSubmitButton } from '../drivers/controls.js';
+import type { Control } from '../drivers/driver.js';
+import { personAt } from '../person.js';
+import { unheard } from '../witnesses/causes.js';
+
+const INPUTS =
+  'pointerdown mousedown click keydown keypress keyup beforeinput input change paste drop';
+const IN_USE = {
+  outline: '2px dashed #6b7cff',
+  outlineOffset: '3px',
+  opacity: 0.7,
+  cursor: 'progress',
+};
+/** Most calls are over before the eye could tell, and should not flicker. */
+const SHOW_AFTER_MS = 100;
+/** Characters that are held for one control. */
+const MAX_HELD = 100_000;
+
+export interface Lock {
+  /** What the person has typed into each control meanwhile. */
+  readonly held: Map<Control, string>;
+  /** The controls in which an input method has composed, which no page can hold back. */
+  readonly composed: Set<Control>;
+  readonly isComposing: boolean;
+  release(): void;
+}
+
+/** Shows that a call is using a form or a control, and holds the person's input back from it. */
+export function lock(element: Element, hasMoved: () => boolean): Lock {
+  const view = viewOf(element);
+  const person = personAt(view);
+  const held = new Map<Control, string>();
+  const composed = new Set<Control>();
+  let composition: { readonly control: Control; readonly before: string } | undefined;
+  let mark: Animation | undefined;
+  // An animation needs no stylesheet, and leaves the page's own attributes alone.
+  const show = (): unknown =>
+    (mark = unheard(() => own(element, 'animate')?.call(element, IN_USE, { fill: 'forwards' })));
+  const timer = unheard(() => setTimeout(show, SHOW_AFTER_MS));
+
+  function hold(control: Control, { inputType, data, dataTransfer }: InputEvent): void {
+    let text = composition?.before ?? held.get(control) ?? '';
+    if (inputType === 'deleteContentBackward') text = text.replace(/.$/su, '');
+    else if (/LineBreak|Paragraph/.test(inputType)) text += '\n';
+    else text += data ?? dataTransfer?.getData('text') ?? '';
+    held.set(control, text.slice(0, MAX_HELD));
+  }
+
+  function intercept(event: Event): void {
+    const { type, key, ctrlKey, metaKey } = event as KeyboardEvent;
+    const path = pathOf(event);
+    const control = path[0] as Control | undefined;
+    if (type === 'compositionend') composition = undefined;
+    if (!control || !person.did(event)) return;
+    if (!isWithin(control, element) && control.form !== element) return;
+    // Other buttons stay the person's, such as an Undo or the app's own dialog.
+    if (!path.some((at) => matches(at, `${CONTROLS},label`) || isSubmitButton(at))) return;
+    if (hasMoved()) return release();
+    if (type === 'compositionstart') {
+      composed.add(control);
+      composition = { control, before: held.get(control) ?? '' };
+    }
+    if (type.startsWith('composition') || key === 'Tab' || key === 'Escape') return;
+    event.stopImmediatePropagation();
+    if (type === 'beforeinput') hold(control, event as InputEvent);
+    // Text controls still take the focus and the keys, whose text is caught as `beforeinput`.
+    const isText = /^(text(area)?|search|email|url|tel|number|password)$/.test(control.type);
+    const submits = key === 'Enter' && !matches(control, 'textarea');
+    const passes = (isText || ctrlKey || metaKey) && type !== 'beforeinput' && !submits;
+    if (!passes) event.preventDefault();
+  }
+
+  const stop = capture(view, `${INPUTS} compositionstart compositionend`, intercept);
+  function release(): void {
+    stop();
+    clearTimeout(timer);
+    mark?.cancel();
+  }
+  return {
+    held,
+    composed,
+    get isComposing() {
+      return (
+        !!composition && composition.control.isConnected && matches(composition.control, ':focus')
+      );
+    },
+    release,
+  };
+}

@@ -1,0 +1,133 @@
+import type { JsonObject } from '../../core/json.js';
+import type { Proposal } from '../../core/source.js';
+import { strictest, type Policy } from '../declarations/family.js';
+import type { PageIndex } from '../declarations/page-index.js';
+import { toRecord, type Row } from '../declarations/records.js';
+import { declared, matches, viewOf } from '../dom.js';
+import { alike, isButton } from '../drivers/controls.js';
+import type { Control } from '../drivers/driver.js';
+import { driverOf } from '../drivers/drivers.js';
+import { loneField, normalise } from '../drivers/fields.js';
+import { personAt } from '../person.js';
+import { formAround, formOf, readForm, type Form } from '../schema/form.js';
+import { choicesOf, type Reader } from '../schema/schema.js';
+import { buttonFor, pickOf } from './buttons.js';
+import { runClick, runControl } from './control.js';
+import { unsentIn } from './edits.js';
+import { FormRun } from './form.js';
+import type { Operation } from './operation.js';
+import { labelOf, placeOf, selectionOf, valuesOf } from './proposal.js';
+
+const LEAVES_PAGE =
+  'a[href]:not([href^="#"]:not([href^="#/"]),[href^=javascript i],[download],[target=_blank i])';
+
+/** What one call would do to the page. */
+export interface Plan {
+  readonly proposal: Proposal;
+  /** It puts values in controls, and ends by pressing a submit button. */
+  readonly fills: boolean;
+  readonly submits: boolean;
+  run(operation: Operation): Promise<void>;
+}
+
+/** The form that an action uses: the one that it fills, or that its button submits or resets. */
+export function formUsedBy(element: Element, page: PageIndex): Form | undefined {
+  if (formOf(element)) return readForm(element, page);
+  const form =
+    isButton(element) && matches(element, ':not([type=button i])') && formAround(element);
+  return form ? readForm(form, page) : undefined;
+}
+
+/** The person's unsent edits that an action would send, replace or leave behind. */
+function draftsAtStake(element: Element, form: Form | undefined): Element[] {
+  if (form) return unsentIn(form.element);
+  if (!matches(element, LEAVES_PAGE)) return [];
+  const forms = new Set([...personAt(viewOf(element)).edits.keys()].map(formAround));
+  const saves = (one: Element): boolean =>
+    declared(one, 'effect') !== 'read' &&
+    matches(one, '[method=post i],[data-pling-action],:has([data-pling-action]:is(div,span))');
+  return [...forms].flatMap((one) => (one && saves(one) ? unsentIn(one) : []));
+}
+
+/** Works out what a call would do, and all that decides its effect. Touches nothing. */
+export function plan(
+  element: Element,
+  row: Row | undefined,
+  input: JsonObject,
+  policy: Policy,
+  reader: Reader,
+): Plan {
+  const { page, allows } = reader;
+  const used = formUsedBy(element, page);
+  const form = formOf(element) && used;
+  const fields = form?.fields ?? new Map(driverOf(element) && [['value', loneField(element)]]);
+  const values = Object.fromEntries(
+    Object.entries(input).map(([name, value]) => {
+      const field = fields.get(name);
+      return [name, field ? normalise(field, value, choicesOf(field, reader)) : value];
+    }),
+  );
+  const pick = form && pickOf(form, values, reader);
+  const drafts = draftsAtStake(element, used);
+  const edits = drafts.length ? [...new Set(drafts.map((one) => labelOf(one, page)))] : undefined;
+
+  function propose(now: Form | undefined, button: Control | undefined): Proposal {
+    const { effect, confirm } = strictest(policy, button ? [button] : []);
+    // Nobody will be shown the rest, so it need not be read.
+    if (confirm === 'never' && !edits) return { effect, confirm, args: values };
+    const { shown, hidden } = now ? valuesOf(now, values, page) : { shown: {}, hidden: {} };
+    const set = Object.keys(values).flatMap(
+      (name) => (now?.fields ?? fields).get(name)?.controls ?? [],
+    );
+    return {
+      effect,
+      confirm,
+      edits,
+      hidden,
+      args: { ...values, ...shown },
+      place: placeOf(page, element, now, row),
+      ...(row ? { target: toRecord(row, allows) } : selectionOf(reader, set)),
+    };
+  }
+
+  /** A value that only repeats an argument is nothing that the person has not seen. */
+  function withoutEchoes(now: JsonObject = {}, before: JsonObject = {}): JsonObject {
+    const isEcho = (name: string): boolean =>
+      Object.values(values).some((one) => alike(one, now[name]));
+    const names = Object.keys({ ...before, ...now });
+    return Object.fromEntries(names.map((name) => [name, (isEcho(name) ? before : now)[name]]));
+  }
+
+  const proposal = propose(used, form && buttonFor(form, values, pick, reader));
+  function proposeAgain(filled: Form, button: Control | undefined): Proposal {
+    const now = propose(filled, button);
+    if (!now.hidden || !proposal.hidden) return now;
+    const { target } = now;
+    return {
+      ...now,
+      // Whether the page has moved on is watched all along, and filling may change the address.
+      place: proposal.place,
+      hidden: withoutEchoes(now.hidden, proposal.hidden),
+      target: target && {
+        ...target,
+        fields: withoutEchoes(target.fields, proposal.target!.fields),
+      },
+    };
+  }
+
+  return {
+    proposal,
+    fills: !!form || fields.size > 0,
+    submits: !!form?.buttons.length,
+    run(operation) {
+      if (!form) return fields.size ? runControl(operation, values.value) : runClick(operation);
+      return new FormRun(operation, {
+        input: values,
+        reader,
+        pick,
+        drafts,
+        propose: proposeAgain,
+      }).run();
+    },
+  };
+}

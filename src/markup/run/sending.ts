@@ -1,0 +1,148 @@
+import type { HeardControl } from '../../core/heard.js';
+import { sendStopped } from '../declarations/advice.js';
+import { declared, matches, own, viewOf } from '../dom.js';
+import { alike } from '../drivers/controls.js';
+import { holds, readField, type Field } from '../drivers/fields.js';
+import type { Operation } from './operation.js';
+import { sendsOldValue } from './sent-values.js';
+import { guardSubmissions, type Submission } from './submissions.js';
+
+/** A value that must be the one sent. `old` is what a call replaced with it. */
+export interface Expected {
+  readonly field: Field;
+  readonly value: unknown;
+  readonly old?: unknown;
+}
+
+/** What the sending of a form needs to know of its filling. */
+export interface Filled {
+  isForm(form: Element): boolean;
+  /** Every argument is in, and this way of submitting is the one that the call asks for. */
+  isComplete(submission: Submission): boolean;
+  /** The arguments, in the fields that hold them. */
+  given(): Expected[];
+  /** The other fields, if the person was shown them. */
+  shown(): Field[];
+  /** What the form would send now needs no approval, or has it. */
+  isAgreed(): boolean;
+  hasMoved(): boolean;
+}
+
+/** Lets a form be submitted once, and only with the values that were asked for and shown. */
+export class Sending {
+  /** The submit button is being pressed, or the form has been let go by itself. */
+  hasBegun = false;
+  /** The page has heard the submission. */
+  isOut = false;
+  /** An attempt that came too early, or that the person has yet to agree to. */
+  held: Submission | undefined;
+  readonly #operation: Operation;
+  readonly #filled: Filled;
+  #expected: Expected[] = [];
+  /** The field that was found with another value as the form was being sent. */
+  #altered: string | undefined;
+  #stopped = false;
+
+  constructor(operation: Operation, filled: Filled) {
+    this.#operation = operation;
+    this.#filled = filled;
+    guardSubmissions(
+      operation,
+      (form) => filled.isForm(form),
+      (one) => this.#admits(one),
+    );
+    operation.onEvent('formdata', ({ target }) => {
+      const isOurs = this.#isGuarding && operation.owns() && filled.isForm(target as Element);
+      if (isOurs) this.#altered ??= this.#findAltered()?.field.name;
+    });
+    operation.vetoSaves((body) => {
+      if (!this.#isGuarding) return false;
+      const isOld = ({ field, old, value }: Expected): boolean =>
+        old !== undefined && sendsOldValue(body, field.name, old, value);
+      return this.#stop(this.#altered ?? this.#expected.find(isOld)?.field.name);
+    });
+  }
+
+  begin(): void {
+    this.hasBegun = true;
+    this.held = undefined;
+    this.#operation.filling = false;
+    this.#expected = this.#filled.given();
+  }
+
+  heard(): HeardControl | undefined {
+    const name = this.#altered;
+    if (!name && !this.held) return undefined;
+    const message = name
+      ? `The page changed "${name}" as it sent the form.`
+      : 'The form changed as it was sent, and the person had not seen that.';
+    return { witness: 'control', is: this.#stopped || !name ? 'stopped' : 'altered', message };
+  }
+
+  /** Until the save has left. After that, a form is rightly cleared or filled anew. */
+  get #isGuarding(): boolean {
+    const operation = this.#operation;
+    const hasLeft = operation.saves().some(({ early }) => !early);
+    return this.hasBegun && !operation.isSettled && !hasLeft && !this.#filled.hasMoved();
+  }
+
+  #findAltered(): Expected | undefined {
+    return this.#expected.find(({ field, value }) => !holds(field, value, alike));
+  }
+
+  #stop(name: string | undefined): boolean {
+    if (!name) return false;
+    if (!this.#stopped) this.#operation.report(sendStopped(name));
+    this.#altered = name;
+    return (this.#stopped = true);
+  }
+
+  #admits(submission: Submission): boolean {
+    const { by, submitter } = submission;
+    const filled = this.#filled;
+    if (this.#operation.isTidying) return false;
+    if (this.hasBegun && !this.#isGuarding) return true;
+    if (!this.hasBegun) {
+      // Such a button only draws the form anew, as for a list that depends on a field.
+      const redraws = submitter && matches(submitter, '[method=post i] [formmethod=get i]');
+      if (redraws && declared(submitter, 'action') === undefined) return true;
+      if (!filled.isComplete(submission)) return this.#hold(submission);
+    } else if (this.#stop(this.#altered ?? this.#findAltered()?.field.name)) return false;
+    // What a submit handler adds afterwards, such as a token, differs each time.
+    if (this.isOut) return true;
+    if (!filled.isAgreed()) return this.#hold(submission);
+    if (!this.hasBegun) this.begin();
+    if (by === 'click') return true;
+    this.isOut = true;
+    const shown = filled.shown().map((field) => ({ field, value: readField(field) }));
+    this.#expected.push(...shown);
+    if (by === 'event') this.#checkAfterHandlers(submission);
+    return true;
+  }
+
+  #hold(submission: Submission): false {
+    this.held = submission;
+    return false;
+  }
+
+  /** The page's submit handlers may change the form, which the browser reads only after them. */
+  #checkAfterHandlers(submission: Submission): void {
+    const { form } = submission;
+    const tree = own(form, 'getRootNode').call(form);
+    const last: Node | Window = tree.nodeType === 9 ? viewOf(form) : tree;
+    const check = (event: Event): void => {
+      const isLast = event.currentTarget === last || event.cancelBubble;
+      const altered = isLast && !event.defaultPrevented && this.#isGuarding && this.#findAltered();
+      if (!altered) return;
+      event.preventDefault();
+      if ('old' in altered) this.#stop(altered.field.name);
+      else this.isOut = this.#hold(submission);
+    };
+    for (const target of [form, last] as Node[]) {
+      own(target, 'addEventListener').call(target, 'submit', check, { once: true });
+      this.#operation.onStop(() =>
+        own(target, 'removeEventListener').call(target, 'submit', check),
+      );
+    }
+  }
+}

@@ -1,0 +1,123 @@
+import type { Dispose } from '../../core/action.js';
+import { nextTask } from '../../core/next-task.js';
+import type { PageIndex } from '../declarations/page-index.js';
+import { attribute, capture, isWithin, matches, pathOf, viewOf } from '../dom.js';
+import { isSubmitButton } from '../drivers/controls.js';
+import { contentOf, personAt } from '../person.js';
+import { textOf } from '../text.js';
+import { editOf } from './edits.js';
+
+/** The names under which a form carries its record's id. */
+const ID = /^(.*[[.$:])?_?(id|pk|uuid)\]?$/i;
+
+/** The element that a call is to use, and the controls that come with it. */
+export type Place = { readonly element: Element; readonly controls: readonly Element[] };
+
+interface Sight {
+  readonly context: string;
+  readonly values: Map<Element, string>;
+}
+
+const isRecordId = (page: PageIndex, text: string): boolean =>
+  [...page.lists.values()].some(({ rows }) => rows.has(text));
+
+const statesOf = (page: PageIndex): [key: string, text: string][] =>
+  [...page.states].map(([key, [element]]) => [key, textOf(element!)]);
+
+/** What names the record that a place shows, where the page tells: a path, an id, a state. */
+export function identityOf(page: PageIndex, { element, controls }: Place): Map<string, string> {
+  const { pathname, hash } = viewOf(element).location;
+  const ids = controls.filter(
+    (at) => matches(at, '[type=hidden i]') && ID.test(attribute(at, 'name')!),
+  );
+  const row = page.scopeOf(element)?.row;
+  // A bare number is more often a count than an id.
+  const states = row
+    ? []
+    : statesOf(page).filter(([, text]) => isNaN(+text) && isRecordId(page, text));
+  return new Map([
+    ['', JSON.stringify([pathname, hash.split('?')[0], row?.id, ids.map(contentOf)])],
+    ...states,
+  ]);
+}
+
+/**
+ * Knows whether a form still shows the record that it did. No page says so outright, so it goes
+ * by what names the record, and by what changes after the person's clicks and keys.
+ */
+export class Subject {
+  readonly stop: Dispose;
+  readonly #page: PageIndex;
+  readonly #find: () => Place | undefined;
+  #identity: Map<string, string> | undefined;
+  /** The page as last seen, from the person's first act on. */
+  #sight: Sight | undefined;
+  #moved = false;
+  /** What a call is entering, which a state may mirror. */
+  #entered: readonly unknown[] = [];
+
+  /** `onAct` is told before the page is, when the person does something that may move them on. */
+  constructor(page: PageIndex, find: () => Place | undefined, onAct?: () => void) {
+    const view = viewOf(page.root);
+    this.#page = page;
+    this.#find = find;
+    this.stop = capture(view, 'pointerdown click keydown change popstate', (event) => {
+      const place = personAt(view).did(event) && find();
+      if (!place) return;
+      const path = pathOf(event);
+      const isInside = path[0] && isWithin(path[0], place.element);
+      this.#identity ??= identityOf(page, place);
+      // Typing, and filling or submitting this very form, leave them where they are.
+      if (event.type !== 'popstate' && (isInside ? !isOtherButton(path) : isTyping(event))) return;
+      if (!this.hasMoved) onAct?.();
+      this.#sight ??= this.#see(place);
+      void nextTask().then(() => this.look(false));
+    });
+  }
+
+  /** From now on a change of identity counts, whoever makes it. */
+  pin(entered: readonly unknown[]): void {
+    this.#entered = entered;
+    this.#identity = identityOf(this.#page, this.#find()!);
+  }
+
+  /** `owned` says that what has changed since the last look is the call's own work. */
+  look(owned: boolean): void {
+    const old = this.#sight;
+    const place = old && !this.#moved && this.#find();
+    if (!place) return;
+    const now = (this.#sight = this.#see(place));
+    const differs = ([control, value]: [Element, string]): boolean =>
+      old.values.get(control) !== value && !editOf(control);
+    this.#moved = !owned && (now.context !== old.context || [...now.values].some(differs));
+  }
+
+  get hasMoved(): boolean {
+    const place = this.#identity && !this.#moved && this.#find();
+    if (!place) return this.#moved;
+    const now = identityOf(this.#page, place);
+    return [...this.#identity!].some(
+      ([key, was]) => now.get(key) !== was && !this.#entered.includes(now.get(key)),
+    );
+  }
+
+  #see({ element, controls }: Place): Sight {
+    const page = this.#page;
+    const states = statesOf(page).filter(([, text]) => isNaN(+text) || isRecordId(page, text));
+    return {
+      context: JSON.stringify([
+        viewOf(element).location.href,
+        page.scopeOf(element)?.row ? [] : states,
+      ]),
+      values: new Map(controls.map((control) => [control, contentOf(control)])),
+    };
+  }
+}
+
+const isOtherButton = (path: Element[]): boolean =>
+  path.some((at) => matches(at, 'a,button,[role=button],[role=tab]') && !isSubmitButton(at));
+
+const isTyping = (event: Event): boolean =>
+  event.type !== 'pointerdown' &&
+  event.type !== 'click' &&
+  !!pathOf(event)[0]?.matches(':read-write');

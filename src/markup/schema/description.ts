@@ -1,0 +1,31 @@
+import type { PageIndex } from '../declarations/page-index.js';
+import { attribute, findAll, matches } from '../dom.js';
+import { isButton } from '../drivers/controls.js';
+import { driverOf } from '../drivers/drivers.js';
+import { nameOf, wordsOf } from '../text.js';
+import { formOf, readForm } from './form.js';
+import { hintOf } from './schema.js';
+
+/** The declared description or accessible name of an action outside rows. */
+export function describeElement(element: Element, page: PageIndex): string {
+  const name = nameOf(element, page);
+  if (name || !page.isPublic(element)) return name;
+  if (!formOf(element)) {
+    const caption = matches(element, 'input') && isButton(element) && attribute(element, 'value');
+    const [icon] = findAll(element, (at) => matches(at, '[alt],[aria-label]') && page.isPublic(at));
+    const text = !driverOf(element)?.showsValue;
+    return (
+      caption ||
+      hintOf(element, text) ||
+      (icon && (attribute(icon, 'alt') ?? nameOf(icon, page))) ||
+      ''
+    );
+  }
+  const [heading] = findAll(element, (at) => matches(at, 'h1,h2,h3,h4,h5,h6') && page.isPublic(at));
+  const [button] = readForm(element, page).buttons;
+  return (
+    attribute(element, 'title') ||
+    (heading && wordsOf(heading)) ||
+    (button ? describeElement(button, page) : '')
+  );
+}
