@@ -27,9 +27,10 @@ export const customerTable = (customers) => html`
 
 const customerRow = ({ id, name, email, city, status }) => html`
   <tr data-pling-record="${id}">
-    <td data-pling-field="name">
+    <td>
       <a
         href="/customers/${id}"
+        data-pling-field="name"
         data-pling-action="customers.open"
         data-pling-description="Open a customer"
         data-pling-effect="read"

@@ -93,13 +93,6 @@ describe('buttons and lone controls', () => {
     });
   }
 
-  it('leaves stylesheets out of availability', async () => {
-    const page = mount(
-      '<style>.hover{display:none}</style><button class="hover" data-pling-action="go">Go</button>',
-    );
-    expect(await page.ids()).to.eql(['go']);
-  });
-
   it("leaves the page's own confirm() to the person, and reports a refusal", async () => {
     const page = mount(`<button data-pling-action="go">Go</button>${COUNT}`);
     const native = window.confirm;

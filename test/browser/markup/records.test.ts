@@ -192,7 +192,7 @@ describe('what leaves the page', () => {
   it('shows what requires a capability only to sessions that have it', async () => {
     const page = mount(
       `<a data-pling-action="look">Look</a>
-      <div data-pling-records="staff"><p data-pling-record="1" data-pling-field="all">Ann
+      <div data-pling-records="staff"><p data-pling-record="1"><b data-pling-field="name">Ann <u data-pling-requires="hr">SECRET</u></b>
         <i data-pling-field="pay" data-pling-requires=" hr ">SECRET</i></p></div>
       <section data-pling-requires="hr"><i data-pling-state="budget">SECRET</i><i role="alert">SECRET</i>
         <div data-pling-records="cases"><p data-pling-record="SECRET"></div></section>`,
