@@ -16,6 +16,8 @@ export interface Declarations {
   'data-pling-expect'?: 'added' | 'removed' | 'updated' | 'changed' | 'none';
   /** The request that decides the call, such as `PUT /api/orders/*`. */
   'data-pling-request'?: string;
+  /** Milliseconds to wait after filling this control, or each control in it. */
+  'data-pling-debounce'?: number | `${number}`;
   /** Makes this element's text feedback of this kind. */
   'data-pling-feedback'?: 'error' | 'success' | 'info';
   /** Makes this a list of records with this name. */

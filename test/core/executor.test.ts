@@ -196,7 +196,7 @@ describe('writes', () => {
       await new Promise((resolve) => setImmediate(resolve));
       order.splice(0, Infinity, ...before, n);
     };
-    add({ id: 'append', run });
+    add({ id: 'append', input: { type: 'object' }, run });
     await Promise.all(
       [0, 1, 2, 3].map((n) => client.invoke('append', { n }, n % 2 ? {} : { key: `k${n}` })),
     );

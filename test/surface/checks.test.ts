@@ -42,7 +42,7 @@ describe('envelopes', () => {
 
   it('names the limit on size, in bytes, and on nesting', async () => {
     const { client, add } = todoSurface();
-    add({ id: 'take', effect: 'read', run() {} });
+    add({ id: 'take', effect: 'read', input: { type: 'object' }, run() {} });
     expect((await client.invoke('take', { a: 'é'.repeat(600_000) })).message).toContain('1048576');
     expect((await client.invoke('take', { a: 'e'.repeat(600_000) })).ok).toBe(true);
     expect((await client.invoke('take', nested(33))).message).toContain('32');

@@ -45,8 +45,8 @@ async function play(steps) {
       handlers.push(gate);
       return gate.promise.then(() => void finished.add(key));
     };
-    tab.add({ id: 'plain', run });
-    tab.add({ id: 'asking', confirm: 'always', run });
+    tab.add({ id: 'plain', input: { type: 'object' }, run });
+    tab.add({ id: 'asking', confirm: 'always', input: { type: 'object' }, run });
     tabs.push(tab);
   }
 

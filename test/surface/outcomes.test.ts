@@ -34,7 +34,7 @@ describe('a key', () => {
 
   it('disregards the order of arguments, and outlives its action', async () => {
     const { client, add } = todoSurface({ limits: { quietMs: 0 } });
-    const dispose = add({ id: 'close', run: () => dispose() });
+    const dispose = add({ id: 'close', input: { type: 'object' }, run: () => dispose() });
     await client.invoke('close', { a: 1, b: 2 }, { key: 'k' });
     expect((await client.invoke('close', { b: 2, a: 1 }, { key: 'k' })).replayed).toBe(true);
   });
