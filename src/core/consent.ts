@@ -4,7 +4,8 @@ import type { Call } from './call.js';
 import { canonicalJson, type JsonObject } from './json.js';
 import type { Policy } from './policy.js';
 import { changedKeys } from './script-list.js';
-import type { Binding, Proposal } from './source.js';
+import type { Proposal } from './proposal.js';
+import type { Binding } from './source.js';
 
 /** A proposal, with what its action says of itself. */
 export type Offer = Proposal & Pick<Binding, 'id' | 'description' | 'effect' | 'confirm'>;

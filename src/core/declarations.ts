@@ -66,6 +66,7 @@ function open(registry: Registry): Declarations {
     states: () => every((source) => source.states()),
     feedback: () => every((source) => source.feedback()),
     page: () => sources.at(-1)?.page?.() ?? {},
+    ticks: () => sources.at(-1)?.ticks?.() ?? {},
     resolve(id) {
       const whole = binding(id);
       if (whole) return { binding: whole };

@@ -9,6 +9,7 @@ import { DEFAULT_LIMITS, type Limits } from './limits.js';
 import { nextTask } from './next-task.js';
 import type { Settle } from './observation.js';
 import type { Policy } from './policy.js';
+import type { Proposal } from './proposal.js';
 import type { Execution } from './receipt.js';
 import type { Registry } from './registry.js';
 import { runSteps, touchesPage } from './run-steps.js';
@@ -106,7 +107,7 @@ async function makeReady(
     person?.check();
     const prepared = binding.prepare(input, record, call.allows);
     call.steps = prepared.steps;
-    return toOffer(binding, prepared);
+    return toOffer(binding, { ...prepared, ...handlerContext(page, binding, prepared) });
   }
 
   /** A prompt that waited its turn must show the page as earlier writes have left it. */
@@ -162,6 +163,17 @@ async function makeReady(
   } finally {
     person?.stop();
   }
+}
+
+/** A handler may act on the ticked rows, and one with no arguments on whatever the page shows. */
+function handlerContext(
+  page: Declarations,
+  binding: Binding,
+  { args }: Proposal,
+): Partial<Proposal> {
+  if (binding.derived || binding.confirm === 'never') return {};
+  const place = Object.keys(args).length ? undefined : page.page?.().path;
+  return { ...page.ticks?.(), hidden: {}, place };
 }
 
 function find(page: Declarations, id: string): { binding: Binding; record?: string } {

@@ -6,10 +6,10 @@ import type {
   Effect,
   Expectation,
 } from './action.js';
-import type { ApprovalRequest } from './approval.js';
 import type { Feedback, RowChange } from './change.js';
 import type { StandardSchema } from './input-type.js';
 import type { JsonObject, JsonSchema } from './json.js';
+import type { Proposal, Ticks } from './proposal.js';
 import type { Allows } from './session.js';
 import type { Step } from './step.js';
 
@@ -23,6 +23,8 @@ export interface Source {
   states(): Iterable<StateEntry>;
   feedback(): readonly Feedback[];
   page?(): PageInfo;
+  /** The rows that are ticked. It visits every row, so it is for a prompt alone. */
+  ticks?(): Ticks;
   /** Starts following changes. `onActivity` says that something may have changed. */
   watch(target: WatchTarget, onActivity: () => void): Watch;
   /** Reports that a binding came, went, changed or changed availability. May over-report. */
@@ -64,24 +66,6 @@ export interface PersonWatch {
   /** Throws if they have moved to another record. */
   check(): void;
   stop(): void;
-}
-
-/** All that decides a call's effect, and so all that an approval covers. */
-export interface Proposal {
-  /** The final values, defaults and kept values included: what the person is shown. */
-  readonly args: JsonObject;
-  readonly target?: DataRecord;
-  readonly selection?: ApprovalRequest['selection'];
-  /** The id of every ticked row. */
-  readonly ticked?: readonly string[];
-  readonly edits?: readonly string[];
-  /** The values that are sent and not shown. Absent if nobody is to be asked. */
-  readonly hidden?: JsonObject;
-  /** Where it acts, as JSON. */
-  readonly place?: unknown;
-  /** For this call, where they may differ from call to call. */
-  readonly effect?: Effect;
-  readonly confirm?: ConfirmMode;
 }
 
 export interface Prepared extends Proposal {

@@ -1,7 +1,7 @@
 import type { RunContext } from './action.js';
 import type { Witness } from './heard.js';
 import type { RowChange } from './change.js';
-import type { Proposal } from './source.js';
+import type { Proposal } from './proposal.js';
 import type { Terms, Verdict } from './verdict.js';
 
 /** One thing that a call does, and that gets a verdict of its own. */

@@ -17,7 +17,6 @@ import {
 } from './declarations/family.js';
 import { first } from './declarations/multimap.js';
 import type { PageIndex } from './declarations/page-index.js';
-import { toRecord } from './declarations/records.js';
 import { parseRequestPatterns, type RequestPattern } from './declarations/request-patterns.js';
 import { declared, isShown, tagOf } from './dom.js';
 import { isReadOnly } from './drivers/controls.js';
@@ -27,7 +26,6 @@ import { obstacle } from './reach/reach.js';
 import { Operation } from './run/operation.js';
 import { watchPerson } from './run/person-watch.js';
 import { formUsedBy, plan } from './run/plan.js';
-import { rowsOpened } from './run/proposal.js';
 import type { Place } from './run/subject.js';
 import { actionSchema } from './schema/action-schema.js';
 import { describeElement } from './schema/description.js';
@@ -166,8 +164,7 @@ export function createBinding(
       const run: Step['run'] = (context) => {
         // Half of a malformed list would be a guess at which requests decide.
         const { patterns, fault } = parseRequestPatterns(request ?? '');
-        const before = row && JSON.stringify(toRecord(row, allows));
-        const operation: Operation = new Operation({
+        const operation = new Operation({
           page,
           element,
           row,
@@ -181,10 +178,6 @@ export function createBinding(
           onVerdict(verdict, dialog) {
             question = verdict.status === 'unknown' ? dialog : undefined;
             host.onVerdict(id, verdict);
-            const opened = row && !fills && !operation.saves().length && peek(record);
-            if (opened && JSON.stringify(toRecord(row, allows)) === before) {
-              rowsOpened.set(page, (rowsOpened.get(page) ?? 0) + 1);
-            }
           },
         });
         return planned.run(operation);

@@ -90,6 +90,12 @@ export class Person {
     this.edits.set(control, { value: contentOf(control), before });
   }
 
+  /** A control that does not hold their last edit any more starts a new one. */
+  #begin(control: Element, content: string): void {
+    const old = this.edits.get(control);
+    if (old?.value !== content || old.submitted) this.noteEdit(control, content);
+  }
+
   #hear(event: Event): void {
     const { type, currentTarget } = event;
     const control = event.composedPath()[0] as Element;
@@ -101,11 +107,13 @@ export class Person {
     if (type === 'beforeinput') {
       // Rich editors take this event and send no other, so the key is noted here.
       this.noteKey();
-      const old = this.edits.get(control);
-      const content = contentOf(control);
-      if (old?.value !== content || old.submitted) this.noteEdit(control, content);
+      this.#begin(control, contentOf(control));
     }
-    if (type === 'input') this.noteEdit(control);
+    if (type === 'input') {
+      const { type: kind, checked } = control as HTMLInputElement;
+      if (kind === 'checkbox') this.#begin(control, `${!checked}`);
+      this.noteEdit(control);
+    }
     const edit = this.edits.get(control);
     if (edit?.value !== contentOf(control)) return;
     edit.committed ||= type === 'change';

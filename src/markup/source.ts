@@ -11,6 +11,7 @@ import { readFeedback } from './declarations/feedback.js';
 import { PageIndex } from './declarations/page-index.js';
 import { toRecord, type List } from './declarations/records.js';
 import type { RequestPattern } from './declarations/request-patterns.js';
+import { ticksOf } from './declarations/ticks.js';
 import { nameOf } from './text.js';
 import { watchPage } from './declarations/watch.js';
 
@@ -95,6 +96,7 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
     lists: () => [...page.lists.values()].map(toList),
     states: () => [...page.states].flatMap(toState),
     feedback: () => readFeedback(page),
+    ticks: () => ticksOf(page),
     page() {
       const { location, document } = viewOf(root);
       // A fragment may hold a token, unless it is a route.

@@ -7,9 +7,9 @@ export const outOfReach = (what: string): Advice => [
   'A call uses only what a person could. Declare the action that brings it into view. A stylesheet that shows it on hover must be readable: give one from another origin crossorigin.',
 ];
 
-export const ENTER_WITHHELD: Advice = [
-  'ENTER_WITHHELD',
-  'is on an input whose Enter would submit more than that input, so its form was not submitted',
+export const SUBMIT_WITHHELD: Advice = [
+  'SUBMIT_WITHHELD',
+  'is on a control whose form holds more than that control, so the form was not submitted',
   'To submit the form, move data-pling-action to the form.',
 ];
 

@@ -5,6 +5,8 @@ export const adapter: Driver = {
   opaque: true,
   claims: (control) => control.plingAdapter,
   read: (control) => control.plingAdapter!.read(control),
-  write: async (control, value) => void (await control.plingAdapter!.write(control, value)),
+  async write(control, value) {
+    await control.plingAdapter!.write(control, value);
+  },
   schema: (control) => control.plingAdapter!.schema ?? { type: 'string' },
 };

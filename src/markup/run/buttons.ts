@@ -1,7 +1,7 @@
 import { coreError } from '../../core/call-error.js';
 import type { JsonObject } from '../../core/json.js';
 import { meets } from '../declarations/cells.js';
-import { attribute } from '../dom.js';
+import { matches, parentOf } from '../dom.js';
 import { optionValue } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { isUnseen, obstacle } from '../reach/reach.js';
@@ -36,9 +36,8 @@ export function buttonFor(
   return meets(requires, allows) ? button : undefined;
 }
 
-/** A hidden button with no words is there so that Enter submits the form. */
+/** A button that is hidden by itself, and has no caption, is there so that Enter submits the form. */
 export function enterButtonOf({ buttons: [button] }: Form): Control | undefined {
-  return button && !button.textContent.trim() && !attribute(button, 'value') && !button.disabled
-    ? button
-    : undefined;
+  const isBare = button && matches(button, ':empty:not([value],[aria-label],[title],:disabled)');
+  return isBare && !obstacle(parentOf(button)!) ? button : undefined;
 }

@@ -1,16 +1,14 @@
-import { ENTER_WITHHELD } from '../declarations/advice.js';
 import { debounceOf } from '../declarations/debounce.js';
-import { closest, declared, isWithin, matches, own, pathOf } from '../dom.js';
-import { isSubmitButton, nativeOf } from '../drivers/controls.js';
+import { matches } from '../dom.js';
+import { nativeOf } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { holds, loneField, type Field } from '../drivers/fields.js';
-import { blur, click, commit, pressEnter, type } from '../drivers/gestures.js';
+import { blur, click, commit, type } from '../drivers/gestures.js';
 import { obstacle } from '../reach/reach.js';
-import { formAround } from '../schema/form.js';
 import { editOf } from './edits.js';
 import { Loan } from './loan.js';
+import { guardLoneControl } from './lone-guard.js';
 import type { Operation } from './operation.js';
-import { guardSubmissions, requestSubmit } from './submissions.js';
 import { checkConstraints, rejected } from './value-checks.js';
 
 /** Toggles and choices whose last call was not done, so what they show may not be saved. */
@@ -39,6 +37,7 @@ function currentField(operation: Operation): Field | undefined {
 function runChoice(operation: Operation, field: Field, value: unknown): Promise<void> {
   const [control] = field.controls as [Control];
   const held = holds(field, value);
+  guardLoneControl(operation, control);
   return operation.perform(async () => {
     await operation.write(field, value);
     if (debounceOf(control)) await operation.awaitWork(control, () => operation.saves().length);
@@ -53,63 +52,10 @@ function runChoice(operation: Operation, field: Field, value: unknown): Promise<
   });
 }
 
-/** Submitting it sends nothing but this control, and runs no action of another name. */
-function isAllOf(form: HTMLFormElement, control: Control): boolean {
-  const isOther = (at: Element): boolean =>
-    isSubmitButton(at) ||
-    !(
-      isWithin(at, control) ||
-      matches(at, 'button,fieldset,output,[type=hidden i],[type=button i],[type=reset i]')
-    );
-  // A form's list of its elements leaves out image buttons.
-  const image = own(form, 'querySelector').call(form, '[type=image i]');
-  return (
-    declared(form, 'action') === undefined && !image && ![...own(form, 'elements')].some(isOther)
-  );
-}
-
-/** Gives a function that presses Enter in a lone input, where it reaches no other action. */
-function guardEnter(operation: Operation): (control: Control) => void {
-  let pressed: Control | undefined;
-  let wasSubmitted = false;
-  let wasWithheld = false;
-  guardSubmissions(
-    operation,
-    () => true,
-    ({ form }) => {
-      if (operation.isTidying) return false;
-      const isOther = !!pressed && !isAllOf(form, pressed);
-      wasWithheld ||= isOther;
-      wasSubmitted ||= !isOther;
-      return !isOther;
-    },
-  );
-  // A page may answer Enter by clicking its default button.
-  operation.onEvent('click', (event) => {
-    const action =
-      pressed && closest(pathOf(event)[0], (at) => declared(at, 'action') !== undefined);
-    if (!action || action === pressed) return;
-    wasWithheld = true;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  });
-
-  return (control) => {
-    pressed = control;
-    const form = pressEnter(control) && nativeOf(control) === control && formAround(control);
-    // The page has taken the text, as a tag input does, or has sent it already.
-    const isOpen = form && !wasSubmitted && control.value;
-    if (form && !isAllOf(form, control)) wasWithheld ||= !!isOpen;
-    else if (form && !wasSubmitted) requestSubmit(form);
-    pressed = undefined;
-    if (wasWithheld) operation.report(ENTER_WITHHELD);
-  };
-}
-
 function runText(operation: Operation, first: Field, value: unknown): Promise<void> {
   const [typedIn] = first.controls as [Control];
   const held = holds(first, value);
-  const enter = guardEnter(operation);
+  const enter = guardLoneControl(operation, typedIn);
   const loan = new Loan(operation, {
     find: (element = operation.peek()) => element && { element, controls: [element] },
     values: [value],

@@ -2,15 +2,16 @@ import { checkSchema } from '../../core/arguments.js';
 import { coreError } from '../../core/call-error.js';
 import type { HeardControl } from '../../core/heard.js';
 import type { JsonObject } from '../../core/json.js';
-import type { Proposal } from '../../core/source.js';
+import type { Proposal } from '../../core/proposal.js';
 import { outOfReach } from '../declarations/advice.js';
 import { matches, own } from '../dom.js';
 import { isBlank } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
+import { driverOf } from '../drivers/drivers.js';
 import { holds, normalise, readField, type Field } from '../drivers/fields.js';
 import { click, soon } from '../drivers/gestures.js';
 import { obstacle } from '../reach/reach.js';
-import { readForm, type Form } from '../schema/form.js';
+import { argumentOf, readForm, type Form } from '../schema/form.js';
 import { choicesOf, fieldSchema, type Reader } from '../schema/schema.js';
 import { buttonFor, enterButtonOf } from './buttons.js';
 import { Loan } from './loan.js';
@@ -117,10 +118,16 @@ export class FormRun {
     });
   }
 
-  #findUnmet({ fields }: Form): [string, unknown] | undefined {
+  #findUnmet({ fields, controls }: Form): [string, unknown] | undefined {
+    // A field that is out of reach does for a blank, as long as it sends nothing.
+    const sendsAny = (name: string): boolean =>
+      controls.some(
+        (one) =>
+          argumentOf(one) === name && !one.disabled && !isBlank(driverOf(one, true)?.read(one)),
+      );
     return [...this.#values].find(([name, value]) => {
       const field = fields.get(name);
-      return field ? !holds(field, value) : !isBlank(value);
+      return field ? !holds(field, value) : !isBlank(value) || sendsAny(name);
     });
   }
 

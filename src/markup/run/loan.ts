@@ -154,6 +154,12 @@ export class Loan {
   #append(control: Control, text: string): void {
     if (!text || !control.isConnected) return;
     const person = personAt(viewOf(control));
+    // An editor has no value to set, and takes text only where its caret is.
+    if (control.isContentEditable) {
+      if (this.#lock.composed.has(control)) return;
+      control.focus();
+      return void control.ownerDocument.execCommand('insertText', false, text);
+    }
     const now = contentOf(control);
     const at = control.selectionEnd ?? now.length;
     // A composition cannot be held back, so it may be there already.

@@ -6,6 +6,7 @@ import { unheard } from '../witnesses/causes.js';
 
 const INPUTS =
   'pointerdown mousedown click keydown keypress keyup beforeinput input change paste drop';
+const FIELDS = `${CONTROLS},label,[contenteditable],[aria-checked],[role=combobox],[role=slider]`;
 const IN_USE = {
   outline: '2px dashed #6b7cff',
   outlineOffset: '3px',
@@ -55,7 +56,7 @@ export function lock(element: Element, hasMoved: () => boolean): Lock {
     if (!control || !person.did(event)) return;
     if (!isWithin(control, element) && control.form !== element) return;
     // Other buttons stay the person's, such as an Undo or the app's own dialog.
-    if (!path.some((at) => matches(at, `${CONTROLS},label`) || isSubmitButton(at))) return;
+    if (!path.some((at) => matches(at, FIELDS) || isSubmitButton(at))) return;
     if (hasMoved()) return release();
     if (type === 'compositionstart') {
       composed.add(control);
@@ -65,8 +66,10 @@ export function lock(element: Element, hasMoved: () => boolean): Lock {
     event.stopImmediatePropagation();
     if (type === 'beforeinput') hold(control, event as InputEvent);
     // Text controls still take the focus and the keys, whose text is caught as `beforeinput`.
-    const isText = /^(text(area)?|search|email|url|tel|number|password)$/.test(control.type);
-    const submits = key === 'Enter' && !matches(control, 'textarea');
+    const isText =
+      control.isContentEditable ||
+      /^(text(area)?|search|email|url|tel|number|password)$/.test(control.type);
+    const submits = key === 'Enter' && matches(control, 'input');
     const passes = (isText || ctrlKey || metaKey) && type !== 'beforeinput' && !submits;
     if (!passes) event.preventDefault();
   }

@@ -2,7 +2,7 @@ import { coreError } from '../../core/call-error.js';
 import type { RowChange } from '../../core/change.js';
 import type { HeardControl, HeardLoad, HeardRequest, Witness } from '../../core/heard.js';
 import { nextTask } from '../../core/next-task.js';
-import type { Proposal } from '../../core/source.js';
+import type { Proposal } from '../../core/proposal.js';
 import { changedKeys } from '../../core/script-list.js';
 import type { GestureWatch, StepContext } from '../../core/step.js';
 import { isSave, type Verdict } from '../../core/verdict.js';
@@ -34,7 +34,6 @@ import { timerWitness, type TimerWitness } from '../witnesses/timers.js';
 import { undoWitness } from '../witnesses/undo.js';
 import { workWitness } from '../witnesses/work.js';
 import { keepFocus } from './focus.js';
-import type { Loan } from './loan.js';
 
 /** How long the work that one field starts may take. */
 const WORK_MS = 15_000;
@@ -44,8 +43,6 @@ const SENDERS = ['fetch', 'XMLHttpRequest.send', 'HTMLFormElement.submit'];
 
 /** A new sign of an outcome is one more entry here. */
 const WITNESSES = [
-  requestWitness,
-  pageLoadWitness,
   workWitness,
   socketWitness,
   errorWitness,
@@ -54,6 +51,11 @@ const WITNESSES = [
   undoWitness,
   repeatedFeedbackWitness,
 ];
+
+/** A form or a control that a step has taken from the person. */
+interface Borrowed {
+  end(status: Verdict['status']): Promise<void>;
+}
 
 export interface OperationOptions extends Omit<SceneOptions, 'wake' | 'look'> {
   readonly context: StepContext;
@@ -81,11 +83,12 @@ export class Operation implements GestureWatch {
   readonly refocus: (last?: boolean) => void;
   readonly #options: OperationOptions;
   readonly #scene: Scene;
+  readonly #senders: Witness[];
   readonly #timers: TimerWitness;
   readonly #dialogs: DialogWitness;
   readonly #filled = new Map<string, Field>();
   readonly #lookListeners: (() => void)[] = [];
-  #loan: Loan | undefined;
+  #loan: Borrowed | undefined;
   #isGivingUp = false;
   #resume: (() => void) | undefined;
 
@@ -107,7 +110,9 @@ export class Operation implements GestureWatch {
     this.#scene = scene;
     this.#timers = timerWitness(scene);
     this.#dialogs = dialogWitness(scene);
+    this.#senders = [requestWitness(scene), pageLoadWitness(scene)];
     this.witnesses = [
+      ...this.#senders,
       ...WITNESSES.map((witness) => witness(scene)),
       this.#timers,
       this.#dialogs,
@@ -188,7 +193,7 @@ export class Operation implements GestureWatch {
 
   /** The saves that have left so far. */
   saves(): (HeardRequest | HeardLoad)[] {
-    return this.witnesses.flatMap((witness) => witness.heard()).filter(isSave);
+    return this.#senders.flatMap((witness) => witness.heard()).filter(isSave);
   }
 
   onStop(cleanUp: () => void): void {
@@ -238,7 +243,7 @@ export class Operation implements GestureWatch {
   }
 
   /** Makes the step's gestures, and hands back what it borrowed however they end. */
-  async perform(gestures: () => unknown, loan?: Loan): Promise<void> {
+  async perform(gestures: () => unknown, loan?: Borrowed): Promise<void> {
     this.#loan = loan;
     try {
       await gestures();

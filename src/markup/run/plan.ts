@@ -1,8 +1,9 @@
 import type { JsonObject } from '../../core/json.js';
-import type { Proposal } from '../../core/source.js';
+import type { Proposal } from '../../core/proposal.js';
 import { strictest, type Policy } from '../declarations/family.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import { toRecord, type Row } from '../declarations/records.js';
+import { ticksOf } from '../declarations/ticks.js';
 import { declared, matches, viewOf } from '../dom.js';
 import { alike, isButton } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
@@ -16,7 +17,7 @@ import { runClick, runControl } from './control.js';
 import { unsentIn } from './edits.js';
 import { FormRun } from './form.js';
 import type { Operation } from './operation.js';
-import { labelOf, placeOf, selectionOf, valuesOf } from './proposal.js';
+import { labelOf, placeOf, rowsOpened, valuesOf } from './proposal.js';
 
 const LEAVES_PAGE =
   'a[href]:not([href^="#"]:not([href^="#/"]),[href^=javascript i],[download],[target=_blank i])';
@@ -47,6 +48,17 @@ function draftsAtStake(element: Element, form: Form | undefined): Element[] {
     declared(one, 'effect') !== 'read' &&
     matches(one, '[method=post i],[data-pling-action],:has([data-pling-action]:is(div,span))');
   return [...forms].flatMap((one) => (one && saves(one) ? unsentIn(one) : []));
+}
+
+/** A click that saves nothing and leaves its row as it was has most likely opened that row. */
+function noteOpening(operation: Operation, row: Row): void {
+  const { page } = operation;
+  const read = (): string => JSON.stringify(toRecord(row, () => true));
+  const before = read();
+  operation.onSettled = () => {
+    const isOpened = !operation.saves().length && operation.peek() && read() === before;
+    if (isOpened) rowsOpened.set(page, (rowsOpened.get(page) ?? 0) + 1);
+  };
 }
 
 /** Works out what a call would do, and all that decides its effect. Touches nothing. */
@@ -86,7 +98,7 @@ export function plan(
       hidden,
       args: { ...values, ...shown },
       place: placeOf(page, element, now, row),
-      ...(row ? { target: toRecord(row, allows) } : selectionOf(reader, set)),
+      ...(row ? { target: toRecord(row, allows) } : ticksOf(page, set)),
     };
   }
 
@@ -120,6 +132,7 @@ export function plan(
     fills: !!form || fields.size > 0,
     submits: !!form?.buttons.length,
     run(operation) {
+      if (row && !form && !fields.size) noteOpening(operation, row);
       if (!form) return fields.size ? runControl(operation, values.value) : runClick(operation);
       return new FormRun(operation, {
         input: values,

@@ -1,8 +1,7 @@
 import type { JsonObject } from '../../core/json.js';
-import type { Proposal } from '../../core/source.js';
 import type { PageIndex } from '../declarations/page-index.js';
-import { toRecord, type Row } from '../declarations/records.js';
-import { attribute, findAll, matches, own, someChild, viewOf } from '../dom.js';
+import type { Row } from '../declarations/records.js';
+import { attribute, findAll, matches, own, viewOf } from '../dom.js';
 import { isBlank, isChecked, isPrivate, optionValue } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { driverOf } from '../drivers/drivers.js';
@@ -10,12 +9,9 @@ import { readField } from '../drivers/fields.js';
 import { contentOf } from '../person.js';
 import { obstacle, isUnseen } from '../reach/reach.js';
 import { argumentOf, type Form } from '../schema/form.js';
-import { hintOf, type Reader } from '../schema/schema.js';
+import { hintOf } from '../schema/schema.js';
 import { nameOf } from '../text.js';
 import { identityOf } from './subject.js';
-
-/** How many ticked rows a prompt lists. */
-const MAX_SELECTION = 100;
 
 /** How many rows calls have opened on each page. What a form or a button acts on may follow them. */
 export const rowsOpened = new WeakMap<PageIndex, number>();
@@ -59,27 +55,6 @@ export function valuesOf(
     ([name, value]) => !Object.hasOwn(given, name) && (value === false || !isBlank(value)),
   );
   return { shown: Object.fromEntries(kept), hidden: Object.fromEntries(hidden) };
-}
-
-/** Visits every row, so it is for a prompt alone. `except` are ticks that the call itself sets. */
-export function selectionOf(
-  { page, allows }: Reader,
-  except: readonly Element[],
-): Pick<Proposal, 'selection' | 'ticked'> {
-  const isTicked = (row: Row, at: Element): boolean => {
-    if (at !== row.element && page.rowAt(at)) return false;
-    const ticked =
-      matches(at, '[aria-selected=true]:not([role=option],[role=tab]),[aria-checked=true]') ||
-      (at as Control).checked === true ||
-      (at === row.element && attribute(at, 'aria-selected') === 'true');
-    return ticked ? !except.includes(at) : someChild(at, (child) => isTicked(row, child));
-  };
-  const rows = [...page.lists.values()]
-    .flatMap((list) => [...list.rows.values()].flat())
-    .filter((row) => isTicked(row, row.element));
-  if (!rows.length) return {};
-  const records = rows.slice(0, MAX_SELECTION).map((row) => toRecord(row, allows));
-  return { selection: { records, total: rows.length }, ticked: rows.map(({ id }) => id).sort() };
 }
 
 /** Where an action outside rows would act: the address, and whatever names the open record. */

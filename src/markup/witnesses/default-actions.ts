@@ -40,7 +40,7 @@ function destinationOf(scene: Scene, event: Event, path: EventTarget[]): Destina
 
 /**
  * Gives a function that lists where the step's clicks and submissions have sent the browser since
- * it was last called. Call it in a later task, when it is known what the page prevented.
+ * it was last called. An event that the page may still prevent is left for the next time.
  */
 export function defaultActions(scene: Scene): () => Destination[] {
   const events = new Map<Event, EventTarget[]>();
@@ -51,8 +51,9 @@ export function defaultActions(scene: Scene): () => Destination[] {
   // Submit events stay inside their shadow root.
   scene.onEvent(own(scene.element, 'getRootNode').call(scene.element), 'submit', hear);
   return () => {
-    const taken = [...events].filter(([event]) => !event.defaultPrevented);
-    events.clear();
+    const taken = [...events].filter(
+      ([event]) => !event.eventPhase && events.delete(event) && !event.defaultPrevented,
+    );
     return taken.flatMap(([event, path]) => destinationOf(scene, event, path) ?? []);
   };
 }

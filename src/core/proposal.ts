@@ -1,0 +1,23 @@
+import type { ConfirmMode, DataRecord, Effect } from './action.js';
+import type { ApprovalRequest } from './approval.js';
+import type { JsonObject } from './json.js';
+
+/** All that decides a call's effect, and so all that an approval covers. */
+export interface Proposal {
+  /** The final values, defaults and kept values included: what the person is shown. */
+  readonly args: JsonObject;
+  readonly target?: DataRecord;
+  readonly selection?: ApprovalRequest['selection'];
+  /** The id of every ticked row. */
+  readonly ticked?: readonly string[];
+  readonly edits?: readonly string[];
+  /** The values that are sent and not shown. Absent if nobody is to be asked. */
+  readonly hidden?: JsonObject;
+  /** Where it acts, as JSON. */
+  readonly place?: unknown;
+  /** For this call, where they may differ from call to call. */
+  readonly effect?: Effect;
+  readonly confirm?: ConfirmMode;
+}
+
+export type Ticks = Pick<Proposal, 'selection' | 'ticked'>;
