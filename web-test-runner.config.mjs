@@ -7,6 +7,9 @@ import {
 } from '@web/test-runner-commands/plugins';
 import { playwrightLauncher } from '@web/test-runner-playwright';
 import { findChromium, findFirefox, QUIET_ARGS } from './scripts/browsers.mjs';
+import { bundlePlugin } from './test/browser/harm/server/bundle.mjs';
+import { personPlugin } from './test/browser/harm/server/person.mjs';
+import { storeMiddleware } from './test/browser/harm/server/store.mjs';
 
 function launcher() {
   if (process.env.PLING_TEST_BROWSER !== 'firefox') {
@@ -15,7 +18,9 @@ function launcher() {
     });
   }
   // Playwright cannot drive a stock Firefox; Puppeteer, behind this launcher, can.
-  const launchOptions = { browser: 'firefox', executablePath: findFirefox(), args: [] };
+  // The flag lets a test type through the browser's input method.
+  const args = ['--remote-allow-system-access'];
+  const launchOptions = { browser: 'firefox', executablePath: findFirefox(), args };
   return Object.assign(chromeLauncher({ launchOptions }), { name: 'Firefox' });
 }
 
@@ -35,8 +40,11 @@ export default {
       const [, status] = /^\/answer\/(\d+)$/.exec(context.path) ?? [];
       return status ? Object.assign(context, { body: '', status: Number(status) }) : next();
     },
+    storeMiddleware,
   ],
   plugins: [
+    bundlePlugin(),
+    personPlugin(),
     esbuildPlugin({ ts: true, target: 'es2022', tsconfig: 'tsconfig.json' }),
     emulateMediaPlugin(),
     sendKeysPlugin(),

@@ -1,0 +1,24 @@
+import { executeServerCommand, sendKeys } from '@web/test-runner-commands';
+import { click } from '../approval/gestures.js';
+import { pause } from './unheard.js';
+
+/** Everything here reaches the page from the browser, as trusted events. */
+export const person = {
+  click,
+  press: (key) => sendKeys({ press: key }),
+  /** With `gapMs`, one key at a time. */
+  async type(text, gapMs = 0) {
+    if (!gapMs) return sendKeys({ type: text });
+    for (const [at, key] of text.split('').entries()) {
+      if (at) await pause(gapMs);
+      await sendKeys({ type: key });
+    }
+  },
+  async typeInto(control, text) {
+    await click(control);
+    await person.type(text);
+  },
+  compose: (text) => executeServerCommand('compose', { text, commit: false }),
+  commit: (text) => executeServerCommand('compose', { text, commit: true }),
+  willAnswerDialog: (how: 'accept' | 'dismiss') => executeServerCommand('answer-next-dialog', how),
+};

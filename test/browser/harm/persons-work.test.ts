@@ -1,0 +1,299 @@
+import { closeApps, form, input, invoices, openApp, openReactApp } from './app.js';
+import { expect } from 'chai';
+import { person } from './person.js';
+import { pause, until } from './unheard.js';
+
+// A call waits out the person's pace over their last eight keys, so what they type here is longer
+// than that: the gap since the test before then does not count.
+
+afterEach(closeApps);
+
+const LETTER = form(`${input('to')}<textarea name="body" aria-label="Body"></textarea>`);
+
+/** A form that is emptied once it is saved. */
+function openComposer(options?) {
+  const page = openApp(form(input('text')), options);
+  page.onSaved = (saved) => saved.reset();
+  return page;
+}
+
+describe('a call that comes while the person types', () => {
+  it('waits for the end of the sentence, and gives it back with the caret', async () => {
+    const page = openComposer();
+    page.answers.push(true);
+    await person.typeInto(page.field('text'), 'Call the ');
+    const call = page.sends(['text=Milk'], 'save', { text: 'Milk' });
+    await person.type('plumber', 60);
+    await person.press('ArrowLeft');
+    await call;
+    await person.type('!');
+    expect(page.field('text').value).to.equal('Call the plumbe!r');
+  });
+
+  it('waits for an input method, however long the person takes to choose', async () => {
+    const page = openComposer();
+    page.answers.push(true);
+    await person.typeInto(page.field('text'), 'A trip to ');
+    await person.compose('にほ');
+    const call = page.sends(['text=Milk'], 'save', { text: 'Milk' });
+    await pause(1400);
+    // Judged later, since a composition that is left open takes the keys of the next tests.
+    const meanwhile = [page.prompts.length, await page.writes()];
+    // A few quick changes, after which their pace is a fast one again.
+    for (const text of 'にほん 二本 にほん 二本 にほん 二本 にほん 日本'.split(' ')) {
+      await person.compose(text);
+    }
+    await person.commit('日本');
+    await call;
+    expect([meanwhile, page.field('text').value]).to.eql([[0, []], 'A trip to 日本']);
+  });
+
+  it('waits for a rich-text editor too, and leaves the focus there', async () => {
+    const page = openApp(`<div contenteditable style="min-height: 2em"></div>${LETTER}`);
+    await person.typeInto(page.$('div'), 'Minutes of');
+    const call = page.sends(['to=Ann&body='], 'save', { to: 'Ann' });
+    await person.type(' May', 60);
+    expect(await page.writes()).to.eql([]);
+    await call;
+    await person.type('.');
+    expect([page.$('div').textContent, page.prompts]).to.eql(['Minutes of May.', []]);
+  });
+
+  it('waits for a slow typist', async () => {
+    const page = openApp(`${input('search')}${LETTER}`);
+    await person.typeInto(page.field('search'), 'Quarterly');
+    await person.type(' t', 700);
+    const call = page.sends(['to=Ann&body='], 'save', { to: 'Ann' });
+    await pause(1200);
+    expect(await page.writes()).to.eql([]);
+    await person.type('axes and duties');
+    await call;
+    expect(page.field('search').value).to.equal('Quarterly taxes and duties');
+  });
+});
+
+describe("a form with the person's unsent edits", () => {
+  it('is sent only once they agree, and then they are asked no more', async () => {
+    const page = openApp(LETTER);
+    await person.typeInto(page.field('body'), 'not-ready-yet');
+    await page.refuses('PERSON_EDITING', 'save', { to: 'Ann' });
+    expect([page.field('to').value, page.field('body').value]).to.eql(['', 'not-ready-yet']);
+
+    page.answers.push(true);
+    await page.sends(['to=Ann&body=not-ready-yet'], 'save', { to: 'Ann' });
+    expect(page.prompts[1]).to.deep.include({
+      edits: ['body'],
+      args: { to: 'Ann', body: 'not-ready-yet' },
+    });
+    await page.run('save', { to: 'Bo' });
+    expect(page.prompts).to.have.length(2);
+  });
+
+  it('is refused when there is no way to ask, also for a tick', async () => {
+    const page = openApp(form(input('to') + input('urgent', 'type="checkbox"')), {
+      confirm: undefined,
+    });
+    await person.click(page.field('urgent'));
+    await page.refuses('PERSON_EDITING', 'save', { to: 'Ann' });
+    expect(page.field('urgent').checked).to.equal(true);
+  });
+
+  it('is free again once they have sent it themselves', async () => {
+    const page = openApp(form(input('to') + input('urgent', 'type="checkbox"')));
+    await person.click(page.field('urgent'));
+    await person.click(page.$('button'));
+    await page.writes();
+    await page.sends(['to=&urgent=on', 'to=Ann&urgent=on'], 'save', { to: 'Ann' });
+  });
+
+  it('is free again once it is reset', async () => {
+    const page = openApp(
+      form(`${input('to')}${input('urgent', 'type="checkbox"')}<input type="reset">`),
+    );
+    await person.click(page.field('urgent'));
+    await person.click(page.$('[type=reset]'));
+    await page.sends(['to=Ann'], 'save', { to: 'Ann' });
+  });
+
+  it('holds up no other form', async () => {
+    const page = openApp(`<form>${input('urgent', 'type="checkbox"')}</form>${LETTER}`);
+    await person.click(page.field('urgent'));
+    await page.sends(['to=Ann&body='], 'save', { to: 'Ann' });
+  });
+});
+
+describe('what the person typed', () => {
+  it('comes back into a lone input, with no prompt, and is not sent', async () => {
+    const page = openApp(input('todo', 'data-pling-action="add"'));
+    const todo = page.field('todo');
+    todo.onkeydown = ({ key }) => {
+      if (key === 'Enter') void page.post(todo.value).then(() => (todo.value = ''));
+    };
+    await person.typeInto(todo, 'Half a thought');
+    await page.sends(['Milk'], 'add', { value: 'Milk' });
+    expect([todo.value, page.prompts]).to.eql(['Half a thought', []]);
+  });
+
+  it('during a slow save is neither sent nor lost', async () => {
+    const page = openComposer();
+    page.saving = { hold: true };
+    await person.click(page.field('text'));
+    const call = page.sends(['text=Milk'], 'save', { text: 'Milk' });
+    await page.received();
+    await person.type('Feed the cats');
+    await person.press('Backspace');
+    await page.release();
+    await call;
+    expect(page.field('text').value).to.equal('Feed the cat');
+  });
+
+  it('while a call fills the form is neither sent nor lost', async () => {
+    const page = openApp(LETTER);
+    let lookUp;
+    page.field('to').onchange = () => (lookUp = page.get({ hold: true }));
+    const call = page.sends(['to=Ann&body='], 'save', { to: 'Ann' });
+    await until(() => !!lookUp);
+    await person.typeInto(page.field('body'), 'Between us');
+    await page.release();
+    await call;
+    expect(page.field('body').value).to.equal('Between us');
+  });
+
+  it('comes back after a save that the server refuses, and only once', async () => {
+    const page = openComposer();
+    page.saving = { status: 422 };
+    page.answers.push(true);
+    await person.typeInto(page.field('text'), 'Half a thought');
+    const { error } = await page.invoke('save', { text: 'Milk' });
+    expect([error.code, page.field('text').value]).to.eql(['REQUEST_FAILED', 'Half a thought']);
+
+    page.$('form').reset();
+    page.saving = {};
+    await page.sends(['text=Milk', 'text=Tea'], 'save', { text: 'Tea' });
+    expect(page.field('text').value).to.equal('');
+  });
+});
+
+describe('a call that does not succeed', () => {
+  it('puts back every kind of choice', async () => {
+    const group = (name, type) =>
+      ['a', 'b', 'c']
+        .map((value) =>
+          input(name, `type="${type}" value="${value}" ${value === 'c' ? 'checked' : ''}`),
+        )
+        .join('');
+    const page = openApp(
+      form(
+        `${group('days', 'checkbox')}${group('room', 'radio')}
+        <select name="meals" aria-label="Meals" multiple><option>a<option selected>c</select>
+        ${input('pin', `oninput="value = ''"`)}`,
+      ),
+    );
+    const args = { days: ['a', 'b'], room: 'a', meals: ['a'], pin: '1' };
+    await page.refuses('VALUE_REJECTED', 'save', args);
+    await person.click(page.$('button'));
+    expect(await page.writes()).to.eql(['days=c&room=c&meals=c&pin=']);
+  });
+
+  it('undoes nothing while its outcome is unknown', async () => {
+    const page = openApp(form(input('city', 'value="Oslo"')));
+    page.saving = { status: 504 };
+    const { error } = await page.invoke('save', { city: 'Rome' });
+    expect([error.unknown, page.field('city').value]).to.eql([true, 'Rome']);
+  });
+});
+
+/** One form, whose values are swapped for those of the invoice that is opened. */
+async function openSharedEditor() {
+  const page = openApp(
+    `${invoices((id) => `<button id="${id}" data-pling-action="open">Open</button>`)}
+    <h2 data-pling-state="open"></h2>
+    ${form(`<input type="hidden" name="id">${input('city')}${input('note')}`)}`,
+  );
+  function show(id) {
+    page.$('h2').textContent = page.field('id').value = id;
+    page.field('city').value = 'Oslo';
+    page.field('note').value = '';
+  }
+  page.$('ul').onclick = ({ target }) => show(target.id);
+  show('i1');
+  return page;
+}
+
+for (const [editor, open] of Object.entries({
+  'one form for every record': openSharedEditor,
+  'a React form that is mounted anew': () => openReactApp('RemountedEditor'),
+})) {
+  describe(`moving to another record, with ${editor}`, () => {
+    const shown = (page) => [page.field('city').value, page.field('note').value];
+
+    it('takes nothing along after a call', async () => {
+      const page = await open();
+      page.answers.push(true);
+      await person.typeInto(page.field('note'), 'pays-very-late');
+      await page.run('save', { city: 'Rome' });
+      await page.run('open', { record: 'i2' });
+      await page.run('save', { city: 'Bern' });
+      await person.click(page.$('#i3'));
+      await person.click(page.$('form button'));
+      expect(await page.writes()).to.eql([
+        'id=i1&city=Rome&note=pays-very-late',
+        'id=i2&city=Bern&note=',
+        'id=i3&city=Oslo&note=',
+      ]);
+    });
+
+    it('stops a call that waits for a pause in typing', async () => {
+      const page = await open();
+      page.answers.push(true);
+      await person.typeInto(page.field('note'), 'pays-very-late');
+      const call = page.invoke('save', { city: 'Rome' });
+      await person.type('!!!', 60);
+      await person.click(page.$('#i2'));
+      const { error } = await call;
+      expect([!!error, await page.writes(), shown(page)]).to.eql([true, [], ['Oslo', '']]);
+    });
+
+    it('stops a call that is filling the form', async () => {
+      const page = await open();
+      let lookUp;
+      page.field('city').addEventListener('input', () => (lookUp ??= page.get({ hold: true })));
+      const call = page.invoke('save', { city: 'Rome', note: 'moved' });
+      await until(() => !!lookUp);
+      await person.click(page.$('#i2'));
+      await page.release();
+      const { error } = await call;
+      expect([!!error, await page.writes(), shown(page)]).to.eql([true, [], ['Oslo', '']]);
+    });
+
+    for (const status of [200, 422]) {
+      it(`puts nothing into it when a slow save ends with ${status}`, async () => {
+        const page = await open();
+        page.saving = { hold: true, status };
+        page.answers.push(true);
+        await person.typeInto(page.field('note'), 'pays-very-late');
+        const call = page.invoke('save', { note: 'paid' });
+        await page.received();
+        await person.click(page.$('#i2'));
+        await page.release();
+        await call;
+        expect([await page.writes(), shown(page)]).to.eql([
+          ['id=i1&city=Oslo&note=paid'],
+          ['Oslo', ''],
+        ]);
+      });
+    }
+
+    it('keeps what is typed there during the slow save', async () => {
+      const page = await open();
+      page.saving = { hold: true };
+      const call = page.invoke('save', { note: 'paid' });
+      await page.received();
+      await person.click(page.$('#i2'));
+      await person.typeInto(page.field('note'), 'for the second');
+      await page.release();
+      await call;
+      expect(shown(page)).to.eql(['Oslo', 'for the second']);
+    });
+  });
+}
