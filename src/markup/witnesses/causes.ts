@@ -52,10 +52,14 @@ export function unheard<Result>(act: () => Result): Result {
 }
 
 /** As if the browser had called the request off, which an app is ready for. */
-function refuse(name: Use['name']): unknown {
-  const error = new DOMException('The form no longer held what was asked for.', 'AbortError');
-  if (name === 'XMLHttpRequest.send') throw error;
-  return name === 'fetch' ? Promise.reject(error) : undefined;
+function refuse({ name, self }: Use): unknown {
+  if (name === 'XMLHttpRequest.send') {
+    for (const type of ['abort', 'loadend']) {
+      queueMicrotask(() => (self as XMLHttpRequest).dispatchEvent(new ProgressEvent(type)));
+    }
+  }
+  const message = 'The form no longer held what was asked for.';
+  return name === 'fetch' ? Promise.reject(new DOMException(message, 'AbortError')) : undefined;
 }
 
 const byView = new WeakMap<View, Causes>();
@@ -140,7 +144,7 @@ export class Causes implements Interceptor {
     const { name, self, args } = use;
     const posts = name === 'MessagePort.postMessage';
     if ((posts && args[0] === NEXT_TASK) || ownSockets.has(self as object)) return pass(args);
-    for (const owner of this.#owners) if (owner.forbids(use)) return refuse(name);
+    for (const owner of this.#owners) if (owner.forbids(use)) return refuse(use);
     const cause = this.current();
     if (posts) this.#remember(cause, true);
     const sends = name === 'WebSocket.send' || name === 'Worker.postMessage';
