@@ -24,7 +24,8 @@ function isStyledAway(element: Element, limit?: Element): boolean {
   const styleOf = (at: Element): CSSStyleDeclaration => viewOf(at).getComputedStyle(at);
   // An element that no slot takes has no style at all.
   const isOff = (at: Element): boolean =>
-    /^(none)?$/.test(styleOf(at).display) && !showsOnHover(at, 'display');
+    (/^(none)?$/.test(styleOf(at).display) && !showsOnHover(at, 'display')) ||
+    (at !== element && styleOf(at).contentVisibility === 'hidden');
   const off = closest(element, (at) => at === limit || isOff(at));
   if (off && off !== limit) return true;
   const isInvisible = (at: Element): boolean => styleOf(at).visibility !== 'visible';
