@@ -5,7 +5,7 @@ import type { JsonObject } from '../../core/json.js';
 import type { Proposal } from '../../core/proposal.js';
 import { outOfReach } from '../declarations/advice.js';
 import { matches, own } from '../dom.js';
-import { isBlank } from '../drivers/controls.js';
+import { isBlank, isReadOnly } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { driverOf } from '../drivers/drivers.js';
 import { holds, normalise, readField, type Field } from '../drivers/fields.js';
@@ -63,10 +63,7 @@ export class FormRun {
       isForm: (form) => form === this.#peek()?.element,
       isComplete: ({ submitter }) => !this.#findUnmet(this.#peek()!) && this.#mayUse(submitter),
       given: () => this.#given(),
-      shown: () =>
-        (this.#propose().hidden ? [...this.#peek()!.fields.values()] : []).filter(
-          ({ name }) => !this.#values.has(name),
-        ),
+      shown: () => (this.#propose().hidden ? this.#others() : []),
       isAgreed: () => operation.covers(this.#propose()),
       hasMoved: () => this.#loan.hasMoved,
     });
@@ -116,6 +113,15 @@ export class FormRun {
       const field = fields.get(name);
       return field ? { field, value, old: this.#old.get(name) } : [];
     });
+  }
+
+  /** The fields that were given no argument, and the read-only ones, such as a total. */
+  #others(): Field[] {
+    const { element, fields, controls } = this.#peek()!;
+    const fixed = controls
+      .filter((one) => isReadOnly(one) && !obstacle(one, element))
+      .map((one) => ({ name: argumentOf(one), driver: driverOf(one, true)!, controls: [one] }));
+    return [...fields.values(), ...fixed].filter(({ name }) => name && !this.#values.has(name));
   }
 
   #findUnmet({ fields, controls }: Form): [string, unknown] | undefined {

@@ -50,6 +50,8 @@ export function valuesOf(
     let name = labelOf(control, page);
     while (values.has(name) || (values === shown && Object.hasOwn(given, name))) name += '′';
     values.set(name, value);
+    // It still shows its value, but the form no longer sends it.
+    if (matches(control, ':disabled')) hidden.set(`${name}:disabled`, 'disabled');
   }
   const kept = [...shown].filter(
     ([name, value]) => !Object.hasOwn(given, name) && (value === false || !isBlank(value)),
