@@ -118,9 +118,16 @@ export function isHidden(element: Element): boolean {
 /** Whether it is drawn, stylesheets included. This may work out styles, so ask it of few elements. */
 export function isShown(element: Element): boolean {
   if (!element.isConnected || closest(element, isHidden)) return false;
-  if (element.checkVisibility?.({ visibilityProperty: true }) ?? true) return true;
+  const styleOf = (at: Element): CSSStyleDeclaration => viewOf(at).getComputedStyle(at);
+  // jsdom draws nothing, but does apply stylesheets.
+  if (!element.checkVisibility)
+    return (
+      !closest(element, (at) => styleOf(at).display === 'none') &&
+      styleOf(element).visibility !== 'hidden'
+    );
+  if (element.checkVisibility({ visibilityProperty: true })) return true;
   // Such an element has no box of its own to be visible.
-  const isBoxless = viewOf(element).getComputedStyle(element).display === 'contents';
+  const isBoxless = styleOf(element).display === 'contents';
   return isBoxless && isShown(parentOf(element)!);
 }
 

@@ -2,12 +2,14 @@ import { UNSEEN } from '../core/change.js';
 import {
   attribute,
   byId,
+  closest,
   declared,
   isFence,
   isHidden,
-  isShown,
+  isWithin,
   matches,
   own,
+  parentOf,
   shadowOf,
   tagOf,
   viewOf,
@@ -38,9 +40,22 @@ function isDrawn(part: Element, whole: Element): boolean | undefined {
     const { display, visibility, contentVisibility } = view.getComputedStyle(part);
     const invisible =
       /hidden|collapse/.test(visibility) && visibility !== view.getComputedStyle(whole).visibility;
-    drawn.set(part, display !== 'none' && contentVisibility !== 'hidden' && !invisible);
+    // jsdom has no popovers, so none is ever open.
+    const isShut = !('popover' in (part as object)) && matches(part, '[popover]');
+    drawn.set(part, display !== 'none' && contentVisibility !== 'hidden' && !invisible && !isShut);
   }
   return drawn.get(part);
+}
+
+/** Whether `part` shows whenever `whole` does: nothing hides it that does not hide both. */
+export function showsWith(part: Element, whole: Element): boolean {
+  const stop = closest(part, (at) => isWithin(whole, at) || isHidden(at) || !isDrawn(at, whole));
+  return !!stop && isWithin(whole, stop);
+}
+
+/** Whether it lies inside a field or a state, where a user may have written it. */
+export function isInValue(element: Element): boolean {
+  return !!closest(parentOf(element), (at) => matches(at, VALUES));
 }
 
 /**
@@ -117,7 +132,7 @@ export function nameOf(element: Element, page: Labels): string {
       (page.isPublic(element) &&
         (words(referenced(element, 'aria-labelledby')) ||
           attribute(element, 'aria-label')?.trim() ||
-          words(page.labelsOf(element).filter((label) => isShown(label) || !isShown(element))) ||
+          words(page.labelsOf(element).filter((label) => showsWith(label, element))) ||
           attribute(element, 'label'))) ||
       '',
   );

@@ -1,4 +1,5 @@
 import { setBounded } from '../core/bounded-map.js';
+import type { Call } from '../core/call.js';
 import { whyUnavailable, type Declarations } from '../core/declarations.js';
 import type { Limits } from '../core/limits.js';
 import type { Evidence } from '../core/receipt.js';
@@ -23,7 +24,11 @@ const MAX_NEW_CAPABILITIES = 8;
 const MAX_REMEMBERED = 64;
 
 /** Without `allows`, as any caller may see it. */
-export function toCapability(binding: Binding, total = binding.rows?.total ?? 0, allows?: Allows): Capability {
+export function toCapability(
+  binding: Binding,
+  total = binding.rows?.total ?? 0,
+  allows?: Allows,
+): Capability {
   const { id, description, effect, confirm, derived, rows } = binding;
   const inputSchema = binding.schema(undefined, allows);
   return {
@@ -106,11 +111,13 @@ export class Describer {
   }
 
   /** What spares the caller a `describe` after a call. */
-  after(session: Session | undefined, evidence: Evidence): After | undefined {
+  after({ session, allows }: Call, evidence: Evidence): After | undefined {
     const { actions } = evidence;
     const seen = actions.length ? this.#memory(session).ids : undefined;
     const fresh = actions.flatMap((id) => (seen?.has(id) ? [] : (this.#page.binding(id) ?? [])));
-    const capabilities = fresh.slice(0, MAX_NEW_CAPABILITIES).map((one) => toCapability(one));
+    const capabilities = fresh
+      .slice(0, MAX_NEW_CAPABILITIES)
+      .map((one) => toCapability(one, undefined, allows));
     for (const { id } of capabilities) seen?.add(id);
     const capabilitiesOmitted = fresh.length - capabilities.length;
     const after = {

@@ -297,7 +297,7 @@ export class Invoker {
     // An executor that never saw the call did not know its scope, so its evidence stays behind.
     const scoped = isTaken(call);
     call.exchange.rows = evidence?.rows;
-    const after = evidence && scoped ? this.#describer.after(call.session, evidence) : undefined;
+    const after = evidence && scoped ? this.#describer.after(call, evidence) : undefined;
     return { ...call.respond(resultOf(execution, scoped)), ...(after && { after }) };
   }
 

@@ -245,7 +245,7 @@ export class PageIndex implements Labels {
     const isIgnored =
       outer?.value &&
       (matches(element, `${DECLARATIONS},${VALUES}`) ||
-        (matches(element, SIGNS) && isContent(element, outer.value)));
+        (matches(element, `${SIGNS},form :is([name],button)`) && isContent(element, outer.value)));
     toggle(this.ignored, element, isIgnored);
     if (!outer || !matches(element, INDEXED)) {
       if (old) this.#entries.delete(element);

@@ -1,4 +1,5 @@
 import { closest, focusedIn, isShown, isWithin, matches, own, parentOf, viewOf } from '../dom.js';
+import { isInValue } from '../text.js';
 
 const DIALOG = 'dialog[open],[aria-modal=true i],[role=dialog i],[role=alertdialog i]';
 const LAYER = `${DIALOG},[role=menu i],[role=listbox i]`;
@@ -9,6 +10,8 @@ const trackers = new WeakMap<Document, () => Element[]>();
 /** An off-canvas panel may keep its role while it is slid away. */
 function isInView(dialog: Element): boolean {
   if (!isShown(dialog) || closest(dialog, (at) => matches(at, '[aria-hidden=true]'))) return false;
+  // Users' HTML can claim to be modal, but cannot make itself so.
+  if (isInValue(dialog) && !matches(dialog, 'dialog:modal')) return false;
   const { left, right, top, bottom, width } = own(dialog, 'getBoundingClientRect').call(dialog);
   const { innerWidth, innerHeight } = viewOf(dialog);
   return !width || (right > 0 && bottom > 0 && left < innerWidth && top < innerHeight);

@@ -1,4 +1,4 @@
-import { closest, isHidden, matches, own, parentOf, viewOf } from '../dom.js';
+import { closest, isHidden, isShown, matches, own, parentOf, viewOf } from '../dom.js';
 import type { Control } from '../drivers/driver.js';
 import { driverOf } from '../drivers/drivers.js';
 import { showsOnHover } from './hover.js';
@@ -14,9 +14,9 @@ export type Obstacle = 'hidden' | 'hidden by a stylesheet' | 'disabled' | 'behin
 export const isDisabled = (element: Element): boolean =>
   matches(element, DISABLED) || own(element as Control, 'disabled') === true;
 
-/** Whether it is drawn, as far as one quick look tells. jsdom draws nothing and hides nothing. */
+/** Whether it is drawn, as far as one quick look tells. jsdom has no such look. */
 export const isDrawn = (element: Element): boolean =>
-  own(element, 'checkVisibility')?.call(element, { visibilityProperty: true }) ?? true;
+  own(element, 'checkVisibility')?.call(element, { visibilityProperty: true }) ?? isShown(element);
 
 /** A closed `<details>` is no bar: a person can always open it. */
 function isStyledAway(element: Element, limit?: Element): boolean {

@@ -2,7 +2,7 @@ import type { PageIndex } from '../declarations/page-index.js';
 import { attribute, findAll, matches } from '../dom.js';
 import { isButton } from '../drivers/controls.js';
 import { driverOf } from '../drivers/drivers.js';
-import { nameOf, wordsOf } from '../text.js';
+import { nameOf, showsWith, wordsOf } from '../text.js';
 import { formOf, readForm } from './form.js';
 import { hintOf } from './schema.js';
 
@@ -10,9 +10,10 @@ import { hintOf } from './schema.js';
 export function describeElement(element: Element, page: PageIndex): string {
   const name = nameOf(element, page);
   if (name || !page.isPublic(element)) return name;
+  const tells = (part: Element): boolean => page.isPublic(part) && showsWith(part, element);
   if (!formOf(element)) {
     const caption = matches(element, 'input') && isButton(element) && attribute(element, 'value');
-    const [icon] = findAll(element, (at) => matches(at, '[alt],[aria-label]') && page.isPublic(at));
+    const [icon] = findAll(element, (at) => matches(at, '[alt],[aria-label]') && tells(at));
     const text = !driverOf(element)?.showsValue;
     return (
       caption ||
@@ -21,8 +22,8 @@ export function describeElement(element: Element, page: PageIndex): string {
       ''
     );
   }
-  const [heading] = findAll(element, (at) => matches(at, 'h1,h2,h3,h4,h5,h6') && page.isPublic(at));
-  const [button] = readForm(element, page).buttons;
+  const [heading] = findAll(element, (at) => matches(at, 'h1,h2,h3,h4,h5,h6') && tells(at));
+  const button = readForm(element, page).buttons.find(tells);
   return (
     attribute(element, 'title') ||
     (heading && wordsOf(heading)) ||

@@ -14,6 +14,7 @@ import type { Control } from '../drivers/driver.js';
 import { driverOf } from '../drivers/drivers.js';
 import type { Field } from '../drivers/fields.js';
 import { isDrawn, obstacle } from '../reach/reach.js';
+import { isInValue } from '../text.js';
 
 export interface Form {
   readonly element: HTMLFormElement;
@@ -25,7 +26,7 @@ export interface Form {
   readonly controls: Control[];
   /** The submit buttons that this action may press, usable or not. */
   readonly buttons: Control[];
-  /** It has a submit button that is another action. */
+  /** It has a submit button that is another action, or may be a user's HTML. */
   hasOtherButton?: boolean;
   /** Controls that a person can use and an agent cannot, with the reason. */
   readonly unusable: [Element, string][];
@@ -121,7 +122,7 @@ function readAfresh(holder: Element, page: PageIndex): Form {
     const owner = closest(control, (at) => at === form || declared(at, 'action') !== undefined);
     const isForeign = !!owner && owner !== form && owner !== holder;
     if (isSubmitButton(control)) {
-      if (isForeign) read.hasOtherButton = true;
+      if (isForeign || isInValue(control)) read.hasOtherButton = true;
       else read.buttons.push(control);
     }
     const driver = driverOf(control, true);

@@ -8,7 +8,7 @@ import { constraint, innerOf, optionValue } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import type { Field } from '../drivers/fields.js';
 import { isDisabled, isUnseen, obstacle } from '../reach/reach.js';
-import { nameOf, wordsOf } from '../text.js';
+import { nameOf, showsWith, wordsOf } from '../text.js';
 import type { Form } from './form.js';
 
 /** Past this many choices, a schema stops listing them and the page checks the value. */
@@ -56,7 +56,10 @@ export function choicesOf(field: Field, reader: Reader): Control[] | undefined {
   const isOff = (option: Element): boolean =>
     isHidden(option) ||
     matches(option, 'optgroup:is([disabled],[hidden])>*') ||
-    (options.length <= CHOICE_LIMIT && viewOf(option).getComputedStyle(option).display === 'none');
+    (options.length <= CHOICE_LIMIT &&
+      [option, option.closest('optgroup')].some(
+        (at) => at && viewOf(at).getComputedStyle(at).display === 'none',
+      ));
   // What the control requires bars the listing of its choices, and not the use of one.
   const isBarred = (option: Element): boolean =>
     !sees(reader, option) && sees(reader, controls[0]!);
@@ -74,7 +77,7 @@ function labelOf({ controls, driver, group }: Field, page: PageIndex): string {
       set && tagOf(set) === 'fieldset' ? findAll(set, (at) => tagOf(at) === 'legend') : [];
     return (
       (set && tagOf(set) !== 'form' && nameOf(set, page)) ||
-      (legend && page.isPublic(legend) ? wordsOf(legend) : '')
+      (legend && page.isPublic(legend) && showsWith(legend, control) ? wordsOf(legend) : '')
     );
   }
   return (

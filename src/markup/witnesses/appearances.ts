@@ -1,9 +1,10 @@
 import { closest, elementAt, findAll, isFence, matches, own } from '../dom.js';
+import { isInValue } from '../text.js';
 import type { Scene } from './scene.js';
 
 /**
  * Gives a function that lists the elements passing `test` which the step's work may have brought
- * into view since it was last called. It looks only at what was mutated, and into no record.
+ * into view since it was last called. It looks only at what was mutated, and into no record or state.
  */
 export function appearances(scene: Scene, test: (element: Element) => unknown): () => Element[] {
   const roots = new Set<Element>();
@@ -20,7 +21,7 @@ export function appearances(scene: Scene, test: (element: Element) => unknown): 
       const isOld = !root.isConnected || closest(scene.element, (at) => at === root);
       if (isOld || isFence(root) || isRecord(root) || matches(root, 'html,body')) continue;
       const within = test(root) ? [root] : findAll(root, (at) => test(at) || isRecord(at));
-      for (const element of within) if (test(element)) found.push(element);
+      for (const element of within) if (test(element) && !isInValue(element)) found.push(element);
     }
     roots.clear();
     return found;

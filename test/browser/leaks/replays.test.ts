@@ -136,6 +136,15 @@ describe('an outcome that is asked for again', () => {
     const caller = { session: { ...session, scope: ['hire'] } };
     expectPublicPart(await next.ask([], lookUp({ key: 'k' }), caller));
   });
+
+  it('keeps the choices of a restricted control out of a refusal', async () => {
+    const { ask, $ } = mountStaff();
+    $('#hire').outerHTML = `<p data-pling-requires="hr">
+      <select data-pling-action="hire" aria-label="Grade"><option>SECRET</select></p>`;
+    const first = await ask(ALL, { ...HIRE, input: { value: 'x' }, key: 'k' });
+    expect(told(first)).to.contain('SECRET');
+    expect(told(await ask(['hire'], lookUp({ key: 'k' })))).to.not.contain('SECRET');
+  });
 });
 
 describe('an outcome in format 1', () => {

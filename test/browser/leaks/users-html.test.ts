@@ -40,6 +40,24 @@ describe("users' HTML", () => {
     expect(await page.properties('save')).to.eql({ n: { type: 'string' } });
   });
 
+  it('is never the button that a call presses, and is reported', async () => {
+    const page =
+      mountForm(`<div data-pling-state="preview"><button name="do" value="planted">Go</button></div>
+      <input name="n" aria-label="N"><button name="do" value="save">Save</button>`);
+    await page.run('save', { n: '1' });
+    expect(page.sent.map(Object.fromEntries)).to.eql([{ n: '1', do: 'save' }]);
+    expect(page.diagnostics().map(({ code }) => code)).to.eql(['IGNORED_DECLARATION']);
+  });
+
+  it('opens no dialog that would leave a call in doubt, or bar the next', async () => {
+    const page = mount(HOLDERS.state('') + CLEAR);
+    const dialog =
+      '<p role="dialog" aria-modal="true">Sure?<button>Yes</button><button>No</button></p>';
+    page.$('button').onclick = () => page.$('div').insertAdjacentHTML('beforeend', dialog);
+    await page.run('clear');
+    await page.run('clear');
+  });
+
   it('holds no call up with aria-busy', async () => {
     const page = mount(HOLDERS.field('') + CLEAR, { limits: { busyMs: 1500 } });
     page.$('button').onclick = () => (page.$('div').innerHTML = '<i aria-busy="true">Hi</i>');
@@ -103,13 +121,7 @@ describe("users' HTML", () => {
       () => pick(all()).removeAttribute(`data-pling-${pick(['field', 'state'])}`),
       (from = pick(all()), to = pick(all())) => from.contains(to) || to.prepend(from),
     ];
-    const open = () =>
-      new PageIndex(
-        surface,
-        surface,
-        () => {},
-        () => {},
-      );
+    const open = () => new PageIndex(surface, surface, () => {});
     const read = (index) => {
       index.sync();
       const notes = new Set([...index.notes, ...[...index.rowNotes.values()].flat()]);
