@@ -232,10 +232,15 @@ export class PageIndex implements Labels {
   /** Indexes a subtree afresh, or with no scope takes it out. */
   #walk(element: Element, outer: Scope | undefined): void {
     const fenced = this.#isFence(element);
-    let scope = this.#index(element, fenced ? undefined : outer);
-    if (scope && !scope.value && matches(element, VALUES)) scope = { ...scope, value: element };
+    const scope = this.#index(element, fenced ? undefined : outer);
     if (tagOf(element) !== 'pling-surface') this.#observer.follow(element, !!scope, !!scope?.row);
-    someChild(element, (child) => this.#walk(child, scope));
+    // Worked out at the first child, since most fields have none.
+    let inner: Scope | undefined;
+    someChild(element, (child) => {
+      inner ??=
+        scope && !scope.value && matches(element, VALUES) ? { ...scope, value: element } : scope;
+      this.#walk(child, inner);
+    });
   }
 
   /** `inPlace` keeps the list and row that an element declares, which its descendants refer to. */

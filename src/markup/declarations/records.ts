@@ -5,7 +5,6 @@ import { same } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { attribute, declared, isFence, matches, someChild } from '../dom.js';
 import type { Multimap } from './multimap.js';
-import { VALUES } from '../text.js';
 
 /** Elements whose text is feedback. */
 export const MESSAGES = '[role=alert i],[data-pling-feedback]';
@@ -46,7 +45,8 @@ export function readRow(row: Row): { cells: Cell[]; notes: Element[] } {
     const cell = name && readCell(element, name, requires);
     if (cell) cells.push(cell);
     if (!requires.length && matches(element, NOTES)) notes.push(element);
-    if (matches(element, VALUES)) return;
+    // Nothing inside a field or a state declares anything.
+    if ((name ?? declared(element, 'state')) !== undefined) return;
     someChild(element, (child) => {
       if (!isFence(child) && attribute(child, 'data-pling-record') === null) visit(child, requires);
     });
