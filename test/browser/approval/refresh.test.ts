@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { dialog, mountDesk, request, setHidden, textOf } from './desk.js';
-import { press, unmount, until } from './gestures.js';
+import { codeOf, dialog, mountDesk, request, setHidden, textOf } from './desk.js';
+import { invoke, press, unmount, until } from './gestures.js';
 
 afterEach(unmount);
 
@@ -74,5 +74,26 @@ describe('<pling-approval> refreshes a request', () => {
     expect(!dialog()).to.equal(true);
     second.answers[0]('Second');
     await until(() => textOf('description') === 'Second');
+  });
+
+  it('so that a second prompt for a row shows the figures that the first call left', async () => {
+    const { surface } = mountDesk(`<ul data-pling-records="row"><li data-pling-record="r1">
+      <span data-pling-field="balance">100</span>
+      <button data-pling-action="row.refund" data-pling-confirm="always">Refund 30</button>
+    </li></ul><pling-approval></pling-approval>`);
+    surface.expose = 'row.refund';
+    const balance = surface.querySelector('span');
+    surface.querySelector('button').addEventListener('click', async () => {
+      await fetch('/answer/200', { method: 'POST' });
+      balance.textContent -= 30;
+    });
+    const answers = [1, 2].map(() => invoke(surface, 'row.refund', { record: 'r1' }));
+    await until(() => textOf('queue') === '1 more waiting');
+    expect(textOf('record')).to.contain('100');
+    await press('Approve');
+    expect(await until(() => textOf('record'))).to.contain('70');
+    await press('Approve');
+    expect((await Promise.all(answers)).map(codeOf)).to.eql([undefined, undefined]);
+    expect(balance.textContent).to.equal('40');
   });
 });
