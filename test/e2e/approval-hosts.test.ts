@@ -41,22 +41,31 @@ afterAll(async () => {
   server?.close();
 });
 
-/** The todo demo, with a modal from another library open. */
+/** The todo demo, with a modal from another library open, and an action that no modal covers. */
 async function openWith(host) {
   const page = await browser.newPage();
   await page.goto(url);
+  await page.locator('pling-surface').evaluate((surface) => {
+    surface.expose = 'wipe';
+    surface.register({
+      id: 'wipe',
+      description: 'Wipe',
+      effect: 'destructive',
+      run: () => 'wiped',
+    });
+  });
   await page.evaluate(`${hosts}; hosts.${host}()`);
   await page.locator('#note').fill('A draft');
   return page;
 }
 
-function askToClear(page) {
+function askToWipe(page) {
   return page.evaluate(() =>
     document.querySelector('pling-surface').handle({
       protocol: 'pling.surface/0.1',
       id: crypto.randomUUID(),
       method: 'invoke',
-      capability: 'todo.clear_completed',
+      capability: 'wipe',
     }),
   );
 }
@@ -74,10 +83,9 @@ const decisions = {
   },
 };
 
-for (const [title, host, approved] of [
-  ['B10: over a Radix dialog', 'openRadixDialog', undefined],
-  // The trap swallows each click outside it, and so the call's too.
-  ['B11: over a focus-trap drawer', 'openDrawer', 'NO_OUTCOME'],
+for (const [title, host] of [
+  ['over a Radix dialog', 'openRadixDialog'],
+  ['over a focus-trap drawer', 'openDrawer'],
 ]) {
   test.for(Object.keys(decisions))(
     `${title}, the prompt works by %s and the host stays open`,
@@ -85,7 +93,7 @@ for (const [title, host, approved] of [
       const page = await openWith(host);
       const answers = [];
       for (const name of ['Escape', 'Deny', 'Approve']) {
-        const answer = askToClear(page);
+        const answer = askToWipe(page);
         if (name === 'Escape') {
           await button(page, 'Deny').waitFor();
           await page.keyboard.press(name);
@@ -95,7 +103,7 @@ for (const [title, host, approved] of [
         answers.push((await answer).result.error?.code);
         expect(await hasFocus(page.locator('#note'))).toBe(true);
       }
-      expect(answers).toEqual(['PERMISSION_DENIED', 'PERMISSION_DENIED', approved]);
+      expect(answers).toEqual(['PERMISSION_DENIED', 'PERMISSION_DENIED', undefined]);
       await page.keyboard.type(', continued');
       expect(await page.locator('#note').inputValue()).toBe('A draft, continued');
       // The host's own Escape still works.
@@ -108,7 +116,7 @@ for (const [title, host, approved] of [
 }
 
 test.for(['light', 'dark'])(
-  'F14: under a strict policy the demo is styled and passes axe, %s',
+  'under a strict policy the demo is styled and passes axe, %s',
   async (colorScheme) => {
     const page = await browser.newPage({ colorScheme });
     await page.addInitScript(() => {

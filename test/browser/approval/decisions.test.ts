@@ -29,7 +29,7 @@ describe('<pling-approval> decisions', () => {
     expect(runs).to.eql([]);
   });
 
-  it('B4: refuses clicks by script, takes a real one, and records the method', async () => {
+  it('refuses clicks by script, takes a real one, and records the method', async () => {
     const { ask, runs, audits } = mountDesk();
     const { answer } = await ask('wipe', { n: 1 });
     const approve = await enabled('Approve');
@@ -42,7 +42,7 @@ describe('<pling-approval> decisions', () => {
     expect(audits.at(-1).approvalMethod).to.equal('pointer');
   });
 
-  it('B4: asks `verify` for stronger proof, and takes nothing but true', async () => {
+  it('asks `verify` for stronger proof, and takes nothing but true', async () => {
     const { approval } = mountDesk();
     const proofs = [
       () => 'yes',
@@ -97,7 +97,7 @@ describe('<pling-approval> decisions', () => {
     expect(focused() === textarea).to.equal(true);
   });
 
-  it('B5: arms after a delay, and afresh when the tab comes back', async () => {
+  it('arms after a delay, and afresh when the tab comes back', async () => {
     const { ask } = mountDesk();
     await ask();
     expect(button('Approve').disabled).to.equal(true);
@@ -119,14 +119,14 @@ describe('<pling-approval> decisions', () => {
     expect(await decision).to.eql({ decision: true, method: 'keyboard' });
   });
 
-  it('B7: without the element, refuses with a hint', async () => {
+  it('without the element, refuses with a hint', async () => {
     const { surface, runs } = mountDesk('');
     const { error } = (await invoke(surface, 'wipe')).result;
     expect(error.message).to.contain('pling-approval');
     expect(runs).to.eql([]);
   });
 
-  it('B8: queues two agents, and a double click decides only the first', async () => {
+  it('queues two agents, and a double click decides only the first', async () => {
     const { approval } = mountDesk();
     const first = approval.confirm(request({ session: session('support') }));
     const second = approval.confirm(request({ session: session('billing') }));
@@ -154,14 +154,14 @@ describe('<pling-approval> decisions', () => {
     expect(runs).to.eql([{ n: 1 }, { n: 2 }]);
   });
 
-  it('B3: expires, whether shown or waiting', async () => {
+  it('expires, whether shown or waiting', async () => {
     const { approval } = mountDesk('<pling-approval timeout="0.2"></pling-approval>');
     const decisions = await Promise.all([approval.confirm(request()), approval.confirm(request())]);
     expect(decisions).to.eql([{ decision: 'expired' }, { decision: 'expired' }]);
     expect(!dialog()).to.equal(true);
   });
 
-  it('B3: goes by the clock when timers stood still', async () => {
+  it('goes by the clock when timers stood still', async () => {
     const { approval } = mountDesk();
     const decision = approval.confirm(request());
     await enabled('Approve');

@@ -63,7 +63,7 @@ describe('<pling-approval> content', () => {
     expect(part('body').scrollWidth).to.equal(part('body').clientWidth);
   });
 
-  it('B6: shows the values that will run, kept ones included', async () => {
+  it('shows the values that will run, kept ones included', async () => {
     const { surface } =
       mountDesk(`<form data-pling-action="send" data-pling-confirm="always" aria-label="Send">
       <input name="to"><input name="amount" value="25"><button>Send</button></form><pling-approval></pling-approval>`);
@@ -73,7 +73,7 @@ describe('<pling-approval> content', () => {
     expect(values()).to.have.members(['Larch Print', '25']);
   });
 
-  it('B6: an approval is void once the target has changed', async () => {
+  it('an approval is void once the target has changed', async () => {
     const { surface, ask } = mountDesk(ROW);
     let deleted = false;
     surface.querySelector('button').addEventListener('click', () => (deleted = true));
@@ -124,7 +124,7 @@ describe('<pling-approval> content', () => {
     expect(document.title).to.equal('Inbox (2)');
   });
 
-  it('F11: adds no attribute and no child', async () => {
+  it('adds no attribute and no child', async () => {
     const { approval, ask } = mountDesk();
     await ask();
     expect(approval.outerHTML).to.equal('<pling-approval></pling-approval>');

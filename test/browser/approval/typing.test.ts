@@ -1,7 +1,7 @@
 import { sendKeys } from '@web/test-runner-commands';
 import { expect } from 'chai';
 import { dialog, mountDesk, part, request, textOf } from './desk.js';
-import { all, button, click, enabled, focused, press, unmount, until } from './gestures.js';
+import { all, button, click, enabled, focused, invoke, press, unmount, until } from './gestures.js';
 
 afterEach(() => {
   unmount();
@@ -45,6 +45,29 @@ describe('<pling-approval> and a person who types', () => {
     await pressAll('Escape');
     await until(() => heard.length === 2);
     expect(all(':popover-open').map(({ id }) => id)).to.eql(['menu']);
+  });
+
+  it('lets an approved call use the popover form that was being typed in', async () => {
+    const { surface } = mountWith(`<form popover data-pling-action="note" aria-label="Note">
+      <input name="text" aria-label="Text"><button>Save</button></form>`);
+    surface.expose = 'note';
+    const form = surface.querySelector('form');
+    const sent = [];
+    form.addEventListener('submit', (event) => {
+      event.preventDefault();
+      sent.push(form.text.value);
+      void fetch('/answer/200', { method: 'POST' });
+    });
+    form.showPopover();
+    await click(form.text);
+    await sendKeys({ type: 'Mine' });
+    const answer = invoke(surface, 'note', { text: 'Theirs' });
+    expect(await until(() => textOf('notice'))).to.match(/unsent edits.* text$/);
+    await press('Approve');
+    await answer;
+    expect(sent).to.eql(['Theirs']);
+    expect(form.text.value).to.equal('Mine');
+    expect(focused() === form.text).to.equal(true);
   });
 
   for (const [what, markup, key, wanted] of [
