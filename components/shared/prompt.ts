@@ -1,4 +1,6 @@
 import { adoptStyles, render, type CSSResult } from 'lit';
+import { oweChange } from '../../src/markup/owed-change.js';
+import { personAt } from '../../src/markup/person.js';
 import { boxless } from './boxless.js';
 import { controls } from './controls.js';
 import { keepPlace } from './place.js';
@@ -11,7 +13,7 @@ const ARMING_MS = 600;
 
 /** What a page's focus traps, shortcuts, scroll locks and "click outside" handlers listen for. */
 const SHIELDED =
-  'click pointerdown pointerup mousedown mouseup touchstart touchmove touchend wheel keydown keypress keyup focusin focusout';
+  'click pointerdown pointerup mousedown mouseup touchstart touchmove touchend wheel keydown keypress keyup focusin focusout blur change';
 
 export interface PromptOptions {
   /**
@@ -60,9 +62,11 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
     adoptStyles(parent, [boxless, theme, controls, promptStyles]);
     showing = true;
     parent.append(dialog);
-    dialog.showModal();
-    // Never a button: the person may be about to press Space or Enter.
-    dialog.focus();
+    personAt(window).asAgent(() => {
+      dialog.showModal();
+      // Never a button: the person may be about to press Space or Enter.
+      dialog.focus();
+    });
     showing = false;
   }
 
@@ -106,8 +110,11 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
 
   function shield(event: Event): void {
     const path = event.composedPath();
-    if (!path.includes(dialog) && !(showing && event.type === 'focusout')) return;
+    // The person has not left their control, and a page may save what they leave.
+    const isLeaving = showing && /focusout|blur|change/.test(event.type);
+    if (!path.includes(dialog) && !isLeaving) return;
     event.stopPropagation();
+    if (isLeaving && event.type === 'change') oweChange(path[0] as HTMLInputElement);
     const { type, detail } = event as UIEvent;
     touched ||=
       type === 'focusin' ? !showing && path[0] !== dialog : /pointerdown|wheel/.test(type);

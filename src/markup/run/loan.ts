@@ -5,6 +5,7 @@ import { alike, isBlank, nativeOf } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { holds, readField, writeField, type Field } from '../drivers/fields.js';
 import { soon, type } from '../drivers/gestures.js';
+import { oweChange } from '../owed-change.js';
 import { contentOf, personAt } from '../person.js';
 import { editOf } from './edits.js';
 import { lock, type Lock } from './lock.js';
@@ -147,6 +148,7 @@ export class Loan {
       this.#subject.look(true);
       if (writing) await writing.then(nextTask);
       for (const control of isDraft ? controls : []) person.noteEdit(nativeOf(control));
+      if (isDraft && isUncommitted && !wasLeft) oweChange(nativeOf(controls[0]!));
     }
   }
 
@@ -168,6 +170,7 @@ export class Loan {
       if (control.selectionEnd !== null)
         control.setSelectionRange(at + text.length, at + text.length);
     }
+    oweChange(control);
     person.noteKey();
     person.noteEdit(control, '');
   }
