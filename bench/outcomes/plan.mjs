@@ -10,7 +10,7 @@ export const FATES = {
   'dropped after storing': { stores: true },
 };
 
-function shuffled(items, random) {
+export function shuffled(items, random) {
   return items
     .map((item) => [random(), item])
     .sort(([a], [b]) => a - b)

@@ -13,9 +13,9 @@ const VIOLATIONS = {
   'never sent': (_, { received }) => !received,
 };
 
-const row = (name, value) => console.log(`${name.padEnd(44)}${value}`);
+export const row = (name, value) => console.log(`${name.padEnd(44)}${value}`);
 
-function tally(labels) {
+export function tally(labels) {
   const counts = new Map();
   for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
   return [...counts].sort(([, a], [, b]) => b - a);
