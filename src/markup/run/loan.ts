@@ -46,6 +46,8 @@ export class Loan {
   readonly #lock: Lock;
   readonly #kept = new Map<Element, Kept>();
   #interrupted = false;
+  /** The call's own save has reset a form that the person's move had left as it was. */
+  #wasReset = false;
 
   constructor(operation: Operation, options: LoanOptions) {
     this.#operation = operation;
@@ -58,7 +60,11 @@ export class Loan {
     );
     this.#subject = subject;
     subject.pin(options.values);
-    this.#lock = lock(options.find()!.element, () => subject.hasMoved);
+    const { element } = options.find()!;
+    this.#lock = lock(element, () => this.#showsAnother());
+    operation.onEvent('reset', ({ target }) => {
+      this.#wasReset ||= target === element && operation.followsSave && this.#stayedBehind();
+    });
     operation.onLook(() => subject.look(operation.owns()));
     operation.onStop(() => this.#release());
   }
@@ -108,10 +114,10 @@ export class Loan {
         Object.assign(editOf(control) ?? {}, { submitted: true });
       }
       const isSame = !this.#subject.hasMoved && (undo || !this.#showsOtherValues());
-      if (isSame) await this.#restore(undo ? 'all' : 'drafts');
+      if (isSame || this.#wasReset) await this.#restore(undo && isSame ? 'all' : 'drafts');
     }
     this.#operation.refocus(true);
-    if (!this.#subject.hasMoved) for (const [control, text] of held) this.#append(control, text);
+    if (!this.#showsAnother()) for (const [control, text] of held) this.#append(control, text);
     held.clear();
     this.#release();
   }
@@ -119,6 +125,27 @@ export class Loan {
   #release(): void {
     this.#subject.stop();
     this.#lock.release();
+  }
+
+  #showsAnother(): boolean {
+    return this.#subject.hasMoved && !this.#wasReset && !this.#stayedBehind();
+  }
+
+  /** The person moved on and the form kept its values, as one that adds records beside a list does. */
+  #stayedBehind(): boolean {
+    if (!this.#subject.hasPersonMoved) return false;
+    const left = [...this.#kept.values()]
+      .filter(({ field }) => !this.#lock.composed.has(field.controls[0]!))
+      .map(({ field, value, isDraft, entered }) => ({
+        field,
+        value: entered && !isDraft ? entered.value : value,
+        // Another record may well have the same blanks and defaults.
+        tells: isDraft || entered,
+      }));
+    return (
+      left.every(({ field, value }) => field.controls[0]!.isConnected && holds(field, value)) &&
+      left.some(({ field, value, tells }) => tells && field.driver.typed && !isBlank(value))
+    );
   }
 
   /** The page has loaded values of its own into fields that the call had sent. */

@@ -58,7 +58,8 @@ export function lock(element: Element, hasMoved: () => boolean): Lock {
     // Other buttons stay the person's, such as an Undo or the app's own dialog.
     if (!path.some((at) => matches(at, FIELDS) || isSubmitButton(at))) return;
     if (hasMoved()) return release();
-    if (type === 'compositionstart') {
+    // When the page empties a control in mid-word, the word starts again with no end before it.
+    if (type === 'compositionstart' && composition?.control !== control) {
       composed.add(control);
       composition = { control, before: held.get(control) ?? '' };
     }

@@ -129,6 +129,11 @@ export class Operation implements GestureWatch {
     return !!this.#scene.lastSave;
   }
 
+  /** The running code is known to be the step's, after a save of its own has ended. */
+  get followsSave(): boolean {
+    return this.saveEnded && this.owns() && this.#scene.isTraced;
+  }
+
   find(): Element {
     return this.#options.find();
   }

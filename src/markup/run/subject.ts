@@ -92,6 +92,11 @@ export class Subject {
     this.#moved = !owned && (now.context !== old.context || [...now.values].some(differs));
   }
 
+  /** The page changed after an act of the person's, and not by the call's work. */
+  get hasPersonMoved(): boolean {
+    return this.#moved;
+  }
+
   get hasMoved(): boolean {
     const place = this.#identity && !this.#moved && this.#find();
     if (!place) return this.#moved;

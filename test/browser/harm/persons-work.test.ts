@@ -147,6 +147,41 @@ describe('what the person typed', () => {
     expect(page.field('text').value).to.equal('Feed the cat');
   });
 
+  it('by an input method is whole, though the save empties the form in mid-word', async () => {
+    const page = openComposer();
+    page.saving = { hold: true };
+    await person.click(page.field('text'));
+    const call = page.sends(['text=Milk'], 'save', { text: 'Milk' });
+    await page.received();
+    await person.compose('に');
+    await page.release();
+    await until(() => !page.field('text').value);
+    await person.compose('にほ');
+    await person.commit('日本');
+    await call;
+    expect(page.field('text').value).to.equal('日本');
+  });
+
+  it('comes back into a form that adds records, though they open one during the save', async () => {
+    const page = openApp(
+      `${invoices((id) => `<button id="${id}">Open</button>`)}
+      <h2 data-pling-state="open">i1</h2>${form(input('text'))}`,
+    );
+    page.$('ul').onclick = ({ target }) => (page.$('h2').textContent = target.id);
+    page.onSaved = (saved) => saved.reset();
+    page.saving = { hold: true };
+    page.answers.push(true);
+    await person.typeInto(page.field('text'), 'Half a thought');
+    const call = page.sends(['text=Milk'], 'save', { text: 'Milk' });
+    await page.received();
+    await person.type(', then');
+    await person.click(page.$('#i2'));
+    await person.typeInto(page.field('text'), ' the rest');
+    await page.release();
+    await call;
+    expect(page.field('text').value).to.equal('Half a thought, then the rest');
+  });
+
   it('while a call fills the form is neither sent nor lost', async () => {
     const page = openApp(LETTER);
     let lookUp;
