@@ -97,7 +97,8 @@ export class Loan {
 
   check(): void {
     this.#subject.look(this.#operation.owns());
-    if (this.#interrupted || this.#lock.isComposing || this.#subject.hasMoved) throw movedOn();
+    // A composed word is in its control, and would be sent unseen.
+    if (this.#interrupted || this.#lock.composed.size || this.#subject.hasMoved) throw movedOn();
   }
 
   /** Hands the form back: after a failure as it was, and else with what the person had typed. */

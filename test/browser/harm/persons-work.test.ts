@@ -194,6 +194,20 @@ describe('what the person typed', () => {
     expect(page.field('body').value).to.equal('Between us');
   });
 
+  it('by an input method stops a call that is filling the form, and stays', async () => {
+    const page = openApp(LETTER);
+    let lookUp;
+    page.field('to').onchange = () => (lookUp ??= page.get({ hold: true }));
+    const call = page.invoke('save', { to: 'Ann' });
+    await until(() => !!lookUp);
+    await person.click(page.field('body'));
+    await person.compose('にほ');
+    await person.commit('日本');
+    await page.release();
+    await page.expectRefused('PERSON_EDITING', call);
+    expect(page.field('body').value).to.equal('日本');
+  });
+
   it('comes back after a save that the server refuses, and only once', async () => {
     const page = openComposer();
     page.saving = { status: 422 };
