@@ -23,6 +23,7 @@ import { isReadOnly } from './drivers/controls.js';
 import type { Control } from './drivers/driver.js';
 import { driverOf } from './drivers/drivers.js';
 import { obstacle } from './reach/reach.js';
+import { dependentLists } from './run/late-lists.js';
 import { Operation } from './run/operation.js';
 import { watchPerson } from './run/person-watch.js';
 import { formUsedBy, plan } from './run/plan.js';
@@ -131,7 +132,10 @@ export function createBinding(
       const elements = places.flatMap((place) => place[0]?.element ?? []);
       return schemas[record ? 'row' : 'shared'](elements, allows);
     },
-    dormant: (record) => formAt(peek(record))?.dormant,
+    dormant(record) {
+      const form = formAt(peek(record));
+      return form && new Set([...form.dormant, ...dependentLists(form).map(({ name }) => name)]);
+    },
     watchPerson(record) {
       const found = locate(live(), record);
       if (typeof found === 'string' && /stylesheet|modal/.test(found)) report(outOfReach(found));

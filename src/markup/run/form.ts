@@ -1,4 +1,3 @@
-import { checkSchema } from '../../core/arguments.js';
 import { coreError } from '../../core/call-error.js';
 import type { HeardControl } from '../../core/heard.js';
 import type { JsonObject } from '../../core/json.js';
@@ -12,7 +11,7 @@ import { holds, normalise, readField, type Field } from '../drivers/fields.js';
 import { click, soon } from '../drivers/gestures.js';
 import { obstacle } from '../reach/reach.js';
 import { argumentOf, readForm, type Form } from '../schema/form.js';
-import { choicesOf, fieldSchema, type Reader } from '../schema/schema.js';
+import { checkArgument, choicesOf, type Reader } from '../schema/schema.js';
 import { buttonFor, enterButtonOf } from './buttons.js';
 import { Loan } from './loan.js';
 import type { Operation } from './operation.js';
@@ -28,6 +27,8 @@ export interface FormJob {
   readonly reader: Reader;
   /** The argument that picks the submit button. */
   readonly pick: string | undefined;
+  /** The arguments that are checked as their lists are reached, which may have loaded anew. */
+  readonly late: readonly string[];
   /** The controls that hold the person's unsent edits. */
   readonly drafts: readonly Element[];
   /** What the form would send as it stands. */
@@ -161,8 +162,8 @@ export class FormRun {
     const { name } = field;
     const { reader } = this.#job;
     const given = this.#values.get(name);
-    if (!this.#dormant.has(name)) return given;
-    checkSchema({ properties: { [name]: fieldSchema(field, reader) } }, { [name]: given });
+    if (!this.#dormant.has(name) && !this.#job.late.includes(name)) return given;
+    checkArgument(field, given, reader);
     const value = normalise(field, given, choicesOf(field, reader));
     this.#values.set(name, value);
     return value;

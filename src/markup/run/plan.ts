@@ -16,6 +16,7 @@ import { buttonFor, pickOf } from './buttons.js';
 import { runClick, runControl } from './control.js';
 import { unsentIn } from './edits.js';
 import { FormRun } from './form.js';
+import { lateLists } from './late-lists.js';
 import type { Operation } from './operation.js';
 import { labelOf, placeOf, rowsOpened, valuesOf } from './proposal.js';
 
@@ -73,9 +74,10 @@ export function plan(
   const used = formUsedBy(element, page);
   const form = formOf(element) && used;
   const fields = form?.fields ?? new Map(driverOf(element) && [['value', loneField(element)]]);
+  const late = form ? lateLists(form, input, reader) : [];
   const values = Object.fromEntries(
     Object.entries(input).map(([name, value]) => {
-      const field = fields.get(name);
+      const field = !late.includes(name) && fields.get(name);
       return [name, field ? normalise(field, value, choicesOf(field, reader)) : value];
     }),
   );
@@ -138,6 +140,7 @@ export function plan(
         input: values,
         reader,
         pick,
+        late,
         drafts,
         propose: proposeAgain,
       }).run();

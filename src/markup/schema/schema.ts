@@ -1,3 +1,4 @@
+import { checkSchema } from '../../core/arguments.js';
 import type { JsonSchema } from '../../core/json.js';
 import type { Allows } from '../../core/session.js';
 import { meets } from '../declarations/cells.js';
@@ -23,7 +24,7 @@ export interface Reader {
 const sees = ({ page, allows }: Reader, element: Element): boolean =>
   meets(page.scopeOf(element)?.requires ?? [], allows);
 
-function isRequired({ controls }: Field): boolean {
+export function isRequired({ controls }: Field): boolean {
   const required = (control: Control): boolean =>
     control.required ||
     matches(control, '[aria-required=true]') ||
@@ -157,4 +158,10 @@ export function objectSchema(
     required: required.length ? required : undefined,
     additionalProperties: false,
   };
+}
+
+/** Throws if a field, as it stands now, does not take this argument. */
+export function checkArgument(field: Field, value: unknown, reader: Reader): void {
+  const { name } = field;
+  checkSchema({ properties: { [name]: fieldSchema(field, reader) } }, { [name]: value });
 }

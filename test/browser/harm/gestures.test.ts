@@ -170,3 +170,27 @@ describe('a field that submits its form', () => {
     expect(await page.writes()).to.eql(['rush=on', '']);
   });
 });
+
+describe('a list that another field loads', () => {
+  function openAddress() {
+    const page = openApp(form(select('land', ['no', 'se']) + select('town', ['Oslo', 'Bergen'])));
+    page.field('land').onchange = async ({ target }) => {
+      const answer = target.value === 'se' ? '<option>Lund<option>Kiruna' : '<option>Oslo';
+      page.field('town').innerHTML = await page.get({ answer });
+    };
+    return page;
+  }
+
+  it('takes one of the options that it comes to have', async () => {
+    await openAddress().sends(['land=se&town=Kiruna'], 'save', { land: 'se', town: 'Kiruna' });
+  });
+
+  it('refuses one that it no longer has', async () => {
+    await openAddress().refuses('INVALID_PARAMS', 'save', { land: 'se', town: 'Bergen' });
+  });
+
+  it('refuses a wrong one untouched, when the call changes no choice above it', async () => {
+    const { error } = await openAddress().invoke('save', { land: 'no', town: 'Kiruna' });
+    expect([error.code, !!error.started]).to.eql(['INVALID_PARAMS', false]);
+  });
+});
