@@ -117,8 +117,8 @@ export function approvalView(view: ApprovalView): TemplateResult {
       ${
         selection?.total
           ? html`<div part="selection">
-              <h3>${counted(words.selection, selection.total)}</h3>
-              <div class="box">
+              <h3 id="ticked">${counted(words.selection, selection.total)}</h3>
+              <div class="box" role="group" aria-labelledby="ticked" tabindex="0">
                 ${selection.records.map(rowView)}
                 <small>${counted(words.more, selection.total - selection.records.length)}</small>
               </div>

@@ -77,6 +77,10 @@ export const promptStyles = css`
     border-top: 1px solid var(--border);
     text-align: center;
   }
+  [part='selection'] .box {
+    max-height: 10.5em;
+    overflow: auto;
+  }
   [part='notice'] {
     border: 1px solid var(--accent);
   }

@@ -171,8 +171,14 @@ function handlerContext(
   binding: Binding,
   { args }: Proposal,
 ): Partial<Proposal> {
-  if (binding.derived || binding.confirm === 'never') return {};
-  const place = Object.keys(args).length ? undefined : page.page?.().path;
+  // One that is told its `record` acts on that alone, as a row action does.
+  if (
+    binding.derived ||
+    binding.confirm === 'never' ||
+    Object.hasOwn(Object(args) as object, 'record')
+  )
+    return {};
+  const place = Object.keys(args ?? {}).length ? undefined : page.page?.().path;
   return { ...page.ticks?.(), hidden: {}, place };
 }
 

@@ -68,15 +68,19 @@ test('the warehouse ships a paid order once, and support cannot', async () => {
   expect(shipped.status).toBe('done');
   expect(JSON.stringify(shipped)).toContain('Courier CX123456');
   expect(JSON.stringify(shipped)).not.toContain('refunded');
-  expect((await warehouse.call('orders_ship', input)).code).toBe('ACTION_UNAVAILABLE');
+  expect((await warehouse.call('orders_ship', input)).code).toBe('NOT_PAID');
 });
 
 test('a refund waits for the person, while the other agent works on', async () => {
   const input = { record: 'SO-19999', amount: 12.5, reason: 'Arrived dented' };
   const refused = await warehouse.call('pling_invoke', { capability: 'orders.refund', input });
   expect(refused.code).toBe('CAPABILITY_NOT_EXPOSED');
-  const tooMuch = await support.call('orders_refund', { ...input, amount: 5000 });
-  expect(tooMuch).toMatchObject({ status: 'failed', message: expect.stringContaining('amount') });
+  const tooMuch = support.call('orders_refund', { ...input, amount: 5000 });
+  await press('Approve');
+  expect(await tooMuch).toMatchObject({
+    status: 'failed',
+    message: expect.stringContaining('amount'),
+  });
 
   const denied = support.call('orders_refund', input);
   await press('Deny');
@@ -97,7 +101,7 @@ test('a refund waits for the person, while the other agent works on', async () =
   expect((await approved).status).toBe('done');
   expect(await field('SO-19999', 'refunded')).toBe('12.50');
   expect(await page.locator('#activity li').first().innerText()).toMatch(
-    /orders.refund SO-19999\s+support · completed/,
+    /orders.refund\s+support · completed/,
   );
 });
 

@@ -26,7 +26,9 @@ test.for(['plain', ...FRAMEWORKS])('F1, F6: one scenario runs on the %s demo', a
   await page.evaluate('window.neverReloaded = true');
   await page.getByLabel('Task', { exact: true }).pressSequentially('My draft');
 
-  expect(await agent.call('todo_add', { text: 'Crème brûlée' })).toMatchObject({
+  const adding = agent.call('todo_add', { text: 'Crème brûlée' });
+  await page.getByRole('button', { name: 'Approve', exact: true }).click();
+  expect(await adding).toMatchObject({
     status: 'done',
     changed: { added: [{ id: 't4', fields: { text: 'Crème brûlée', done: false } }] },
   });
@@ -114,6 +116,8 @@ describe.for(FRAMEWORKS)('%s', (framework) => {
     expect(await findings()).toEqual([]);
     await invoke('todo.edit', { record: 't2' });
     expect(await findings()).toEqual([]);
+    expect((await invoke('todo.clear_completed')).result.error.code).toBe('ACTION_UNAVAILABLE');
+    await page.keyboard.press('Escape');
     const clearing = invoke('todo.clear_completed');
     await page.getByRole('button', { name: 'Approve', exact: true }).click();
     expect((await clearing).result.result.changed.records.removed).toEqual(['t1']);

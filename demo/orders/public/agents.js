@@ -1,4 +1,4 @@
-import { find } from './orders.js';
+import { registerActions } from './actions.js';
 
 const surface = document.querySelector('#surface');
 const activity = document.querySelector('#activity');
@@ -12,23 +12,14 @@ if (token) {
 surface.token = sessionStorage.getItem('desk') ?? undefined;
 surface.bridge = `ws://${location.host}/bridge`;
 
-// A handler's result goes to whoever may call it, so this one leaves the amounts out.
-document.querySelector('#search').run = ({ offset = 0, ...filter }) => {
-  const found = find(filter);
-  return {
-    total: found.length,
-    orders: found
-      .slice(offset, offset + 10)
-      .map(({ id, customer, status }) => ({ id, customer, status })),
-  };
-};
+registerActions(surface);
 
 surface.addEventListener('pling-audit', ({ detail: call }) => {
   if (call.method !== 'invoke') return;
   const item = document.createElement('li');
   const what = item.appendChild(document.createElement('code'));
   const how = item.appendChild(document.createElement('small'));
-  what.textContent = [call.capability, call.record].filter(Boolean).join(' ');
+  what.textContent = call.capability;
   how.textContent = `${call.agentId ?? 'This page'} · ${call.code ?? call.outcome}`;
   item.classList.toggle('failed', Boolean(call.code));
   activity.prepend(item);

@@ -5,8 +5,8 @@ const PAGE_SIZE = 12;
 const $ = (selector) => document.querySelector(selector);
 const count = (number) => number.toLocaleString('en');
 
-// Every order is a row, so an agent can act on any of them. The stylesheet shows one page.
-const rows = new Map(orders.map((order) => [order, createRow(order, showTotals)]));
+// Every order is a row, so an agent can read any of them. The stylesheet shows one page.
+export const rows = new Map(orders.map((order) => [order, createRow(order, showTotals)]));
 let matches = orders;
 let shown = [];
 let offset = 0;
@@ -19,9 +19,9 @@ function showTotals() {
 
 function showPage(start) {
   offset = start;
-  for (const order of shown) rows.get(order).classList.remove('shown');
+  for (const order of shown) rows.get(order).element.classList.remove('shown');
   shown = matches.slice(offset, offset + PAGE_SIZE);
-  for (const order of shown) rows.get(order).classList.add('shown');
+  for (const order of shown) rows.get(order).element.classList.add('shown');
   $('#range').textContent = shown.length
     ? `${count(offset + 1)}–${count(offset + shown.length)} of ${count(matches.length)}`
     : 'No order matches.';
@@ -36,6 +36,6 @@ $('#filter').addEventListener('input', () => {
 $('#previous').addEventListener('click', () => showPage(offset - PAGE_SIZE));
 $('#next').addEventListener('click', () => showPage(offset + PAGE_SIZE));
 
-$('tbody').append(...rows.values());
+$('tbody').append(...[...rows.values()].map(({ element }) => element));
 showTotals();
 showPage(0);

@@ -22,6 +22,7 @@ function createAction(name, order, submit) {
   return action;
 }
 
+/** Gives the row, and `apply`, which turns a change of its order into one that also redraws it. */
 export function createRow(order, onChange) {
   const row = templates.row.cloneNode(true);
   const [, id, customer, progress, total, refunded, actions] = row.cells;
@@ -40,7 +41,6 @@ export function createRow(order, onChange) {
     shipment.textContent = order.shipment;
     refunded.textContent = euros(order.refunded);
     refunded.classList.toggle('zero', !order.refunded);
-    // What a person cannot do, an agent cannot either: `hidden` and `max` bind both.
     if (shipping) shipping.hidden = order.status !== 'Paid';
     if (refunding) {
       refunding.hidden = order.status === 'Refunded';
@@ -53,5 +53,5 @@ export function createRow(order, onChange) {
   total.textContent = euros(order.total);
   actions.append(...[shipping, refunding].filter(Boolean));
   update();
-  return row;
+  return { element: row, apply };
 }

@@ -103,7 +103,7 @@ describe('<pling-approval> with more than fits', () => {
 
   for (const [what, overrides] of Object.entries({
     arguments: { description: 'Harmless. '.repeat(200), args: { amount: 9000 } },
-    selection: { selection: { records: rows(30), total: 30 } },
+    'count of ticked rows': { args: manyArgs, selection: { records: rows(3), total: 3 } },
   })) {
     it(`keeps Approve and Allow off until the keyboard has gone through the ${what}`, async () => {
       await show({ approval: 'ask', ...overrides });
@@ -118,6 +118,13 @@ describe('<pling-approval> with more than fits', () => {
     });
   }
 
+  it('needs no scrolling through a long list of ticked rows, whose count is in view', async () => {
+    await show({ args: {}, selection: { records: rows(100), total: 1000 } });
+    await enabled('Approve');
+    const list = all('[part=selection] .box')[0];
+    expect(list.scrollHeight).to.be.above(list.clientHeight);
+  });
+
   it('cuts short a jump over what has not been in view', async () => {
     await show({ args: manyArgs });
     const body = part('body');
@@ -130,7 +137,7 @@ describe('<pling-approval> with more than fits', () => {
 
   it('counts nothing as seen in a hidden tab', async () => {
     setHidden(true);
-    await show({ selection: { records: rows(20), total: 20 } });
+    await show({ args: manyArgs });
     await readOn(document, 'PageDown');
     setHidden(false);
     expect(textOf('hint')).not.to.equal('');
