@@ -63,7 +63,7 @@ export class Loan {
     const { element } = options.find()!;
     this.#lock = lock(element, () => this.#showsAnother());
     operation.onEvent('reset', ({ target }) => {
-      this.#wasReset ||= target === element && operation.followsSave && this.#stayedBehind();
+      if (target === element) this.#hearReset();
     });
     operation.onLook(() => subject.look(operation.owns()));
     operation.onStop(() => this.#release());
@@ -126,6 +126,13 @@ export class Loan {
   #release(): void {
     this.#subject.stop();
     this.#lock.release();
+  }
+
+  #hearReset(): void {
+    this.#wasReset ||= this.#operation.followsSave && this.#stayedBehind();
+    if (this.#operation.isActing) return;
+    // The person's own save has ended, and undoing the call must not bring back what it sent.
+    for (const [control, { isDraft }] of this.#kept) if (!isDraft) this.#kept.delete(control);
   }
 
   #showsAnother(): boolean {

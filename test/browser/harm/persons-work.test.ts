@@ -244,6 +244,20 @@ describe('a call that does not succeed', () => {
     expect(await page.writes()).to.eql(['days=c&room=c&meals=c&pin=']);
   });
 
+  it("does not bring back what the person's own save has cleared meanwhile", async () => {
+    const page = openApp(LETTER);
+    page.onSaved = (saved) => saved.reset();
+    page.saving = { hold: true };
+    await person.typeInto(page.field('body'), 'Sent already');
+    await person.click(page.$('button'));
+    page.field('to').onchange = async () => {
+      await page.release();
+      while (page.field('body').value) await page.get();
+    };
+    const { error } = await page.invoke('save', { to: 'Ann' });
+    expect([error.code, page.field('body').value]).to.eql(['VALUE_REJECTED', '']);
+  });
+
   it('undoes nothing while its outcome is unknown', async () => {
     const page = openApp(form(input('city', 'value="Oslo"')));
     page.saving = { status: 504 };
