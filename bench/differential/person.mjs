@@ -26,8 +26,7 @@ export async function doByHand(page, { fields, buttons }) {
     if (field.debounceMs || fields.some(({ parent }) => parent === field)) await settled(page);
   }
   const candidates = page.locator(chosen ? `#${chosen.id}` : '[id^=b]:is(button, input)');
-  for (const button of await candidates.all()) {
-    if (await canClick(button)) return button.click();
-  }
-  return 'the button is out of reach';
+  // A job that chooses no button means the first in sight. If that is disabled, no other will do.
+  const button = candidates.filter({ visible: true }).first();
+  return (await canClick(button)) ? button.click() : 'the button is out of reach';
 }
