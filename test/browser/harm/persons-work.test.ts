@@ -250,10 +250,14 @@ describe('a call that does not succeed', () => {
     page.saving = { hold: true };
     await person.typeInto(page.field('body'), 'Sent already');
     await person.click(page.$('button'));
-    page.field('to').onchange = async () => {
-      await page.release();
-      while (page.field('body').value) await page.get();
-    };
+    // Their save is answered while the call waits for a slow look-up.
+    page
+      .field('to')
+      .addEventListener(
+        'change',
+        () => void Promise.all([page.get({ ms: 1500 }), page.release()]),
+        { once: true },
+      );
     const { error } = await page.invoke('save', { to: 'Ann' });
     expect([error.code, page.field('body').value]).to.eql(['VALUE_REJECTED', '']);
   });
