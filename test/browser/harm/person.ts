@@ -2,6 +2,13 @@ import { executeServerCommand, sendKeys } from '@web/test-runner-commands';
 import { click } from '../approval/gestures.js';
 import { pause } from './unheard.js';
 
+let isComposing = false;
+
+function compose(text, commit) {
+  isComposing = !commit;
+  return executeServerCommand('compose', { text, commit });
+}
+
 /** Everything here reaches the page from the browser, as trusted events. */
 export const person = {
   click,
@@ -18,7 +25,9 @@ export const person = {
     await click(control);
     await person.type(text);
   },
-  compose: (text) => executeServerCommand('compose', { text, commit: false }),
-  commit: (text) => executeServerCommand('compose', { text, commit: true }),
+  compose: (text) => compose(text, false),
+  commit: (text) => compose(text, true),
+  /** A composition that a failed test leaves open would take the keys of the next ones. */
+  stopComposing: async () => isComposing && compose('.', true),
   willAnswerDialog: (how: 'accept' | 'dismiss') => executeServerCommand('answer-next-dialog', how),
 };

@@ -6,7 +6,7 @@ import { pause, until } from './unheard.js';
 // A call waits out the person's pace over their last eight keys, so what they type here is longer
 // than that: the gap since the test before then does not count.
 
-afterEach(closeApps);
+afterEach(() => person.stopComposing().then(closeApps));
 
 const LETTER = form(`${input('to')}<textarea name="body" aria-label="Body"></textarea>`);
 
@@ -15,6 +15,14 @@ function openComposer(options?) {
   const page = openApp(form(input('text')), options);
   page.onSaved = (saved) => saved.reset();
   return page;
+}
+
+/** Goes quickly through an input method's offers, which sets a fast pace, and takes the last. */
+async function finishWord() {
+  for (const text of 'にほん 二本 にほん 二本 にほん 二本 にほん 日本'.split(' ')) {
+    await person.compose(text);
+  }
+  await person.commit('日本');
 }
 
 describe('a call that comes while the person types', () => {
@@ -37,15 +45,25 @@ describe('a call that comes while the person types', () => {
     await person.compose('にほ');
     const call = page.sends(['text=Milk'], 'save', { text: 'Milk' });
     await pause(1400);
-    // Judged later, since a composition that is left open takes the keys of the next tests.
-    const meanwhile = [page.prompts.length, await page.writes()];
-    // A few quick changes, after which their pace is a fast one again.
-    for (const text of 'にほん 二本 にほん 二本 にほん 二本 にほん 日本'.split(' ')) {
-      await person.compose(text);
-    }
-    await person.commit('日本');
+    expect([page.prompts, await page.writes()]).to.eql([[], []]);
+    await finishWord();
     await call;
-    expect([meanwhile, page.field('text').value]).to.eql([[0, []], 'A trip to 日本']);
+    expect(page.field('text').value).to.equal('A trip to 日本');
+  });
+
+  it('gives up after 30 s, and has touched nothing', async () => {
+    const page = openComposer();
+    await person.click(page.field('text'));
+    await person.compose('にほ');
+    // The clock runs a hundred times as fast for that one wait.
+    const real = Object.getOwnPropertyDescriptor(window, 'setTimeout');
+    window.setTimeout = (run, ms, ...rest) =>
+      real.value.call(window, run, ms === 30_000 ? 300 : ms, ...rest);
+    page.onClose(() => Object.defineProperty(window, 'setTimeout', real));
+    const { error } = await page.invoke('save', { text: 'Milk' });
+    await finishWord();
+    expect([error?.code, page.prompts, await page.writes()]).to.eql(['PERSON_EDITING', [], []]);
+    expect(page.field('text').value).to.equal('日本');
   });
 
   it('waits for a rich-text editor too, and leaves the focus there', async () => {
@@ -145,6 +163,19 @@ describe('what the person typed', () => {
     await page.release();
     await call;
     expect(page.field('text').value).to.equal('Feed the cat');
+  });
+
+  it('through an input method during a slow save arrives whole, and once', async () => {
+    const page = openComposer();
+    page.saving = { hold: true };
+    await person.click(page.field('text'));
+    const call = page.sends(['text=Milk'], 'save', { text: 'Milk' });
+    await page.received();
+    await person.compose('にほ');
+    await finishWord();
+    await page.release();
+    await call;
+    expect(page.field('text').value).to.equal('日本');
   });
 
   it('by an input method is whole, though the save empties the form in mid-word', async () => {
@@ -278,7 +309,7 @@ async function openSharedEditor() {
     ${form(`<input type="hidden" name="id">${input('city')}${input('note')}`)}`,
   );
   function show(id) {
-    page.$('h2').textContent = page.field('id').value = id;
+    page.$('h2').textContent = page.$('[type=hidden]').value = id;
     page.field('city').value = 'Oslo';
     page.field('note').value = '';
   }
@@ -364,3 +395,42 @@ for (const [editor, open] of Object.entries({
     });
   });
 }
+
+describe('moving to another record, where nothing declared names the open one', () => {
+  for (const [editor, open] of Object.entries({
+    'one form for every record': async () => {
+      const page = await openSharedEditor();
+      page.$('h2').removeAttribute('data-pling-state');
+      page.field('id').name = 'invoice';
+      return page;
+    },
+    'a React form that is mounted anew': async () => {
+      const page = await openReactApp('RemountedEditor');
+      page.$('h2').removeAttribute('data-pling-state');
+      return page;
+    },
+  })) {
+    it(`stops a call that is filling ${editor}`, async () => {
+      const page = await open();
+      let lookUp;
+      page.field('city').addEventListener('input', () => (lookUp ??= page.get({ hold: true })));
+      const call = page.invoke('save', { city: 'Rome', note: 'moved' });
+      await until(() => !!lookUp);
+      await person.click(page.$('#i2'));
+      await page.release();
+      const { error } = await call;
+      expect([!!error, await page.writes(), page.field('note').value]).to.eql([true, [], '']);
+    });
+
+    it(`stops a call that waits to use ${editor}`, async () => {
+      const page = await open();
+      page.surface.insertAdjacentHTML('beforeend', input('search'));
+      await person.typeInto(page.field('search'), 'Second invoice');
+      const call = page.invoke('save', { city: 'Rome' });
+      await person.type('!!!', 60);
+      await person.click(page.$('#i2'));
+      const { error } = await call;
+      expect([!!error, await page.writes()]).to.eql([true, []]);
+    });
+  }
+});
