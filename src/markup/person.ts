@@ -46,8 +46,9 @@ export class Person {
       view.addEventListener(type, (event) => this.#hear(event), true);
     }
     // A submit event stays in its shadow root, where the press of a submit button is still heard.
+    // A press counts once it has bubbled, which one that a call holds back never does.
     for (const type of ['submit', 'click']) {
-      view.addEventListener(type, (event) => this.#hearSubmit(event), true);
+      view.addEventListener(type, (event) => this.#hearSubmit(event), type === 'submit');
     }
   }
 

@@ -124,6 +124,20 @@ describe("a form with the person's unsent edits", () => {
     await page.sends(['to=&urgent=on', 'to=Ann&urgent=on'], 'save', { to: 'Ann' });
   });
 
+  it('is still theirs after a press of its button that a call held back', async () => {
+    const page = openApp(LETTER);
+    page.saving = { hold: true, status: 422 };
+    page.answers.push(true);
+    await person.typeInto(page.field('body'), 'not-ready-yet');
+    const call = page.invoke('save', { to: 'Ann' });
+    await page.received();
+    await person.click(page.$('button'));
+    await page.release();
+    await call;
+    const { error } = await page.invoke('save', { to: 'Bo' });
+    expect([error.code, (await page.writes()).length]).to.eql(['PERSON_EDITING', 1]);
+  });
+
   it('is free again once it is reset', async () => {
     const page = openApp(
       form(`${input('to')}${input('urgent', 'type="checkbox"')}<input type="reset">`),
