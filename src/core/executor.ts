@@ -4,7 +4,7 @@ import { Call, takeCall } from './call.js';
 import { Consent, stale, toOffer, type Offer } from './consent.js';
 import { declarationsOf, whyUnavailable, type Declarations } from './declarations.js';
 import type { Diagnostic } from './diagnostic.js';
-import type { JsonObject } from './json.js';
+import { isObject, type JsonObject } from './json.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
 import { nextTask } from './next-task.js';
 import type { Settle } from './observation.js';
@@ -172,12 +172,8 @@ function handlerContext(
   { args }: Proposal,
 ): Partial<Proposal> {
   // One that is told its `record` acts on that alone, as a row action does.
-  if (
-    binding.derived ||
-    binding.confirm === 'never' ||
-    Object.hasOwn(Object(args) as object, 'record')
-  )
-    return {};
+  const namesRow = isObject(args) && 'record' in args;
+  if (binding.derived || binding.confirm === 'never' || namesRow) return {};
   const place = Object.keys(args ?? {}).length ? undefined : page.page?.().path;
   return { ...page.ticks?.(), hidden: {}, place };
 }

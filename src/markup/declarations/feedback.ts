@@ -1,6 +1,7 @@
 import type { Feedback } from '../../core/change.js';
-import { isPrivate } from '../drivers/controls.js';
+import { isBlank, isPrivate } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
+import { driverOf } from '../drivers/drivers.js';
 import { attribute, closest, declared, isHidden, isShown, matches, own } from '../dom.js';
 import { first } from './multimap.js';
 import type { PageIndex } from './page-index.js';
@@ -63,6 +64,13 @@ export function fieldOf(note: Element): string | undefined {
   const isNamed = (at: Element): unknown => attribute(at, 'name') && !matches(at, 'form,slot');
   const named = !matches(note, MESSAGES) && closest(note, isNamed);
   return named ? attribute(named, 'name')! : undefined;
+}
+
+/** Whether the invalid controls of this name are empty, as in a form that was reset. */
+export function isFlaggedBlank(page: PageIndex, name: string): boolean {
+  return [...page.notes, ...[...page.rowNotes.values()].flat()]
+    .filter((note) => fieldOf(note) === name)
+    .every((note) => isBlank(driverOf(note, true)?.read(note as Control)));
 }
 
 export function readFeedback(page: PageIndex): Feedback[] {

@@ -3,30 +3,25 @@ import type { RowChange } from '../../core/change.js';
 import type { HeardControl, HeardLoad, HeardRequest, Witness } from '../../core/heard.js';
 import { nextTask } from '../../core/next-task.js';
 import type { Proposal } from '../../core/proposal.js';
-import { changedKeys } from '../../core/script-list.js';
 import type { GestureWatch, StepContext } from '../../core/step.js';
 import { isSave, type Verdict } from '../../core/verdict.js';
 import type { Advice } from '../declarations/advice.js';
 import { debounceOf } from '../declarations/debounce.js';
-import { fieldOf } from '../declarations/feedback.js';
+import { isFlaggedBlank } from '../declarations/feedback.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import type { Row } from '../declarations/records.js';
 import { own } from '../dom.js';
-import { isBlank } from '../drivers/controls.js';
-import type { Control, Wait } from '../drivers/driver.js';
-import { driverOf } from '../drivers/drivers.js';
+import type { Wait } from '../drivers/driver.js';
 import { writeField, type Field } from '../drivers/fields.js';
 import { soon } from '../drivers/gestures.js';
 import { personAt } from '../person.js';
-import { formOf } from '../schema/form.js';
 import { unheard } from '../witnesses/causes.js';
-import type { Use } from '../witnesses/globals.js';
 import { dialogWitness, type DialogWitness } from '../witnesses/dialogs.js';
 import { errorWitness } from '../witnesses/errors.js';
 import { nativeDialogWitness } from '../witnesses/native-dialogs.js';
 import { pageLoadWitness } from '../witnesses/page-load.js';
 import { repeatedFeedbackWitness } from '../witnesses/repeated-feedback.js';
-import { requestWitness, saveIn } from '../witnesses/requests.js';
+import { requestWitness } from '../witnesses/requests.js';
 import { Scene, type SceneOptions } from '../witnesses/scene.js';
 import { socketWitness } from '../witnesses/sockets.js';
 import { tabAndDownloadWitness } from '../witnesses/tabs-and-downloads.js';
@@ -34,12 +29,12 @@ import { timerWitness, type TimerWitness } from '../witnesses/timers.js';
 import { undoWitness } from '../witnesses/undo.js';
 import { workWitness } from '../witnesses/work.js';
 import { keepFocus } from './focus.js';
+import { TypedValues } from './typed-values.js';
 
 /** How long the work that one field starts may take. */
 const WORK_MS = 15_000;
 /** Some waits end by the clock, with nothing to tell of it. */
 const POLL_MS = 30;
-const SENDERS = ['fetch', 'XMLHttpRequest.send', 'HTMLFormElement.submit'];
 
 /** A new sign of an outcome is one more entry here. */
 const WITNESSES = [
@@ -72,6 +67,7 @@ export interface OperationOptions extends Omit<SceneOptions, 'wake' | 'look'> {
 /** One step on the page: its gestures, and the witnesses that follow what they set off. */
 export class Operation implements GestureWatch {
   readonly page: PageIndex;
+  readonly scene: Scene;
   readonly witnesses: Witness[];
   filling = false;
   /** Says how the operated control stands, once the last gesture is made. */
@@ -82,11 +78,10 @@ export class Operation implements GestureWatch {
   /** Puts the person's focus and caret back. */
   readonly refocus: (last?: boolean) => void;
   readonly #options: OperationOptions;
-  readonly #scene: Scene;
   readonly #senders: Witness[];
   readonly #timers: TimerWitness;
   readonly #dialogs: DialogWitness;
-  readonly #filled = new Map<string, Field>();
+  readonly #typed: TypedValues;
   readonly #lookListeners: (() => void)[] = [];
   #loan: Borrowed | undefined;
   #isGivingUp = false;
@@ -107,8 +102,9 @@ export class Operation implements GestureWatch {
     scene.onStop(() => this.refocus(true));
     this.page = options.page;
     this.#options = options;
-    this.#scene = scene;
+    this.scene = scene;
     this.#timers = timerWitness(scene);
+    this.#typed = new TypedValues(scene, options.row, this.#timers);
     this.#dialogs = dialogWitness(scene);
     this.#senders = [requestWitness(scene), pageLoadWitness(scene)];
     this.witnesses = [
@@ -126,12 +122,12 @@ export class Operation implements GestureWatch {
   }
 
   get saveEnded(): boolean {
-    return !!this.#scene.lastSave;
+    return !!this.scene.lastSave;
   }
 
   /** The running code is known to be the step's, after a save of its own has ended. */
   get followsSave(): boolean {
-    return this.saveEnded && this.owns() && this.#scene.isTraced;
+    return this.saveEnded && this.owns() && this.scene.isTraced;
   }
 
   find(): Element {
@@ -150,14 +146,14 @@ export class Operation implements GestureWatch {
   /** Makes a gesture, unless the call may no longer. `field` is one that it puts a value in. */
   act<Result>(gesture: () => Result, field?: Field): Result {
     this.start();
-    if (field) this.#filled.set(field.name, field);
-    return this.#scene.act(() => personAt(this.#scene.view).asAgent(gesture));
+    if (field) this.#typed.fields.set(field.name, field);
+    return this.scene.act(() => personAt(this.scene.view).asAgent(gesture));
   }
 
   write(field: Field, value: unknown): Promise<void> {
     const wait: Wait = async (look) => {
       const found = await soon(look);
-      return this.#scene.act(() => found);
+      return this.scene.act(() => found);
     };
     return this.act(() => writeField(field, value, wait), field);
   }
@@ -188,7 +184,7 @@ export class Operation implements GestureWatch {
   /** Has the person agree to what would be sent now, unless they have. */
   askAgain(proposal: Proposal): Promise<void> {
     // The prompt's own timers are no work of the page's.
-    this.#scene.disown();
+    this.scene.disown();
     return this.#options.context.askAgain(proposal);
   }
 
@@ -202,7 +198,7 @@ export class Operation implements GestureWatch {
   }
 
   onStop(cleanUp: () => void): void {
-    this.#scene.onStop(cleanUp);
+    this.scene.onStop(cleanUp);
   }
 
   onLook(listener: () => void): void {
@@ -214,30 +210,17 @@ export class Operation implements GestureWatch {
 
   /** Hears events on their way to the operated element's tree. */
   onEvent(types: string, listener: (event: Event) => void): void {
-    const { view, element } = this.#scene;
+    const { view, element } = this.scene;
     const tree = own(element, 'getRootNode').call(element);
     // Submit events stay inside their shadow root.
-    this.#scene.onEvent(tree === view.document ? view : tree, types, listener);
-  }
-
-  /** Stops each of the step's uses of a wrapped function for which `test` holds. */
-  veto(test: (use: Use) => boolean): void {
-    this.#scene.vetoes.push((use) => SENDERS.includes(use.name) && this.isActing && test(use));
-  }
-
-  /** Stops each of the step's saves for whose body `test` holds. */
-  vetoSaves(test: (body: unknown) => boolean): void {
-    this.veto((use) => {
-      const save = saveIn(this.#scene, use);
-      return !!save && test(save.body);
-    });
+    this.scene.onEvent(tree === view.document ? view : tree, types, listener);
   }
 
   /** Runs what puts the page back. Once there is a verdict, no call answers for what follows. */
   tidy<Result>(gesture: () => Result): Result {
-    const { view } = this.#scene;
-    if (this.#isGivingUp) this.#scene.act(() => {});
-    else this.#scene.disown();
+    const { view } = this.scene;
+    if (this.#isGivingUp) this.scene.act(() => {});
+    else this.scene.disown();
     const was = this.isTidying;
     this.isTidying = true;
     try {
@@ -256,7 +239,7 @@ export class Operation implements GestureWatch {
       this.isTidying = this.#isGivingUp = true;
       await loan?.end(this.saves().length ? 'unknown' : 'failed');
       // A form that submits itself after a debounce would send the old values.
-      if (this.#filled.size)
+      if (this.#typed.fields.size)
         await this.awaitWork(this.page.root, () => !this.#timers.busy()).catch(() => {});
       throw error;
     }
@@ -273,34 +256,23 @@ export class Operation implements GestureWatch {
   }
 
   owns(): boolean {
-    return this.#scene.owns();
+    return this.scene.owns();
   }
 
-  roleOf({ list, id, before, after }: RowChange): 'own' | 'typed' | 'other' {
-    const { row: target, terms } = this.#options;
-    const bringsRows = !before && (terms.read || terms.expect === 'added');
-    if (target?.list.name === list && target.id !== id && !bringsRows) return 'other';
-    if (!before || !after || !this.#filled.size) return 'own';
-    const row = [...this.page.lists.values()].find((one) => one.name === list && one.rows.has(id));
-    const cells = row?.rows.get(id)![0]!.cells ?? [];
-    const typed = (key: string): boolean =>
-      cells.some(({ name, element }) => name === key && this.#wasFilled(element));
-    return changedKeys(before, after).every(typed) ? 'typed' : 'own';
+  roleOf(row: RowChange): 'own' | 'typed' | 'other' {
+    return this.#typed.roleOf(row);
   }
 
   isTyped(stateKey: string): boolean {
-    return this.page.states.get(stateKey)?.some((element) => this.#wasFilled(element)) ?? false;
+    return this.#typed.isState(stateKey);
   }
 
   isBlank(name: string): boolean {
-    const notes = [...this.page.notes, ...[...this.page.rowNotes.values()].flat()];
-    return notes
-      .filter((note) => fieldOf(note) === name)
-      .every((note) => isBlank(driverOf(note, true)?.read(note as Control)));
+    return isFlaggedBlank(this.page, name);
   }
 
   detach(): void {
-    this.#scene.presumes = false;
+    this.scene.presumes = false;
   }
 
   async settle(verdict: Verdict): Promise<void> {
@@ -314,22 +286,6 @@ export class Operation implements GestureWatch {
   }
 
   stop(): void {
-    this.#scene.stop();
-  }
-
-  #wasFilled(element: Element): boolean {
-    return [...this.#filled.values()].some(
-      (field) => field.controls.includes(element as Control) && !this.#standsAlone(field),
-    );
-  }
-
-  /**
-   * A toggle or a choice that no form has yet to send is itself the app's state, and an app with
-   * no server may have nothing else to show.
-   */
-  #standsAlone({ driver, controls }: Field): boolean {
-    return (
-      !driver.typed && !controls[0]!.form && !formOf(this.#scene.element) && !this.#timers.leftOne
-    );
+    this.scene.stop();
   }
 }

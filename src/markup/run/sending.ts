@@ -6,6 +6,7 @@ import { holds, readField, type Field } from '../drivers/fields.js';
 import type { Operation } from './operation.js';
 import { sendsOldValue } from './sent-values.js';
 import { guardSubmissions, type Submission } from './submissions.js';
+import { vetoSaves } from './vetoes.js';
 
 /** A value that must be the one sent. `old` is what a call replaced with it. */
 export interface Expected {
@@ -55,7 +56,7 @@ export class Sending {
       const isOurs = this.#isGuarding && operation.owns() && filled.isForm(target as Element);
       if (isOurs) this.#altered ??= this.#findAltered()?.field.name;
     });
-    operation.vetoSaves((body) => {
+    vetoSaves(operation, (body) => {
       if (!this.#isGuarding) return false;
       const isOld = ({ field, old, value }: Expected): boolean =>
         old !== undefined && sendsOldValue(body, field.name, old, value);

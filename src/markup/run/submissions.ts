@@ -4,6 +4,7 @@ import type { Control } from '../drivers/driver.js';
 import { click } from '../drivers/gestures.js';
 import { formAround } from '../schema/form.js';
 import type { Operation } from './operation.js';
+import { veto } from './vetoes.js';
 
 /** One attempt to submit a form. */
 export interface Submission {
@@ -50,9 +51,9 @@ export function guardSubmissions(
   }
 
   operation.onEvent('click submit', hear);
-  operation.veto(({ name, self }) => {
+  veto(operation, ['HTMLFormElement.submit'], ({ self }) => {
     const form = self as HTMLFormElement;
-    if (name !== 'HTMLFormElement.submit' || !isGuarded(form)) return false;
+    if (!isGuarded(form)) return false;
     const repeat = (): void => own(form, 'submit').call(form);
     return !admits({ form, by: 'method', submitter: undefined, repeat });
   });

@@ -64,7 +64,7 @@ describe('an approval for a handler', () => {
   function openList() {
     const page = openApp(invoices((id) => `<input type="checkbox" id="${id}" aria-label="Tick">`));
     const ticked = () => [...page.surface.querySelectorAll(':checked')].map(({ id }) => id).join();
-    const run = async () => void (await page.post(ticked()));
+    const run = () => page.post(ticked()).then(() => {});
     page.surface.register({ id: 'void', description: 'Void', effect: 'destructive', run });
     page.$('#i1').checked = true;
     return page;

@@ -242,12 +242,12 @@ function expectNoMarker(sent) {
 
 describe('a page with a marker in each undeclared, hidden and restricted place', () => {
   const [confirm, logError] = [window.confirm.bind(window), console.error];
-  before(() => {
+  beforeEach(() => {
     window.confirm = () => false;
     // The test runner logs the errors that the page throws on purpose.
     console.error = () => {};
   });
-  after(() => {
+  afterEach(() => {
     window.confirm = confirm;
     console.error = logError;
   });
