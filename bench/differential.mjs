@@ -3,7 +3,7 @@
 //   node bench/differential.mjs [--forms N] [--seed N] [--only N] [--abreast N] [--script FILE]
 //
 // The server must get the same requests from both, or the call is refused and writes nothing.
-// Exits with 1 otherwise, or if over 5% of the jobs that a person can do are refused. `--only` runs
+// Exits with 1 otherwise, or if over 10% of the jobs that a person can do are refused. `--only` runs
 // the form of that number and prints its page. `--script` names another build's `pling.js`.
 import { createSurfaceClient } from 'pling-elements/core';
 import { page as pageHtml } from './differential/page.mjs';

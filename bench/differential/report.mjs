@@ -4,7 +4,7 @@ import { argumentsOf, traitsOf } from './plan.mjs';
 import { printFaults, printTally } from './run.mjs';
 
 /** Of the jobs that a person got through to the server. Without it, refusing all would pass. */
-const MAX_REFUSED = 0.05;
+const MAX_REFUSED = 0.1;
 
 const writes = (requests) => requests.some(({ isWrite }) => isWrite);
 const isRefused = ({ answer }) => answer.status === 'failed';

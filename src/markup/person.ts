@@ -7,10 +7,12 @@ const PAUSE_MS = { least: 1000, most: 5000 };
 const GAPS = 8;
 /** Assumed until a second key shows the person's pace. */
 const FIRST_GAP_MS = 800;
+const SAME_KEY_MS = 5;
 /** Past this many edited controls, the oldest is forgotten. */
 const MAX_EDITS = 2000;
 
-const EVENTS = 'beforeinput input change focusout compositionstart compositionend'.split(' ');
+const EVENTS =
+  'keypress beforeinput input change focusin focusout compositionstart compositionend'.split(' ');
 const OUR_TOOLS = /^pling-(approval|console|connection|devtools)$/;
 
 /** What the person last left in a control. */
@@ -20,7 +22,9 @@ export interface Edit {
   readonly before?: string;
   /** They have left the control or pressed Enter since, which is how a lone one is sent. */
   committed?: boolean;
-  /** They have submitted its form since. */
+  /** Its form, which may outlast it. */
+  readonly form?: HTMLFormElement | null;
+  /** They have submitted its form since, with no sign that this failed. */
   submitted?: boolean;
 }
 
@@ -37,6 +41,8 @@ export function contentOf(element: Element): string {
 /** What the person at the page is doing, and has entered. */
 export class Person {
   readonly edits = new Map<Element, Edit>();
+  /** Told of each submit of theirs, and may take back that it sent these edits. */
+  readonly onSubmit = new Set<(form: Element, edits: Edit[]) => void>();
   #agentGestures = 0;
   #keys: number[] = [];
   #composing: Element | undefined;
@@ -79,16 +85,20 @@ export class Person {
 
   noteKey(): void {
     const now = Date.now();
-    const isNewRun = now - (this.#keys.at(-1) ?? 0) > PAUSE_MS.most;
+    const gap = now - (this.#keys.at(-1) ?? 0);
+    // One key sends several events.
+    if (gap < SAME_KEY_MS && this.#keys.length === 1) return;
+    const isNewRun = gap > PAUSE_MS.most;
     this.#keys = [...(isNewRun ? [] : this.#keys.slice(-GAPS)), now];
   }
 
   noteEdit(control: Element, before = this.edits.get(control)?.before): void {
     this.edits.delete(control);
-    for (const [old] of this.edits) {
-      if (!old.isConnected || this.edits.size >= MAX_EDITS) this.edits.delete(old);
+    for (const [old, { form }] of this.edits) {
+      if (!(form ?? old).isConnected || this.edits.size >= MAX_EDITS) this.edits.delete(old);
     }
-    this.edits.set(control, { value: contentOf(control), before });
+    const { form } = control as HTMLInputElement;
+    this.edits.set(control, { value: contentOf(control), before, form });
   }
 
   /** A control that does not hold their last edit any more starts a new one. */
@@ -98,16 +108,19 @@ export class Person {
   }
 
   #hear(event: Event): void {
-    const { type, currentTarget } = event;
+    const { type, currentTarget, key, inputType } = event as KeyboardEvent & InputEvent;
     const control = event.composedPath()[0] as Element;
     // Chromium ends some compositions with an event that is not marked as trusted.
     if (type === 'compositionend') this.#composing = undefined;
     if (!this.did(event)) return;
     if (type === 'compositionstart') this.#composing = control;
     if (type === 'focusout') this.#composing = undefined;
-    if (type === 'beforeinput') {
-      // Rich editors take this event and send no other, so the key is noted here.
-      this.noteKey();
+    // Masks and rich editors take one of these events, and send no later one.
+    const isKey = type === 'beforeinput' || (type === 'keypress' && control.matches(':read-write'));
+    if (isKey) this.noteKey();
+    // Enter in an input sends its edit, and begins none.
+    const isEnter = control.localName === 'input' && /Enter|LineBreak/.test(`${key}${inputType}`);
+    if ((isKey && !isEnter) || (type === 'focusin' && control.localName === 'select')) {
       this.#begin(control, contentOf(control));
     }
     if (type === 'input') {
@@ -127,9 +140,12 @@ export class Person {
     if (!this.did(event)) return;
     const path = event.composedPath() as HTMLButtonElement[];
     const form = event.type === 'submit' ? path[0] : path.find((at) => at.type === 'submit')?.form;
-    for (const [control, edit] of form ? this.edits : []) {
-      edit.submitted ||= ((control as HTMLInputElement).form ?? control.closest('form')) === form;
-    }
+    const edits = [...this.edits].flatMap(([control, edit]) =>
+      form && (edit.form ?? control.closest('form')) === form ? edit : [],
+    );
+    if (!edits.length) return;
+    for (const edit of edits) edit.submitted = true;
+    for (const listener of this.onSubmit) listener(form!, edits);
   }
 }
 

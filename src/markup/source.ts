@@ -12,6 +12,7 @@ import { PageIndex } from './declarations/page-index.js';
 import { toRecord, type List } from './declarations/records.js';
 import type { RequestPattern } from './declarations/request-patterns.js';
 import { ticksOf } from './declarations/ticks.js';
+import { followPersonsSaves } from './run/persons-saves.js';
 import { nameOf } from './text.js';
 import { watchPage } from './declarations/watch.js';
 
@@ -50,6 +51,8 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
     for (const { id } of families) rebind(id);
     for (const listener of listeners) listener();
   });
+
+  const stopFollowing = followPersonsSaves(page);
 
   function rebind(id: string): void {
     const family = page.families.get(id);
@@ -124,6 +127,7 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
       ];
     },
     dispose() {
+      stopFollowing();
       listeners.clear();
       bindings.clear();
       page.dispose();

@@ -112,7 +112,7 @@ export function alike(a: unknown, b: unknown): boolean {
   const [one, other] = [a, b].map((value) =>
     (typeof value === 'string' ? value : JSON.stringify(value ?? []))
       .toLowerCase()
-      .replace(/[\s()"[\]]|(?<=\w)-|\.0+$/g, '')
+      .replace(/[\s()"[\]]|(?<=\w)-|(?<=\d),(?=\d{3}\b)|\.0+$/g, '')
       .replace(/(\.\d*[1-9])0+$/, '$1'),
   );
   return one === other;

@@ -1,6 +1,6 @@
 import { matches, own, viewOf, type View } from '../dom.js';
 
-type Property = 'display' | 'visibility';
+export type Property = 'display' | 'visibility' | 'pointer-events';
 
 /** A style rule that may show or hide something. */
 interface Rule {
@@ -27,7 +27,9 @@ function flatten(rules: CSSRuleList, outer: Omit<Rule, 'style'>): Rule[] {
       layered: outer.layered || rule.constructor.name === 'CSSLayerBlockRule',
     };
     const self =
-      inner.selector && (style?.display || style?.visibility) ? [{ ...inner, style }] : [];
+      inner.selector && (style?.display || style?.visibility || style?.pointerEvents)
+        ? [{ ...inner, style }]
+        : [];
     return [
       ...self,
       ...(styleSheet ? rulesOf(styleSheet) : cssRules ? flatten(cssRules, inner) : []),
@@ -73,13 +75,17 @@ export function showsOnHover(element: Element, property: Property): boolean {
   const tree = own(element, 'getRootNode').call(element) as Document;
   const rules = [...(own(tree, 'styleSheets') ?? []), ...(own(tree, 'adoptedStyleSheets') ?? [])]
     .flatMap(rulesOf)
-    .filter(({ style }) => style[property]);
+    .filter(({ style }) => style.getPropertyValue(property));
   const hovered = (selector: string): string => selector.replace(POINTED_AT, ALWAYS);
   const dependsOnHover = (rule: Rule): boolean =>
     rule.selector.search(POINTED_AT) >= 0 &&
     applies(element, rule.selector, rule, view) !==
       applies(element, hovered(rule.selector), rule, view);
-  if (own(element as HTMLElement, 'style')?.[property] || !rules.some(dependsOnHover)) return false;
+  if (
+    own(element as HTMLElement, 'style')?.getPropertyValue(property) ||
+    !rules.some(dependsOnHover)
+  )
+    return false;
   // The browser's own sheet hides these, and the page's hover rule is not meant to open them.
   if (matches(element, '[popover]')) return false;
 
@@ -89,7 +95,7 @@ export function showsOnHover(element: Element, property: Property): boolean {
       if (!applies(element, selector, rule, view)) continue;
       const important = rule.style.getPropertyPriority(property) ? 2e7 : 0;
       const rank = important + (rule.layered ? 0 : 1e7) + specificity(selector);
-      if (rank >= winner.rank) winner = { rank, value: rule.style[property] };
+      if (rank >= winner.rank) winner = { rank, value: rule.style.getPropertyValue(property) };
     }
   }
   return !/none|hidden|collapse/.test(winner.value);

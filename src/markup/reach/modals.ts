@@ -1,4 +1,14 @@
-import { closest, focusedIn, isShown, isWithin, matches, own, parentOf, viewOf } from '../dom.js';
+import {
+  closest,
+  focusedIn,
+  isShown,
+  isWithin,
+  matches,
+  own,
+  parentOf,
+  someChild,
+  viewOf,
+} from '../dom.js';
 import { isInValue } from '../text.js';
 
 const DIALOG = 'dialog[open],[aria-modal=true i],[role=dialog i],[role=alertdialog i]';
@@ -7,11 +17,17 @@ const LAYER = `${DIALOG},[role=menu i],[role=listbox i]`;
 /** Gives a document's dialogs that are in view, oldest first. */
 const trackers = new WeakMap<Document, () => Element[]>();
 
-/** An off-canvas panel may keep its role while it is slid away. */
+/** A closed dialog may keep its role while it is slid away, faded out or emptied. */
 function isInView(dialog: Element): boolean {
   if (!isShown(dialog) || closest(dialog, (at) => matches(at, '[aria-hidden=true]'))) return false;
   // Users' HTML can claim to be modal, but cannot make itself so.
   if (isInValue(dialog) && !matches(dialog, 'dialog:modal')) return false;
+  const { opacity, pointerEvents } = viewOf(dialog).getComputedStyle(dialog);
+  const isEmptied =
+    !own(dialog as HTMLElement, 'innerText')?.trim() &&
+    !!own(dialog, 'firstElementChild') &&
+    !someChild(dialog, isShown);
+  if ((opacity === '0' && pointerEvents === 'none') || isEmptied) return false;
   const { left, right, top, bottom, width } = own(dialog, 'getBoundingClientRect').call(dialog);
   const { innerWidth, innerHeight } = viewOf(dialog);
   return !width || (right > 0 && bottom > 0 && left < innerWidth && top < innerHeight);
@@ -52,6 +68,22 @@ function track(document: Document): () => Element[] {
 
 const isOurPrompt = (dialog: Element): boolean => matches(dialog, 'dialog.panel[part=dialog]');
 
+/** One fixed element, which is not around this one, covers opposite corners of the window. */
+function isUnderBackdrop(element: Element): boolean {
+  const view = viewOf(element);
+  const { clientWidth, clientHeight } = view.document.documentElement;
+  const [first, last] = [
+    [2, 2],
+    [clientWidth - 2, Math.min(clientHeight, view.innerHeight) - 2],
+  ].map(([x, y]) => view.document.elementFromPoint?.(x!, y!));
+  return (
+    !!first &&
+    first === last &&
+    view.getComputedStyle(first).position === 'fixed' &&
+    !isWithin(element, first)
+  );
+}
+
 /** Whether a modal dialog or menu of the page's keeps the person from this element. */
 export function isBehindModal(element: Element): boolean {
   const document = own(element, 'ownerDocument');
@@ -69,7 +101,7 @@ export function isBehindModal(element: Element): boolean {
   if (isMuted && (dialogs.length || focus)) return true;
   const blocksPointer = document.body?.style.pointerEvents === 'none';
   const modal = dialogs.findLast(
-    (dialog) => blocksPointer || matches(dialog, '[aria-modal=true i]'),
+    (dialog) => blocksPointer || matches(dialog, '[aria-modal=true i]') || isUnderBackdrop(element),
   );
   if (!modal || isIn(modal)) return false;
   // A menu or a dialog that was opened from the modal is drawn in a portal after it.

@@ -1,7 +1,7 @@
 import { closest, isHidden, isShown, matches, own, parentOf, viewOf } from '../dom.js';
 import type { Control } from '../drivers/driver.js';
 import { driverOf } from '../drivers/drivers.js';
-import { showsOnHover } from './hover.js';
+import { showsOnHover, type Property } from './hover.js';
 import { isBehindModal } from './modals.js';
 
 // Frameworks write `disabled="false"` on elements that they do not know.
@@ -29,10 +29,27 @@ function isStyledAway(element: Element, limit?: Element): boolean {
   const off = closest(element, (at) => at === limit || isOff(at));
   if (off && off !== limit) return true;
   const isInvisible = (at: Element): boolean => styleOf(at).visibility !== 'visible';
-  if (!isInvisible(element) || (limit && isInvisible(limit))) return false;
-  // Visibility is inherited, so the rule that shows it on hover may be an ancestor's.
-  const source = closest(element, (at) => !isInvisible(at) || showsOnHover(at, 'visibility'));
-  return !source || !isInvisible(source);
+  return !(limit && isInvisible(limit)) && isInheritedOff(element, 'visibility', isInvisible);
+}
+
+/** The rule that turns an inherited property on again, on hover, may be an ancestor's. */
+function isInheritedOff(
+  element: Element,
+  property: Property,
+  isOff: (at: Element) => boolean,
+): boolean {
+  const source = closest(element, (at) => !isOff(at) || showsOnHover(at, property));
+  return isOff(element) && !(source && isOff(source));
+}
+
+/** Pages disable links, and close faded dialogs, this way. Widgets do it to the inputs behind them. */
+function takesNoClick(element: Element): boolean {
+  const isOff = (at: Element): boolean => viewOf(at).getComputedStyle(at).pointerEvents === 'none';
+  return (
+    !matches(element, 'form') &&
+    !driverOf(element) &&
+    isInheritedOff(element, 'pointer-events', isOff)
+  );
 }
 
 function ownObstacle(element: Element, limit?: Element): Obstacle | undefined {
@@ -55,7 +72,9 @@ export function obstacle(element: Element, limit?: Element): Obstacle | undefine
   const standIn = isUnseen(found) && driverOf(element)?.standIn?.(element as Control);
   if (standIn)
     found = ownObstacle(standIn, limit) ?? (isDisabled(element) ? 'disabled' : undefined);
-  return found ?? (!limit && isBehindModal(element) ? 'behind a modal dialog' : undefined);
+  if (found || limit) return found;
+  if (isBehindModal(element)) return 'behind a modal dialog';
+  return takesNoClick(element) ? 'disabled' : undefined;
 }
 
 export const isUnseen = (found: Obstacle | undefined): boolean => !!found?.startsWith('hidden');

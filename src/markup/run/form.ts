@@ -81,6 +81,10 @@ export class FormRun {
         }
         await this.#submit();
       }
+      if (this.#sending.wentNowhere && !operation.saves().length) {
+        operation.report(outOfReach('it has no submit button, and nothing handles its submit'));
+        throw coreError('ACTION_UNAVAILABLE', 'The form has no way to be submitted.');
+      }
       operation.inspect = () => [this.#sending.heard() ?? this.#inspect() ?? []].flat();
     }, this.#loan);
   }
@@ -154,7 +158,7 @@ export class FormRun {
       await operation.write(field, value);
       await operation.awaitWork(field.controls[0]!, () => this.#sending.hasBegun);
       if (this.#sending.hasBegun) return;
-      this.#loan.check();
+      this.#loan.entered();
     }
   }
 

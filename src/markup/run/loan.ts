@@ -6,7 +6,7 @@ import type { Control } from '../drivers/driver.js';
 import { holds, readField, writeField, type Field } from '../drivers/fields.js';
 import { soon, type } from '../drivers/gestures.js';
 import { oweChange } from '../owed-change.js';
-import { contentOf, personAt } from '../person.js';
+import { personAt } from '../person.js';
 import { editOf } from './edits.js';
 import { lock, type Lock } from './lock.js';
 import type { Operation } from './operation.js';
@@ -93,6 +93,12 @@ export class Loan {
 
   get hasMoved(): boolean {
     return this.#subject.hasMoved;
+  }
+
+  /** Says that the page has taken a value. Throws if the form is no longer the call's. */
+  entered(): void {
+    this.#subject.acceptPicks();
+    this.check();
   }
 
   check(): void {
@@ -197,14 +203,16 @@ export class Loan {
       control.focus();
       return void control.ownerDocument.execCommand('insertText', false, text);
     }
-    const now = contentOf(control);
-    const at = control.selectionEnd ?? now.length;
-    // A composition cannot be held back, so it may be there already.
-    if (!this.#lock.composed.has(control) || !now.includes(text)) {
-      this.#operation.tidy(() => type(control, now.slice(0, at) + text + now.slice(at)));
-      if (control.selectionEnd !== null)
-        control.setSelectionRange(at + text.length, at + text.length);
-    }
+    // A composition cannot be held back, so part of the text may be there already.
+    const composed = this.#lock.composed.get(control);
+    const now = composed?.with === control.value ? composed.without : control.value;
+    const aim = this.#lock.aims.get(control);
+    const end = Math.min(control.selectionEnd ?? Infinity, now.length);
+    // What they had selected is replaced, if the control still holds the text that they saw.
+    const [at, to] = aim?.text === now ? [aim.start, aim.end] : [end, end];
+    this.#operation.tidy(() => type(control, now.slice(0, at) + text + now.slice(to)));
+    if (control.selectionEnd !== null)
+      control.setSelectionRange(at + text.length, at + text.length);
     oweChange(control);
     person.noteKey();
     person.noteEdit(control, '');

@@ -8,8 +8,9 @@ const INPUTS =
   'pointerdown mousedown click keydown keypress keyup beforeinput input change paste drop';
 const FIELDS = `${CONTROLS},label,[contenteditable],[aria-checked],[role=combobox],[role=slider]`;
 const IN_USE = {
-  outline: '2px dashed #6b7cff',
-  outlineOffset: '3px',
+  outline: '2px solid #6b7cff99',
+  outlineOffset: '6px',
+  borderRadius: '4px',
   opacity: 0.7,
   cursor: 'progress',
 };
@@ -18,11 +19,19 @@ const SHOW_AFTER_MS = 100;
 /** Characters that are held for one control. */
 const MAX_HELD = 100_000;
 
+/** A control's text without the words that were composed in it, and with them. */
+interface Composed {
+  readonly without: string;
+  with: string;
+}
+
 export interface Lock {
   /** What the person has typed into each control meanwhile. */
   readonly held: Map<Control, string>;
   /** The controls in which an input method has composed, which no page can hold back. */
-  readonly composed: Set<Control>;
+  readonly composed: Map<Control, Composed>;
+  /** Where the first of those keys was aimed. */
+  readonly aims: Map<Control, { text: string; start: number; end: number }>;
   readonly isComposing: boolean;
   release(): void;
 }
@@ -32,7 +41,8 @@ export function lock(element: Element, hasMoved: () => boolean): Lock {
   const view = viewOf(element);
   const person = personAt(view);
   const held = new Map<Control, string>();
-  const composed = new Set<Control>();
+  const aims: Lock['aims'] = new Map();
+  const composed = new Map<Control, Composed>();
   let composition: { readonly control: Control; readonly before: string } | undefined;
   let mark: Animation | undefined;
   // An animation needs no stylesheet, and leaves the page's own attributes alone.
@@ -41,6 +51,9 @@ export function lock(element: Element, hasMoved: () => boolean): Lock {
   const timer = unheard(() => setTimeout(show, SHOW_AFTER_MS));
 
   function hold(control: Control, { inputType, data, dataTransfer }: InputEvent): void {
+    const { value, selectionStart: start, selectionEnd: end } = control;
+    if (!held.has(control) && start !== null && end !== null)
+      aims.set(control, { text: value, start, end });
     let text = composition?.before ?? held.get(control) ?? '';
     if (inputType === 'deleteContentBackward') text = text.replace(/.$/su, '');
     else if (/LineBreak|Paragraph/.test(inputType)) text += '\n';
@@ -58,9 +71,13 @@ export function lock(element: Element, hasMoved: () => boolean): Lock {
     // Other buttons stay the person's, such as an Undo or the app's own dialog.
     if (!path.some((at) => matches(at, FIELDS) || isSubmitButton(at))) return;
     if (hasMoved()) return release();
+    const { value } = control;
+    if (type === 'compositionstart' && composed.get(control)?.with !== value) {
+      composed.set(control, { without: value, with: value });
+    }
+    if (type === 'input' && composed.has(control)) composed.get(control)!.with = value;
     // When the page empties a control in mid-word, the word starts again with no end before it.
     if (type === 'compositionstart' && composition?.control !== control) {
-      composed.add(control);
       composition = { control, before: held.get(control) ?? '' };
     }
     if (type.startsWith('composition') || key === 'Tab' || key === 'Escape') return;
@@ -83,6 +100,7 @@ export function lock(element: Element, hasMoved: () => boolean): Lock {
   }
   return {
     held,
+    aims,
     composed,
     get isComposing() {
       return (

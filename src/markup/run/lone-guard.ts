@@ -24,10 +24,11 @@ function isAllOf(form: HTMLFormElement, control: Control): boolean {
 }
 
 /** Submitting it would run another action that writes, or send what the person has not. */
-function isAnothers(form: HTMLFormElement, control: Control): boolean {
+function isAnothers(form: HTMLFormElement, control: Control, reads: boolean): boolean {
   const writes =
     declared(form, 'action') !== undefined && !matches(form, '[data-pling-effect=read i]');
-  return writes || unsentIn(form).some((edited) => !isWithin(edited, control));
+  // For a write, the person has been asked about their edits.
+  return writes || (reads && unsentIn(form).some((edited) => !isWithin(edited, control)));
 }
 
 /**
@@ -47,7 +48,7 @@ export function guardLoneControl(operation: Operation, lone: Control): (control:
     (form) => !operation.isSettled && (!!pressed || form === formAround(lone)),
     ({ form }) => {
       if (operation.isTidying) return false;
-      const isOther = pressed ? !isAllOf(form, pressed) : isAnothers(form, lone);
+      const isOther = pressed ? !isAllOf(form, pressed) : isAnothers(form, lone, operation.reads);
       if (isOther) withhold();
       wasSubmitted ||= !isOther;
       return !isOther;

@@ -4,7 +4,7 @@ import { strictest, type Policy } from '../declarations/family.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import { toRecord, type Row } from '../declarations/records.js';
 import { ticksOf } from '../declarations/ticks.js';
-import { declared, matches, viewOf } from '../dom.js';
+import { isWithin, matches, viewOf } from '../dom.js';
 import { alike, isButton } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { driverOf } from '../drivers/drivers.js';
@@ -23,6 +23,9 @@ import { labelOf, placeOf, rowsOpened, valuesOf } from './proposal.js';
 const LEAVES_PAGE =
   'a[href]:not([href^="#"]:not([href^="#/"]),[href^=javascript i],[download],[target=_blank i])';
 
+const SEARCH =
+  '[data-pling-effect=read i],[role=search i],search *,[method=get i],:has([type=search i]):not([method],[data-pling-action])';
+
 /** What one call would do to the page. */
 export interface Plan {
   readonly proposal: Proposal;
@@ -32,23 +35,29 @@ export interface Plan {
   run(operation: Operation): Promise<void>;
 }
 
-/** The form that an action uses: the one that it fills, or that its button submits or resets. */
+/** The form that an action uses: the one that it fills, or one around it that it may send. */
 export function formUsedBy(element: Element, page: PageIndex): Form | undefined {
   if (formOf(element)) return readForm(element, page);
-  const form =
-    isButton(element) && matches(element, ':not([type=button i])') && formAround(element);
-  return form ? readForm(form, page) : undefined;
+  const form = formAround(element);
+  const submits = isButton(element) && matches(element, ':not([type=button i])');
+  // A read, or a row's action in a form around the whole list, is about something else.
+  const isApart = (): boolean =>
+    matches(element, '[data-pling-effect=read i]') ||
+    page.scopeOf(element)?.row !== page.scopeOf(form)?.row;
+  return form && (submits || !isApart()) ? readForm(form, page) : undefined;
 }
 
 /** The person's unsent edits that an action would send, replace or leave behind. */
 function draftsAtStake(element: Element, form: Form | undefined): Element[] {
-  if (form) return unsentIn(form.element);
-  if (!matches(element, LEAVES_PAGE)) return [];
-  const forms = new Set([...personAt(viewOf(element)).edits.keys()].map(formAround));
-  const saves = (one: Element): boolean =>
-    declared(one, 'effect') !== 'read' &&
-    matches(one, '[method=post i],[data-pling-action],:has([data-pling-action]:is(div,span))');
-  return [...forms].flatMap((one) => (one && saves(one) ? unsentIn(one) : []));
+  const leaves =
+    matches(element, LEAVES_PAGE) || (form && matches(form.element, '[method=post i]'));
+  const edited = leaves ? [...personAt(viewOf(element)).edits.keys()] : [];
+  const others = edited
+    .flatMap((control) => formAround(control) ?? [])
+    .filter((one) => !matches(one, SEARCH));
+  const drafts = [...new Set([...(form ? [form.element] : []), ...others])].flatMap(unsentIn);
+  // A lone control's own text is put back, and never sent.
+  return drafts.filter((control) => !driverOf(element) || !isWithin(control, element));
 }
 
 /** A click that saves nothing and leaves its row as it was has most likely opened that row. */
@@ -89,7 +98,9 @@ export function plan(
     const { effect, confirm } = strictest(policy, button ? [button] : []);
     // Nobody will be shown the rest, so it need not be read.
     if (confirm === 'never' && !edits) return { effect, confirm, args: values };
-    const { shown, hidden } = now ? valuesOf(now, values, page) : { shown: {}, hidden: {} };
+    const { shown, hidden } = now
+      ? valuesOf(now, values, page, element)
+      : { shown: {}, hidden: {} };
     const set = Object.keys(values).flatMap(
       (name) => (now?.fields ?? fields).get(name)?.controls ?? [],
     );

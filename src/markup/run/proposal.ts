@@ -27,6 +27,7 @@ export function valuesOf(
   form: Form,
   given: JsonObject,
   page: PageIndex,
+  operated: Element,
 ): { shown: JsonObject; hidden: JsonObject } {
   const fields = [...form.fields.values()];
   const shown = new Map(fields.map((field) => [field.name, readField(field)]));
@@ -37,7 +38,12 @@ export function valuesOf(
   );
   const editors = findAll(form.element, (at) => matches(at, '[contenteditable]'));
   for (const control of [...form.controls, ...ignored, ...editors] as Control[]) {
-    if (named.has(control) || (form.dormant.has(control.name) && control.name in given)) continue;
+    if (
+      control === operated ||
+      named.has(control) ||
+      (form.dormant.has(control.name) && control.name in given)
+    )
+      continue;
     const driver = driverOf(control, true);
     const isSecret = isPrivate(control) || ignored.includes(control);
     const value = driver?.group

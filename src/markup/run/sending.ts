@@ -37,6 +37,8 @@ export class Sending {
   isOut = false;
   /** An attempt that came too early, or that the person has yet to agree to. */
   held: Submission | undefined;
+  /** No script took the submission, and the form names no place to send it. */
+  wentNowhere = false;
   readonly #operation: Operation;
   readonly #filled: Filled;
   #expected: Expected[] = [];
@@ -56,7 +58,11 @@ export class Sending {
       const isOurs = this.#isGuarding && operation.owns() && filled.isForm(target as Element);
       if (isOurs) this.#altered ??= this.#findAltered()?.field.name;
     });
+    let withheld = false;
     vetoSaves(operation, (body) => {
+      // A page that saves as it is filled must not send what the person has yet to see.
+      // From then on it has saved nothing, so nor must the undoing.
+      if (!this.hasBegun) return operation.owns() && (withheld ||= !filled.isAgreed());
       if (!this.#isGuarding) return false;
       const isOld = ({ field, old, value }: Expected): boolean =>
         old !== undefined && sendsOldValue(body, field.name, old, value);
@@ -133,6 +139,12 @@ export class Sending {
     const last: Node | Window = tree.nodeType === 9 ? viewOf(form) : tree;
     const check = (event: Event): void => {
       const isLast = event.currentTarget === last || event.cancelBubble;
+      // The browser would only load the page again, with the values in its address.
+      const isAimless = !submission.submitter && !matches(form, '[action],[method]');
+      if (isLast && isAimless && !event.defaultPrevented && !this.#operation.reads) {
+        event.preventDefault();
+        this.wentNowhere = true;
+      }
       const altered = isLast && !event.defaultPrevented && this.#isGuarding && this.#findAltered();
       if (!altered) return;
       event.preventDefault();

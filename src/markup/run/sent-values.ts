@@ -27,6 +27,10 @@ function entriesOf(body: unknown): Entry[] {
  * That is an app whose own state had not caught up with its form.
  */
 export function sendsOldValue(body: unknown, name: string, old: unknown, value: unknown): boolean {
+  if (typeof value === 'boolean') {
+    const sent = entriesOf(body).flatMap(([key, one]) => (key === name ? [one] : []));
+    return sent.includes(!value) && !sent.includes(value);
+  }
   const isScalar = (one: unknown): boolean => /string|number/.test(typeof one);
   if (!isScalar(value) || !isScalar(old ?? '') || alike(old, value)) return false;
   const entries = entriesOf(body).filter(([, sent]) => isScalar(sent));

@@ -9,6 +9,10 @@ import { editOf } from './edits.js';
 
 /** The names under which a form carries its record's id. */
 const ID = /^(.*[[.$:])?_?(id|pk|uuid)\]?$/i;
+/** These may name its record, or another that a field picks. Some only name the request. */
+const OTHER_ID =
+  /^(?!.*(request|session|form|trace|transaction|idempot))(.*(_id|_ID|-id|[a-z]I[dD]))\]?$/;
+const NAMES_ONE = /id$|open|select|current|edit/i;
 
 /** The element that a call is to use, and the controls that come with it. */
 export type Place = { readonly element: Element; readonly controls: readonly Element[] };
@@ -27,19 +31,22 @@ const statesOf = (page: PageIndex): [key: string, text: string][] =>
 /** What names the record that a place shows, where the page tells: a path, an id, a state. */
 export function identityOf(page: PageIndex, { element, controls }: Place): Map<string, string> {
   const { pathname, hash } = viewOf(element).location;
-  const ids = controls.filter(
-    (at) => matches(at, '[type=hidden i]') && ID.test(attribute(at, 'name')!),
-  );
+  const hidden = (name: RegExp): Element[] =>
+    controls.filter((at) => matches(at, '[type=hidden i]') && name.test(attribute(at, 'name')!));
   const row = page.scopeOf(element)?.row;
-  // A bare number is more often a count than an id.
-  const states = row
-    ? []
-    : statesOf(page).filter(([, text]) => isNaN(+text) && isRecordId(page, text));
+  const total = [...page.lists.values()].reduce((sum, { rows }) => sum + rows.size, 0);
+  // A small number is more often a count of rows than an id.
+  const names = ([key, text]: [string, string]): boolean =>
+    isRecordId(page, text) && (!(+text <= total) || NAMES_ONE.test(key));
   return new Map([
-    ['', JSON.stringify([pathname, hash.split('?')[0], row?.id, ids.map(contentOf)])],
-    ...states,
+    ['', JSON.stringify([pathname, hash.split('?')[0], row?.id, hidden(ID).map(contentOf)])],
+    ...hidden(OTHER_ID).map((at) => [` ${attribute(at, 'name')}`, contentOf(at)] as const),
+    ...(row ? [] : statesOf(page).filter(names)),
   ]);
 }
+
+/** A state's key has no space before it. */
+const isOtherId = (key: string): boolean => key.startsWith(' ');
 
 /**
  * Knows whether a form still shows the record that it did. No page says so outright, so it goes
@@ -67,8 +74,9 @@ export class Subject {
       const path = pathOf(event);
       const isInside = path[0] && isWithin(path[0], place.element);
       this.#identity ??= identityOf(page, place);
-      // Typing, and filling or submitting this very form, leave them where they are.
+      // Typing, a click on nothing, and filling or submitting this very form leave them where they are.
       if (event.type !== 'popstate' && (isInside ? !isOtherButton(path) : isTyping(event))) return;
+      if (event.type.match(/pointer|click/) && matches(path[0]!, 'html,body')) return;
       if (!this.hasMoved) onAct?.();
       this.#sight ??= this.#see(place);
       void nextTask().then(() => this.look(false));
@@ -79,6 +87,15 @@ export class Subject {
   pin(entered: readonly unknown[]): void {
     this.#entered = entered;
     this.#identity = identityOf(this.#page, this.#find()!);
+  }
+
+  /** A field has been filled, and the ids that this picked are no move. */
+  acceptPicks(): void {
+    const place = this.#find();
+    if (!place || ![...this.#identity!.keys()].some(isOtherId)) return;
+    for (const [key, id] of identityOf(this.#page, place)) {
+      if (isOtherId(key)) this.#identity!.set(key, id);
+    }
   }
 
   /** `owned` says that what has changed since the last look is the call's own work. */
@@ -101,9 +118,12 @@ export class Subject {
     const place = this.#identity && !this.#moved && this.#find();
     if (!place) return this.#moved;
     const now = identityOf(this.#page, place);
-    return [...this.#identity!].some(
-      ([key, was]) => now.get(key) !== was && !this.#entered.includes(now.get(key)),
-    );
+    return [...this.#identity!].some(([key, was]) => {
+      const is = now.get(key);
+      // A form that is reset forgets what was picked in it.
+      const isCleared = isOtherId(key) && !is;
+      return is !== was && !isCleared && !this.#entered.includes(is);
+    });
   }
 
   #see({ element, controls }: Place): Sight {
