@@ -1,8 +1,11 @@
-import { html, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import type { DataRecord } from '../../src/core/action.js';
 import type { ApprovalRequest } from '../../src/core/approval.js';
 import { visibleText } from '../shared/visible-text.js';
 import type { ApprovalWords } from './words.js';
+
+/** More ticked rows than this scroll by themselves, so that their count stays in view. */
+const FEW_ROWS = 3;
 
 export interface ApprovalView {
   readonly request: ApprovalRequest;
@@ -118,7 +121,12 @@ export function approvalView(view: ApprovalView): TemplateResult {
         selection?.total
           ? html`<div part="selection">
               <h3 id="ticked">${counted(words.selection, selection.total)}</h3>
-              <div class="box" role="group" aria-labelledby="ticked" tabindex="0">
+              <div
+                class="box"
+                role="group"
+                aria-labelledby="ticked"
+                tabindex=${selection.records.length > FEW_ROWS ? 0 : nothing}
+              >
                 ${selection.records.map(rowView)}
                 <small>${counted(words.more, selection.total - selection.records.length)}</small>
               </div>

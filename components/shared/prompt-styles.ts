@@ -77,7 +77,7 @@ export const promptStyles = css`
     border-top: 1px solid var(--border);
     text-align: center;
   }
-  [part='selection'] .box {
+  [part='selection'] [tabindex] {
     max-height: 10.5em;
     overflow: auto;
   }

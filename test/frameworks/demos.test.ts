@@ -121,6 +121,6 @@ describe.for(FRAMEWORKS)('%s', (framework) => {
     const clearing = invoke('todo.clear_completed');
     await page.getByRole('button', { name: 'Approve', exact: true }).click();
     expect((await clearing).result.result.changed.records.removed).toEqual(['t1']);
-    expect(complaints).toEqual([]);
+    expect(complaints).toEqual([expect.stringContaining('OUT_OF_REACH')]);
   });
 });

@@ -22,7 +22,7 @@ const MAX_HELD = 100_000;
 /** A control's text without the words that were composed in it, and with them. */
 interface Composed {
   readonly without: string;
-  with: string;
+  readonly with: string;
 }
 
 export interface Lock {
@@ -75,7 +75,13 @@ export function lock(element: Element, hasMoved: () => boolean): Lock {
     if (type === 'compositionstart' && composed.get(control)?.with !== value) {
       composed.set(control, { without: value, with: value });
     }
-    if (type === 'input' && composed.has(control)) composed.get(control)!.with = value;
+    const { without } = (type === 'input' && composed.get(control)) || {};
+    if (without !== undefined) {
+      // Firefox goes on with a word when the page empties its control.
+      const isKept = without.split('').every((character) => value.includes(character));
+      const word = (event as InputEvent).data ?? '';
+      composed.set(control, { without: isKept ? without : value.replace(word, ''), with: value });
+    }
     // When the page empties a control in mid-word, the word starts again with no end before it.
     if (type === 'compositionstart' && composition?.control !== control) {
       composition = { control, before: held.get(control) ?? '' };
