@@ -187,9 +187,14 @@ export class Loan {
         isUncommitted ? type(controls[0]!, value) : writeField(field, value, soon).catch(() => {}),
       );
       this.#subject.look(true);
-      if (writing) await writing.then(nextTask);
+      if (writing) await writing;
       for (const control of isDraft ? controls : []) person.noteEdit(nativeOf(control));
       if (isDraft && isUncommitted && !wasLeft) oweChange(nativeOf(controls[0]!));
+      if (!writing) continue;
+      await nextTask();
+      // The person may have moved on meanwhile.
+      this.#subject.look(false);
+      if (this.#subject.hasMoved && !this.#wasReset) return;
     }
   }
 

@@ -122,6 +122,23 @@ describe('a save that goes on to the next record', () => {
   });
 });
 
+describe('undoing a failed call', () => {
+  it('stops when the form moves to another record between two fields', async () => {
+    const page = openApp(
+      form(`<input type="hidden" name="id" value="1">${input('name', 'value="Ann"')}
+        ${input('city', 'value="Oslo"')}${input('code', `oninput="value = ''"`)}`),
+    );
+    const showNext = () => {
+      page.field('id').value = '2';
+      page.field('city').value = 'Bern';
+    };
+    page.field('name').onchange = ({ target }) =>
+      target.value === 'Ann' && queueMicrotask(showNext);
+    await page.refuses('VALUE_REJECTED', 'save', { name: 'Eve', code: 'x' });
+    expect(page.field('city').value).to.equal('Bern');
+  });
+});
+
 describe('a form that no submit button sends', () => {
   it('does not load its own page when nothing handles its submit', async () => {
     const page = openApp(form(NOTE, 'target="_self"', '<button type="button">Save</button>'));
