@@ -124,7 +124,13 @@ export class Loan {
       if (isSame || this.#wasReset) await this.#restore(undo && isSame ? 'all' : 'drafts');
     }
     this.#operation.refocus(true);
-    if (!this.#showsAnother()) for (const [control, text] of held) this.#append(control, text);
+    const showsAnother = held.size > 0 && this.#showsAnother();
+    for (const [control, text] of held) {
+      const kept = this.#kept.get(control);
+      // A control that still shows their draft has not gone on to another record.
+      const showsDraft = kept?.isDraft && !isBlank(kept.value) && holds(kept.field, kept.value);
+      if (!showsAnother || showsDraft) this.#append(control, text);
+    }
     held.clear();
     this.#release();
   }
