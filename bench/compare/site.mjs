@@ -17,7 +17,7 @@ export const readServed = (path) => readFileSync(new URL(FILES[path], import.met
 
 const html = ({ rows = 10, surface = '', scripts = '', painted = true }) => `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>Tasks</title>
-${painted ? '' : '<style>ul { display: none }</style>'}</head><body>
+${painted ? '' : '<style>li:nth-child(n + 11) { display: none }</style>'}</head><body>
 <pling-surface app="todo" ${surface}>
   <form data-pling-action="todo.add" data-pling-description="Add a task">
     <input name="text" aria-label="Task" required maxlength="200"> <button>Add</button>
