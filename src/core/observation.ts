@@ -47,6 +47,8 @@ export class Observation {
   readonly #feedback: FeedbackWitness;
   readonly #stopHearingApp: Dispose;
   #changes: ChangeWitness | undefined;
+  /** Whether the step took its surface away, until the one that follows it has been read. */
+  #ownsSwap: boolean | undefined;
   #lookIsDue = false;
   #stopped = false;
   #resume: (() => void) | undefined;
@@ -59,7 +61,7 @@ export class Observation {
     this.#feedback = new FeedbackWitness((watch.delta?.after ?? watch.before).feedback);
     this.app = appWitness(this.wake, (error) => setting.onError?.(error, call.capability));
     this.#stopHearingApp = setting.page.onPromise((promise) => {
-      if (this.gesture?.owns() ?? true) this.app.follow(promise);
+      if (this.#owns()) this.app.follow(promise);
     });
     watch.onActivity = () => this.#lookSoon();
   }
@@ -78,6 +80,12 @@ export class Observation {
     } catch {
       // A reader of the page's threw. It will again before the verdict, which fails the call.
     }
+  }
+
+  /** The surface is being taken away. The next one can only be read later, in a task of any cause. */
+  leave(): void {
+    this.#ownsSwap = this.#owns();
+    this.#watch.leave();
   }
 
   /** Waits until the step's work has ended, and then for as long as the verdict asks. */
@@ -219,9 +227,17 @@ export class Observation {
     return this.gesture || page.watchable() ? limits.quietMs : 0;
   }
 
+  #owns(): boolean {
+    return this.gesture?.owns() ?? true;
+  }
+
   #read(): void {
     const delta = this.#watch.look();
-    const owned = this.gesture?.owns() ?? true;
+    let owned = this.#owns();
+    if (this.#watch.hasSuccessor) {
+      owned = this.#ownsSwap ?? owned;
+      this.#ownsSwap = undefined;
+    }
     this.#changes?.look(delta, owned);
     this.#feedback.look(delta.after.feedback, owned);
   }

@@ -30,6 +30,8 @@ export class PageWatch {
     if (!next)
       return (this.delta = compare(this.#page, this.#call.allows, this.before, this.#watch));
     if (next === 'awaited') return this.delta!;
+    // Until its markup is read, a new page has no action that the caller could be allowed.
+    next.page.sync();
     const allows = this.#call.allowsOn(next);
     const delta = comparePictures(
       this.#left!.picture,
@@ -48,6 +50,11 @@ export class PageWatch {
 
   get hasLeft(): boolean {
     return !!this.#left && !!this.#page.successor?.();
+  }
+
+  /** Another surface has taken its place, and is what `look` reads. */
+  get hasSuccessor(): boolean {
+    return !!this.#left && typeof this.#page.successor?.() === 'object';
   }
 
   /** The surface has gone, and another may yet take its place. */

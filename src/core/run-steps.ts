@@ -85,7 +85,7 @@ export async function runSteps(
 
   function offerDeparture({ terms }: Step, observed: Observation): void {
     call.leave = () => {
-      watch!.leave();
+      observed.leave();
       observed.judge();
       return {
         action,

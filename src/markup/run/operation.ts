@@ -52,7 +52,7 @@ interface Borrowed {
   end(status: Verdict['status']): Promise<void>;
 }
 
-export interface OperationOptions extends Omit<SceneOptions, 'wake' | 'look'> {
+export interface OperationOptions extends Omit<SceneOptions, 'wake' | 'catchUp' | 'look'> {
   readonly context: StepContext;
   readonly row: Row | undefined;
   /** The action's element now, since a render may replace it. Throws when it cannot be used. */
@@ -97,7 +97,8 @@ export class Operation implements GestureWatch {
       for (const listener of this.#lookListeners) listener();
       context.look();
     };
-    const scene = new Scene({ ...options, wake, look });
+    // Only the verdict catches up. To a loan, a change that nobody can trace may be the person's.
+    const scene = new Scene({ ...options, wake, catchUp: context.look, look });
     this.refocus = keepFocus(options.element);
     scene.onStop(() => this.refocus(true));
     this.page = options.page;

@@ -13,6 +13,8 @@ export interface Owner {
   forbids(use: Use): boolean;
   hear(use: Use, result: unknown, cause: Cause): void;
   wake(): void;
+  /** Another's task is beginning, which must not be blamed for what has changed unheard before it. */
+  catchUp(): void;
   /** A task of known cause is ending. What it changed in script, no mutation will tell. */
   look(): void;
 }
@@ -121,12 +123,15 @@ export class Causes implements Interceptor {
     const cause = owner ? { owners: [owner], traced: true } : BACKGROUND;
     // Our socket's message or the person's Approve outlasts the reactions that are counted.
     if (this.#view.event) this.#through.set(this.#view.event, cause);
-    this.#running = undefined;
+    this.#running = cause;
     this.resume(cause);
   }
 
   resume(cause: Cause): void {
     const running = this.#running;
+    for (const owner of running ? [] : this.#owners) {
+      if (!cause.owners.includes(owner)) owner.catchUp();
+    }
     // Aborting an older request resumes its work within the task of whoever aborted it.
     if (!running?.owners.length) this.#running = cause;
     if (this.#running!.traced) this.#remember(this.#running!, false);

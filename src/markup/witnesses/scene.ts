@@ -38,6 +38,7 @@ export interface SceneOptions {
   readonly declared: readonly RequestPattern[];
   readonly ignored: readonly RequestPattern[];
   readonly wake: () => void;
+  readonly catchUp: () => void;
   readonly look: () => void;
 }
 
@@ -48,6 +49,7 @@ export class Scene implements Owner {
   readonly element: Element;
   readonly terms: Terms;
   readonly wake: () => void;
+  readonly catchUp: () => void;
   readonly look: () => void;
   /** How many gestures the step has made. */
   gestures = 0;
@@ -71,6 +73,7 @@ export class Scene implements Owner {
       element: this.element,
       terms: this.terms,
       wake: this.wake,
+      catchUp: this.catchUp,
       look: this.look,
     } = options);
     this.view = viewOf(options.element);
