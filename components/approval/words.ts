@@ -9,7 +9,7 @@ export const defaultWords = {
   selection: 'Selected rows: {count}',
   more: 'and {count} more',
   edits:
-    'You have unsent edits in these fields. If you approve, the values below are sent. Your own text then comes back, unless the page moves on or replaces the form.',
+    'You have unsent edits in these fields. Approving may send or discard them. Text that the agent types over comes back, unless the page moves on or replaces the form.',
   changed: 'You are asked again, because filling in the form changed these values.',
   hidden: 'hidden value',
   unread: 'Scroll to the end to approve.',
