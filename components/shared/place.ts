@@ -1,3 +1,5 @@
+import { focusedIn } from '../../src/markup/dom.js';
+
 /** Where the person was on the page before a modal dialog opened. */
 export interface Place {
   readonly editable: boolean;
@@ -9,10 +11,7 @@ const mute = (event: Event): void => event.stopPropagation();
 
 /** Calls `showModal`, which closes every automatic popover and takes the focus. */
 export function keepPlace(showModal: () => void): Place {
-  let focused = (document.activeElement ?? document.body) as HTMLInputElement;
-  while (focused.shadowRoot?.activeElement) {
-    focused = focused.shadowRoot.activeElement as HTMLInputElement;
-  }
+  const focused = (focusedIn(document) ?? document.body) as HTMLInputElement;
   const { selectionStart, selectionEnd, selectionDirection } = focused;
   const { anchorNode, anchorOffset, focusNode, focusOffset } = getSelection()!;
   const closed: HTMLElement[] = [];

@@ -34,7 +34,7 @@ export function squeeze(text: string): string {
 }
 
 /** Whether stylesheets show a part of `whole`, or would if they showed `whole`. */
-function isDrawn(part: Element, whole: Element): boolean | undefined {
+function isDrawnWithin(part: Element, whole: Element): boolean | undefined {
   if (own(part, 'isConnected')) {
     const view = viewOf(part);
     const { display, visibility, contentVisibility } = view.getComputedStyle(part);
@@ -49,7 +49,10 @@ function isDrawn(part: Element, whole: Element): boolean | undefined {
 
 /** Whether `part` shows whenever `whole` does: nothing hides it that does not hide both. */
 export function showsWith(part: Element, whole: Element): boolean {
-  const stop = closest(part, (at) => isWithin(whole, at) || isHidden(at) || !isDrawn(at, whole));
+  const stop = closest(
+    part,
+    (at) => isWithin(whole, at) || isHidden(at) || !isDrawnWithin(at, whole),
+  );
   return !!stop && isWithin(whole, stop);
 }
 
@@ -71,7 +74,7 @@ export function runsOf(element: Element, styled?: boolean, skip = NEVER_TEXT): s
       const type = own(node, 'nodeType');
       if (type === 3 && shown !== false) runs[runs.length - 1] += shown ? node.nodeValue! : UNSEEN;
       else if (type === 1 && !isFence(child) && !isHidden(child) && !matches(child, skip)) {
-        const showsChild = shown && (!styled || isDrawn(child, element));
+        const showsChild = shown && (!styled || isDrawnWithin(child, element));
         const gap = showsChild && BREAKS.test(tagOf(child)) ? ' ' : '';
         runs.push(gap, '');
         read(child, showsChild);

@@ -11,7 +11,7 @@ import {
 } from '../dom.js';
 import { isInValue } from '../text.js';
 
-const DIALOG = 'dialog[open],[aria-modal=true i],[role=dialog i],[role=alertdialog i]';
+export const DIALOG = 'dialog[open],[aria-modal=true i],[role=dialog i],[role=alertdialog i]';
 const LAYER = `${DIALOG},[role=menu i],[role=listbox i]`;
 
 /** Gives a document's dialogs that are in view, oldest first. */

@@ -245,8 +245,7 @@ export class FormRun {
       gesture();
     });
     // A click handler may change the form and submit it later, when the person must see it again.
-    const isOver = (): unknown =>
-      sending.isOut || sending.held || operation.saves().some(({ early }) => !early);
+    const isOver = (): unknown => sending.isOut || sending.held || operation.hasSent;
     if (proposal.hidden && !isOver()) await operation.awaitWork(operation.page.root, isOver);
   }
 

@@ -198,6 +198,11 @@ export class Operation implements GestureWatch {
     return this.#senders.flatMap((witness) => witness.heard()).filter(isSave);
   }
 
+  /** A save has left that the last gesture set off, and not the filling before it. */
+  get hasSent(): boolean {
+    return this.saves().some(({ early }) => !early);
+  }
+
   onStop(cleanUp: () => void): void {
     this.scene.onStop(cleanUp);
   }

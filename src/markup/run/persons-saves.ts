@@ -2,8 +2,8 @@ import type { Dispose } from '../../core/action.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import { viewOf } from '../dom.js';
 import { personAt, type Edit } from '../person.js';
-import { textOf } from '../text.js';
 import { unheard } from '../witnesses/causes.js';
+import { statesOf } from './subject.js';
 
 /** A request that starts, or a change that shows, this soon after a submit is taken for its work. */
 const ANSWER_MS = 3000;
@@ -17,7 +17,7 @@ const SAVE_MS = 60_000;
 export function followPersonsSaves(page: PageIndex): Dispose {
   const view = viewOf(page.root);
   const { onSubmit } = personAt(view);
-  const states = (): string => JSON.stringify([...page.states.values()].flat().map(textOf));
+  const states = (): string => JSON.stringify(statesOf(page));
   let stop: Dispose | undefined;
 
   function follow(edits: Edit[]): void {

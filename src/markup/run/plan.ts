@@ -18,7 +18,7 @@ import { unsentIn } from './edits.js';
 import { FormRun } from './form.js';
 import { lateLists } from './late-lists.js';
 import type { Operation } from './operation.js';
-import { labelOf, placeOf, rowsOpened, valuesOf } from './proposal.js';
+import { promptNameOf, placeOf, rowsOpened, valuesOf } from './proposal.js';
 
 const LEAVES_PAGE =
   'a[href]:not([href^="#"]:not([href^="#/"]),[href^=javascript i],[download],[target=_blank i])';
@@ -92,7 +92,9 @@ export function plan(
   );
   const pick = form && pickOf(form, values, reader);
   const drafts = draftsAtStake(element, used);
-  const edits = drafts.length ? [...new Set(drafts.map((one) => labelOf(one, page)))] : undefined;
+  const edits = drafts.length
+    ? [...new Set(drafts.map((one) => promptNameOf(one, page)))]
+    : undefined;
 
   function propose(now: Form | undefined, button: Control | undefined): Proposal {
     const { effect, confirm } = strictest(policy, button ? [button] : []);

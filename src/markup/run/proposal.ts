@@ -16,7 +16,8 @@ import { identityOf } from './subject.js';
 /** How many rows calls have opened on each page. What a form or a button acts on may follow them. */
 export const rowsOpened = new WeakMap<PageIndex, number>();
 
-export const labelOf = (control: Element, page: PageIndex): string =>
+/** What a prompt calls a control. */
+export const promptNameOf = (control: Element, page: PageIndex): string =>
   argumentOf(control) ||
   nameOf(control, page) ||
   hintOf(control, false) ||
@@ -53,7 +54,7 @@ export function valuesOf(
         : contentOf(control);
     if (isBlank(value)) continue;
     const values = isSecret || isUnseen(obstacle(control, form.element)) ? hidden : shown;
-    let name = labelOf(control, page);
+    let name = promptNameOf(control, page);
     while (values.has(name) || (values === shown && Object.hasOwn(given, name))) name += '′';
     values.set(name, value);
     // It still shows its value, but the form no longer sends it.

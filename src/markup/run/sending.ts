@@ -88,9 +88,8 @@ export class Sending {
 
   /** Until the save has left. After that, a form is rightly cleared or filled anew. */
   get #isGuarding(): boolean {
-    const operation = this.#operation;
-    const hasLeft = operation.saves().some(({ early }) => !early);
-    return this.hasBegun && !operation.isSettled && !hasLeft && !this.#filled.hasMoved();
+    const { isSettled, hasSent } = this.#operation;
+    return this.hasBegun && !isSettled && !hasSent && !this.#filled.hasMoved();
   }
 
   #findAltered(): Expected | undefined {

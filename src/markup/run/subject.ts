@@ -25,7 +25,7 @@ interface Sight {
 const isRecordId = (page: PageIndex, text: string): boolean =>
   [...page.lists.values()].some(({ rows }) => rows.has(text));
 
-const statesOf = (page: PageIndex): [key: string, text: string][] =>
+export const statesOf = (page: PageIndex): [key: string, text: string][] =>
   [...page.states].map(([key, [element]]) => [key, textOf(element!)]);
 
 /** What names the record that a place shows, where the page tells: a path, an id, a state. */

@@ -1,9 +1,9 @@
 import type { Witness } from '../../core/heard.js';
 import { CONTROLS, findAll, isShown, matches } from '../dom.js';
+import { DIALOG } from '../reach/modals.js';
 import { appearances } from './appearances.js';
 import type { Scene } from './scene.js';
 
-const DIALOG = 'dialog,[role=dialog i],[role=alertdialog i],[aria-modal=true i]';
 export const BUTTON = 'button,[role=button i],input:is([type=button i],[type=submit i])';
 
 export interface DialogWitness extends Witness {
@@ -13,7 +13,8 @@ export interface DialogWitness extends Witness {
 
 /** Hears the app's own dialogs. One with a declared form in it is the action's result. */
 export function dialogWitness(scene: Scene): DialogWitness {
-  const appeared = appearances(scene, (element) => matches(element, DIALOG));
+  // A closed one too, since a page may add it first and open it later.
+  const appeared = appearances(scene, (element) => matches(element, `dialog,${DIALOG}`));
   const dialogs = new Set<Element>();
   const within = (dialog: Element, selector: string): Element[] =>
     findAll(dialog, (element) => matches(element, selector));

@@ -25,6 +25,17 @@ async function openSharedEditor() {
   return page;
 }
 
+/** The person opens another invoice while a call waits for its first field's look-up. */
+async function moveOnWhileFilling(page) {
+  let lookUp;
+  page.field('city').addEventListener('input', () => (lookUp ??= page.get({ hold: true })));
+  const call = page.invoke('save', { city: 'Rome', note: 'moved' });
+  await until(() => !!lookUp);
+  await person.click(page.$('#i2'));
+  await page.release();
+  return call;
+}
+
 for (const [editor, open] of Object.entries({
   'one form for every record': openSharedEditor,
   'a React form that is mounted anew': () => openReactApp('RemountedEditor'),
@@ -61,13 +72,7 @@ for (const [editor, open] of Object.entries({
 
     it('stops a call that is filling the form', async () => {
       const page = await open();
-      let lookUp;
-      page.field('city').addEventListener('input', () => (lookUp ??= page.get({ hold: true })));
-      const call = page.invoke('save', { city: 'Rome', note: 'moved' });
-      await until(() => !!lookUp);
-      await person.click(page.$('#i2'));
-      await page.release();
-      const { error } = await call;
+      const { error } = await moveOnWhileFilling(page);
       expect([!!error, await page.writes(), shown(page)]).to.eql([true, [], ['Oslo', '']]);
     });
 
@@ -119,13 +124,7 @@ describe('moving to another record, where nothing declared names the open one', 
   })) {
     it(`stops a call that is filling ${editor}`, async () => {
       const page = await open();
-      let lookUp;
-      page.field('city').addEventListener('input', () => (lookUp ??= page.get({ hold: true })));
-      const call = page.invoke('save', { city: 'Rome', note: 'moved' });
-      await until(() => !!lookUp);
-      await person.click(page.$('#i2'));
-      await page.release();
-      const { error } = await call;
+      const { error } = await moveOnWhileFilling(page);
       expect([!!error, await page.writes(), page.field('note').value]).to.eql([true, [], '']);
     });
 
