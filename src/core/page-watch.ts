@@ -1,5 +1,5 @@
 import type { Call } from './call.js';
-import type { Declarations } from './declarations.js';
+import type { Declarations, Successor } from './declarations.js';
 import { compare, takeSnapshot, type Delta, type Snapshot } from './evidence.js';
 import { comparePictures, concealed, takePicture, type Picture } from './picture.js';
 import type { Watch, WatchTarget } from './source.js';
@@ -26,7 +26,7 @@ export class PageWatch {
   }
 
   look(): Delta {
-    const next = this.#left && this.#page.successor?.();
+    const next = this.#successor;
     if (!next)
       return (this.delta = compare(this.#page, this.#call.allows, this.before, this.#watch));
     if (next === 'awaited') return this.delta!;
@@ -48,19 +48,22 @@ export class PageWatch {
     this.#left = { picture: { ...picture, snapshot: this.before }, at: Date.now() };
   }
 
+  get #successor(): Successor | 'awaited' | undefined {
+    return this.#left && this.#page.successor?.();
+  }
+
   get hasLeft(): boolean {
-    return !!this.#left && !!this.#page.successor?.();
+    return !!this.#successor;
   }
 
   /** Another surface has taken its place, and is what `look` reads. */
   get hasSuccessor(): boolean {
-    return !!this.#left && typeof this.#page.successor?.() === 'object';
+    return typeof this.#successor === 'object';
   }
 
   /** The surface has gone, and another may yet take its place. */
   get #awaitsSuccessor(): boolean {
-    const recent = !!this.#left && Date.now() - this.#left.at < SUCCESSION_MS;
-    return recent && this.#page.successor?.() === 'awaited';
+    return this.#successor === 'awaited' && Date.now() - this.#left!.at < SUCCESSION_MS;
   }
 
   get busy(): boolean {

@@ -38,8 +38,9 @@ function isInheritedOff(
   property: Property,
   isOff: (at: Element) => boolean,
 ): boolean {
+  if (!isOff(element)) return false;
   const source = closest(element, (at) => !isOff(at) || showsOnHover(at, property));
-  return isOff(element) && !(source && isOff(source));
+  return !source || !isOff(source);
 }
 
 /** Pages disable links, and close faded dialogs, this way. Widgets do it to the inputs behind them. */

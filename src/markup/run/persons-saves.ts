@@ -28,18 +28,17 @@ export function followPersonsSaves(page: PageIndex): Dispose {
     const decide = (isSent: boolean): void => {
       for (const edit of edits) edit.submitted = isSent && !hasFailed;
     };
-    const noteChange = (): unknown => view.performance.now() - began < ANSWER_MS && decide(true);
+    const isAnswer = (time = view.performance.now()): boolean =>
+      time >= began && time - began < ANSWER_MS;
     const follower = {
-      row: noteChange,
+      row: () => isAnswer() && decide(true),
       element() {},
-      activity: () =>
-        view.performance.now() - began < ANSWER_MS && states() !== before && decide(true),
+      activity: () => isAnswer() && states() !== before && decide(true),
     };
     const requests = new view.PerformanceObserver((list) => {
       for (const entry of list.getEntries() as PerformanceResourceTiming[]) {
         const { initiatorType, startTime, responseStatus: status, name } = entry;
-        const isAnswer = startTime >= began && startTime - began < ANSWER_MS;
-        if (!isAnswer || !/fetch|xmlhttp/.test(initiatorType)) continue;
+        if (!isAnswer(startTime) || !/fetch|xmlhttp/.test(initiatorType)) continue;
         // Another origin's status may be withheld, which reads like a lost connection.
         hasFailed ||= status >= 400 || (status === 0 && name.startsWith(view.origin));
         decide(true);
