@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { createSandbox, ROOT } from '../support/pling.js';
+import { expect, it } from 'vitest';
+import { TIMEOUT_MS, useBench } from '../support/bench.js';
+import { ROOT } from '../support/pling.js';
 
-const TIMEOUT_MS = 300_000;
 /** Among so few forms one refusal is over the limit, so this seed has no job that is known to be. */
 const SEED = 80;
 const MAIN_KINDS = [
@@ -32,21 +32,12 @@ const MAIN_KINDS = [
   'the button is out of reach',
 ];
 
-let box;
-beforeAll(async () => (box = await createSandbox()));
-afterAll(() => box.close());
-
-async function differentialRun(...flags) {
-  const script = join(ROOT, 'bench/differential.mjs');
-  const { code, stdout, stderr } = await box.run(flags, { script });
-  const count = (name) => Number(new RegExp(`^ *${name} +(\\d+)`, 'm').exec(stdout)?.[1] ?? 0);
-  return { code, count, output: stdout + stderr };
-}
+const bench = useBench('differential.mjs');
 
 it(
   'sends by a call what a person sends by keys and clicks, or sends nothing',
   async () => {
-    const { code, count, output } = await differentialRun('--forms', 25, '--seed', SEED);
+    const { code, count, output } = await bench.run('--forms', 25, '--seed', SEED);
     expect(code, output).toBe(0);
     expect(MAIN_KINDS.filter((kind) => !count(kind))).toEqual([]);
     expect(count('same requests'), output).toBeGreaterThan(12);
@@ -57,7 +48,7 @@ it(
 it(
   "fails a build that skips the button's click handler",
   async () => {
-    const folder = await box.folder({
+    const folder = await bench.folder({
       'pling.js': `${readFileSync(join(ROOT, 'dist/pling.js'), 'utf8')}
         addEventListener('click', (event) => {
           if (event.target.type === 'submit') event.stopPropagation();
@@ -65,7 +56,7 @@ it(
     });
     // The only button of this form sets a hidden value.
     const flags = ['--seed', 400, '--only', 6, '--script', join(folder, 'pling.js')];
-    const { code, count, output } = await differentialRun(...flags);
+    const { code, count, output } = await bench.run(...flags);
     expect(count('different requests'), output).toBe(1);
     expect(code).toBe(1);
   },

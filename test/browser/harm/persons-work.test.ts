@@ -17,6 +17,16 @@ function openComposer(options?) {
   return page;
 }
 
+/** The person's caret is in the field, and the server holds the call's save. */
+async function beginSlowSave() {
+  const page = openComposer();
+  page.saving = { hold: true };
+  await person.click(page.field('text'));
+  const call = page.sends(['text=Milk'], 'save', { text: 'Milk' });
+  await page.received();
+  return { page, call };
+}
+
 /** Goes quickly through an input method's offers, which sets a fast pace, and takes the last. */
 async function finishWord() {
   for (const text of 'にほん 二本 にほん 二本 にほん 二本 にほん 日本'.split(' ')) {
@@ -167,11 +177,7 @@ describe('what the person typed', () => {
   });
 
   it('during a slow save is neither sent nor lost', async () => {
-    const page = openComposer();
-    page.saving = { hold: true };
-    await person.click(page.field('text'));
-    const call = page.sends(['text=Milk'], 'save', { text: 'Milk' });
-    await page.received();
+    const { page, call } = await beginSlowSave();
     await person.type('Feed the cats');
     await person.press('Backspace');
     await page.release();
@@ -180,11 +186,7 @@ describe('what the person typed', () => {
   });
 
   it('through an input method during a slow save arrives whole, and once', async () => {
-    const page = openComposer();
-    page.saving = { hold: true };
-    await person.click(page.field('text'));
-    const call = page.sends(['text=Milk'], 'save', { text: 'Milk' });
-    await page.received();
+    const { page, call } = await beginSlowSave();
     await person.compose('にほ');
     await finishWord();
     await page.release();
@@ -193,11 +195,7 @@ describe('what the person typed', () => {
   });
 
   it('by an input method is whole, though the save empties the form in mid-word', async () => {
-    const page = openComposer();
-    page.saving = { hold: true };
-    await person.click(page.field('text'));
-    const call = page.sends(['text=Milk'], 'save', { text: 'Milk' });
-    await page.received();
+    const { page, call } = await beginSlowSave();
     await person.compose('に');
     await page.release();
     await until(() => !page.field('text').value);
