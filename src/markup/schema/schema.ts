@@ -1,4 +1,4 @@
-import { checkSchema } from '../../core/arguments.js';
+import { checkSchema } from '../../core/schema-check.js';
 import type { JsonSchema } from '../../core/json.js';
 import type { Allows } from '../../core/session.js';
 import { meets } from '../declarations/cells.js';
