@@ -26,7 +26,7 @@ describe('arguments', () => {
     [{ lines: [{ größe: 'S' }, { größe: 'M' }] }, 'lines.1.größe'],
     [{ lines: [{}] }, 'größe'],
     [{ extra: 1 }, 'extra'],
-    [{ '\ud800': 1 }, 'not accepted'],
+    [{ '\ud800': 1 }, 'no such argument'],
   ])('refuses %j, naming %s', async (args, field) => {
     const { client, add } = todoSurface();
     const run = vi.fn();
