@@ -26,10 +26,12 @@ export const click =
   (target: Target): Gesture =>
   (page) =>
     find(page, target).click();
-export const see =
-  (target: Target): Gesture =>
-  (page) =>
-    find(page, target).waitFor();
+export const scroll =
+  (target: Target, pixels: number): Gesture =>
+  async (page) => {
+    await find(page, target).hover();
+    await page.mouse.wheel(0, pixels);
+  };
 export const type =
   (keys: string): Gesture =>
   (page) =>

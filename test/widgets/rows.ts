@@ -5,7 +5,7 @@ import {
   press,
   retype,
   role,
-  see,
+  scroll,
   steps,
   text,
   type,
@@ -83,6 +83,7 @@ const clickTeam = click(text('Team'));
 
 // Ant's elements with the role of an option have no size, and serve screen readers only.
 const antOption = (label: string) => `.ant-select-item-option[title="${label}"]`;
+const ANT_OPTION_HEIGHT = 32;
 const antPick = (...labels: string[]) => steps(...labels.map((label) => click(antOption(label))));
 const calendar = steps(
   click(INPUT),
@@ -111,7 +112,11 @@ export const LIBRARIES: Library[] = [
         steps(click(COMBOBOX), press('Backspace'), search('Germany'), search('Guinea')),
       ),
       suggested('freeSolo Autocomplete', search('Guinea')),
-      freeText('freeSolo Autocomplete', steps(retype(COMBOBOX, 'Guin'), press('Enter'))),
+      // Only Enter commits the text, and it submits the form too.
+      {
+        ...freeText('freeSolo Autocomplete', steps(retype(COMBOBOX, 'Guin'), press('Enter'))),
+        submits: true,
+      },
       loaded('remote Autocomplete', search('York')),
       date('DatePicker', steps(click(role('spinbutton', 'Month')), type('03042025'))),
       volume('Slider', slide),
@@ -142,10 +147,14 @@ export const LIBRARIES: Library[] = [
         { room: 'r437' },
       )(
         'virtualised Select',
-        steps(click(COMBOBOX), see(antOption('Room 2')), press('ArrowUp', 64), press('Enter')),
+        steps(
+          click(COMBOBOX),
+          scroll(antOption('Room 2'), 434 * ANT_OPTION_HEIGHT),
+          antPick('Room 437'),
+        ),
       ),
       suggested('AutoComplete', steps(retype(COMBOBOX, 'Guin'), antPick('Guinea'))),
-      freeText('AutoComplete', steps(retype(COMBOBOX, 'Guin'), press('Tab'))),
+      freeText('AutoComplete', steps(retype(COMBOBOX, 'Guin'), press('Escape'))),
       date('DatePicker', steps(retype(INPUT, '2025-03-04'), press('Tab'))),
       quantity('InputNumber', retype(INPUT, '42')),
       volume('Slider', slide),
@@ -313,6 +322,7 @@ export const LIBRARIES: Library[] = [
     rows: [
       oneLine('editor', ONE_LINE),
       lines('editor', LINES),
+      lines('editor with a parent', LINES),
       lines('editor for a textarea', LINES),
     ],
   },

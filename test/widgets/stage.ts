@@ -17,6 +17,8 @@ export interface Row {
   input: Record<string, unknown>;
   /** The keys and clicks with which a person enters the same. */
   person?: (page: Page) => Promise<unknown>;
+  /** Their last key submits the form, so they do not click Save. */
+  submits?: true;
   /** What the server then saves. */
   saves?: Record<string, unknown>;
   /** No driver operates this widget: the call fails, and leaves it untouched. */
@@ -41,7 +43,7 @@ const PATIENCE = 10_000;
 
 /** A server and Chromium for a file's tests. Gives a function that opens one widget of one app. */
 export function useWidgetStage(apps: string) {
-  let outDir, site, browser, context;
+  let outDir, site, browser;
   const idleTabs = [];
 
   beforeAll(async () => {
@@ -49,8 +51,6 @@ export function useWidgetStage(apps: string) {
     outDir = await mkdtemp(join(tmpdir(), 'pling-widgets-'));
     site = await serveApps({ apps, dist: join(ROOT, 'dist'), outDir });
     browser = await launchChromium();
-    context = await browser.newContext({ locale: 'en-US' });
-    context.setDefaultTimeout(PATIENCE);
   });
   afterAll(async () => {
     vi.unstubAllEnvs();
@@ -60,11 +60,13 @@ export function useWidgetStage(apps: string) {
   });
 
   return async function open({ app, popup }: Pick<Library, 'app' | 'popup'>, widget: string) {
-    // A new document costs much less than a new tab. A failed test may still be using its tab.
-    const page: Page = idleTabs.pop() ?? (await context.newPage());
-    onTestFinished(async ({ task }) => {
-      if (task.result?.state === 'pass') idleTabs.push(page);
-      else await page.close();
+    // A new document costs much less than a new tab. A test that timed out may still use its tab.
+    // Each has a context of its own, since a tab behind another draws only one frame a second.
+    const page: Page = idleTabs.pop() ?? (await browser.newPage({ locale: 'en-US' }));
+    page.setDefaultTimeout(PATIENCE);
+    onTestFinished(async ({ signal }) => {
+      if (signal.aborted) await page.close();
+      else idleTabs.push(page);
     });
     await site.bundle(app);
     await page.goto(
@@ -83,11 +85,13 @@ export function useWidgetStage(apps: string) {
 
     return {
       page,
+      button,
       /** The bodies that the server has received from this page. */
       saved: () => site.saved(address),
 
-      /** Clicks Save, and waits for the server's answer. */
-      save: () => Promise.all([page.waitForResponse('**/save'), button.click()]),
+      /** Submits, by default with a click on Save, and waits for the server's answer. */
+      save: (submit: Row['person'] = () => button.click()) =>
+        Promise.all([page.waitForResponse('**/save'), submit(page)]),
 
       /** The names of the form's arguments. */
       async offered() {
@@ -128,16 +132,17 @@ export function testLibraries(apps: string, libraries: Library[]) {
   /** What the server saves for a person. Where the call must fail, they touch nothing. */
   async function asPerson(library: Library, row: Row) {
     const form = await open(library, row.widget);
-    if (!row.refused) await row.person?.(form.page);
-    if (row.rejects) {
-      await form.page.getByRole('button', { name: 'Save' }).click();
+    if (row.refused || row.lists) {
+      await form.save();
+    } else if (row.rejects) {
+      await row.person(form.page);
+      await form.button.click();
       await form.page.getByText(row.rejects).waitFor();
       expect(form.saved(), 'saved for the person').toEqual([]);
     } else {
-      await form.save();
-      if (!row.refused && !row.lists) {
-        expect(form.saved(), 'saved for the person').toEqual([row.saves]);
-      }
+      if (!row.submits) await row.person(form.page);
+      await form.save(row.submits && row.person);
+      expect(form.saved(), 'saved for the person').toEqual([row.saves]);
     }
     return form.saved();
   }

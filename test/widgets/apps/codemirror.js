@@ -2,16 +2,23 @@ import { basicSetup, EditorView } from 'codemirror';
 import { show } from './shared/plain.js';
 
 const OLD = 'Old text\nMore old text';
+const HOLDER = '<p>Notes</p><div data-pling-name="notes"><div id="editor"></div></div>';
 
 show({
   editor: [
-    '<p>Notes</p><div data-pling-name="notes"><div id="editor"></div></div>',
+    HOLDER,
     (form) => {
-      const view = new EditorView({
-        doc: OLD,
-        extensions: [basicSetup],
-        parent: form.querySelector('#editor'),
-      });
+      const view = new EditorView({ doc: OLD, extensions: [basicSetup] });
+      form.querySelector('#editor').append(view.dom);
+      return () => ({ notes: view.state.doc.toString() });
+    },
+  ],
+  // It looks for its root through `assignedSlot`, and must not find the surface's shadow root.
+  'editor with a parent': [
+    HOLDER,
+    (form) => {
+      const parent = form.querySelector('#editor');
+      const view = new EditorView({ doc: OLD, extensions: [basicSetup], parent });
       return () => ({ notes: view.state.doc.toString() });
     },
   ],
