@@ -37,7 +37,6 @@ export async function checkArguments(
   report?: (diagnostic: Diagnostic) => void,
 ): Promise<JsonObject> {
   const { id, standard } = binding;
-  const schema = binding.schema(record, allows);
 
   // An argument that is dropped may be the one that named the target.
   function refuseStray(names: string[]): void {
@@ -54,11 +53,14 @@ export async function checkArguments(
   }
 
   if (!standard) {
-    const dormant = binding.dormant?.(record);
-    const listed = Object.entries(input).filter(([name]) => !dormant?.has(name));
-    if (takesNone(schema)) refuseStray(listed.map(([name]) => name));
-    else checkSchema(schema!, Object.fromEntries(listed));
-    return input;
+    // Models send `null` for what they leave out, and no control holds it.
+    const given = Object.entries(input).filter(([, value]) => value !== null || !binding.derived);
+    const read = Object.fromEntries(given);
+    if (binding.hasControls?.(record)) return read;
+    const schema = binding.schema(record, allows);
+    if (takesNone(schema)) refuseStray(Object.keys(read));
+    else checkSchema(schema!, read);
+    return read;
   }
   const { value, issues } = await boundedWait(
     standard['~standard'].validate(input),
@@ -75,6 +77,7 @@ export async function checkArguments(
     );
   }
   // Such a library strips what it does not know. A name that it renames is among its properties.
+  const schema = binding.schema(record, allows);
   const known = isObject(schema?.properties) && { ...schema.properties, ...(value as object) };
   if (known) refuseStray(Object.keys(input).filter((name) => !Object.hasOwn(known, name)));
   return value as JsonObject;

@@ -3,6 +3,7 @@ export type Shape = readonly [depth: number, items: number, keys: number, chars:
 
 export const STATE_SHAPE: Shape = [3, 5, 12, 200];
 export const FIELDS_SHAPE: Shape = [2, 5, 12, 120];
+export const VALUES_SHAPE: Shape = [2, 100, 200, 2000];
 export const DATA_SHAPE: Shape = [3, 20, 20, 300];
 
 /** Bounds the characters of one clipped value, which its shape alone would let multiply. */

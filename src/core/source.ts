@@ -49,8 +49,10 @@ export interface Binding {
    * restricted. Returning the same object while nothing changed saves compiling it.
    */
   schema(record?: string, allows?: Allows): JsonSchema | undefined;
-  /** Arguments that the schema does not list now, and that the step checks if they come to apply. */
-  dormant?(record: string | undefined): ReadonlySet<string> | undefined;
+  /** `prepare` checks the arguments in place of `schema()`, against controls that may yet change. */
+  hasControls?(record: string | undefined): boolean;
+  /** What its form holds now, if the author lets that be shown. */
+  values?(allows: Allows): JsonObject | undefined;
   /** Present on an action that shares the page with the person. Called as a call arrives. */
   watchPerson?(record: string | undefined): PersonWatch;
   /** A row action with no `record` is available while it has rows. */

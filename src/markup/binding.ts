@@ -18,23 +18,23 @@ import {
 import { first } from './declarations/multimap.js';
 import type { PageIndex } from './declarations/page-index.js';
 import { parseRequestPatterns, type RequestPattern } from './declarations/request-patterns.js';
-import { declared, isShown, tagOf } from './dom.js';
-import { isReadOnly } from './drivers/controls.js';
-import type { Control } from './drivers/driver.js';
-import { driverOf } from './drivers/drivers.js';
+import { declared, isShown, matches, tagOf } from './dom.js';
+import { isFixed, loneDriverOf } from './drivers/widgets/widgets.js';
 import { obstacle } from './reach/reach.js';
-import { dependentLists } from './run/late-lists.js';
 import { Operation } from './run/operation.js';
 import { watchPerson } from './run/person-watch.js';
 import { formUsedBy, plan } from './run/plan.js';
 import type { Place } from './run/subject.js';
 import { actionSchema } from './schema/action-schema.js';
 import { describeElement } from './schema/description.js';
-import { formOf, readForm, type Form } from './schema/form.js';
+import { readForm, type Form } from './schema/form.js';
+import { formOf } from './schema/holder.js';
+import { currentValues } from './schema/values.js';
 import { squeeze } from './text.js';
 
 /** How many rows are compared to find the schema that a row action's rows share. */
 const SCHEMA_SAMPLE = 3;
+const SHOWS_VALUES = '[data-pling-values]:not([data-pling-values=false i])';
 
 /** The declaration to operate, or why there is none. */
 function locate(family: Family | undefined, record = ''): Declaration | string {
@@ -43,7 +43,7 @@ function locate(family: Family | undefined, record = ''): Declaration | string {
   const usable = all.filter(({ element }) => {
     const found =
       obstacle(element) ??
-      (tagOf(element) !== 'form' && isReadOnly(element as Control) ? 'read-only' : undefined);
+      (tagOf(element) !== 'form' && isFixed(element) ? 'read-only' : undefined);
     reason ??= found;
     return !found;
   });
@@ -132,16 +132,21 @@ export function createBinding(
       const elements = places.flatMap((place) => place[0]?.element ?? []);
       return schemas[record ? 'row' : 'shared'](elements, allows);
     },
-    dormant(record) {
-      const form = formAt(peek(record));
-      return form && new Set([...form.dormant, ...dependentLists(form).map(({ name }) => name)]);
+    hasControls(record) {
+      const element = peek(record);
+      return !!element && !!(formOf(element) ?? loneDriverOf(element));
+    },
+    values(allows) {
+      const element = peek();
+      const form = element && matches(element, SHOWS_VALUES) && formAt(element);
+      return form ? currentValues(form, { page, allows }) : undefined;
     },
     watchPerson(record) {
       const found = locate(live(), record);
       if (typeof found === 'string' && /stylesheet|modal/.test(found)) report(outOfReach(found));
       const find = (element = peek()): Place | undefined => {
         const form = element && formUsedBy(element, page);
-        return form ?? (element && { element, controls: driverOf(element) ? [element] : [] });
+        return form ?? (element && { element, controls: loneDriverOf(element) ? [element] : [] });
       };
       return watchPerson(page, inRows ? undefined : find);
     },

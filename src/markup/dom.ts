@@ -106,6 +106,11 @@ export function findAll(
   return found;
 }
 
+/** The native controls of a `<form>`, or of a wrapper that does for one. */
+export function elementsOf(form: Element): Element[] {
+  return [...(own(form as HTMLFormElement, 'elements') ?? form.querySelectorAll(CONTROLS))];
+}
+
 /** By its own attributes, which cost nothing to read. Stylesheets are left out. */
 export function isHidden(element: Element): boolean {
   return (

@@ -23,7 +23,10 @@ export const VALUES = '[data-pling-field],[data-pling-state]';
 
 const NEVER_TEXT = 'script,style,template,noscript,select,textarea,[data-pling-requires]';
 const NOT_A_MESSAGE = `${NEVER_TEXT},[data-pling-record]`;
-const NOT_WORDS = `${NOT_A_MESSAGE},[aria-hidden=true],${VALUES}`;
+/** A widget's text is its value, which a label around it must not give away. */
+const WIDGETS =
+  '[role=combobox],[aria-haspopup=listbox],[role=listbox],[role=slider],[role=spinbutton],[contenteditable]';
+const NOT_WORDS = `${NOT_A_MESSAGE},[aria-hidden=true],${VALUES},${WIDGETS}`;
 const BREAKS = /^(br|p|div|li|t[dhr]|d[dt]|h\d)$/;
 
 /** An element that has left the document has no styles, so what they last said is kept. */
@@ -127,7 +130,10 @@ export interface Labels {
 export function nameOf(element: Element, page: Labels): string {
   const words = (labels: Element[]): string =>
     labels
-      .filter((label) => page.isPublic(label))
+      // A widget may be labelled by itself, to have its value read out.
+      .filter(
+        (label) => page.isPublic(label) && !(matches(element, WIDGETS) && isWithin(label, element)),
+      )
       .map(wordsOf)
       .join(' ');
   return squeeze(

@@ -134,15 +134,17 @@ export function toAgentDescription(
   if (recordsOnly) return window;
   return {
     ...compact({ app, page: context.page }),
-    capabilities: capabilities.map(({ id, description, effect, approval, inputSchema, record }) =>
-      compact({
-        id,
-        description,
-        effect,
-        approval,
-        input: inputSchema,
-        record: record && 'required',
-      }),
+    capabilities: capabilities.map(
+      ({ id, description, effect, approval, inputSchema, values, record }) =>
+        compact({
+          id,
+          description,
+          effect,
+          approval,
+          input: inputSchema,
+          values,
+          record: record && 'required',
+        }),
     ),
     ...compact({
       unavailable: context.unavailable.map(({ id, reason }) => ({ id, reason })),

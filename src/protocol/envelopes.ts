@@ -50,6 +50,8 @@ export interface Capability {
   readonly approval?: 'ask' | 'always';
   /** Absent without arguments. Never lists `record`. */
   readonly inputSchema?: JsonSchema;
+  /** What its form holds now, where `data-pling-values` says so. */
+  readonly values?: JsonObject;
   readonly source?: 'derived';
   /** A row action: the caller adds `input.record`. */
   readonly record?: { readonly param: 'record'; readonly total: number };

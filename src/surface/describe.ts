@@ -1,6 +1,8 @@
 import { setBounded } from '../core/bounded-map.js';
 import type { Call } from '../core/call.js';
+import { clip, VALUES_SHAPE } from '../core/clip.js';
 import { whyUnavailable, type Declarations } from '../core/declarations.js';
+import type { JsonObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
 import type { Evidence } from '../core/receipt.js';
 import { sessionKey, type Allows, type Session } from '../core/session.js';
@@ -31,12 +33,14 @@ export function toCapability(
 ): Capability {
   const { id, description, effect, confirm, derived, rows } = binding;
   const inputSchema = binding.schema(undefined, allows);
+  const values = allows && binding.values?.(allows);
   return {
     id,
     description,
     effect,
     ...(confirm !== 'never' && { approval: confirm }),
     ...(inputSchema && { inputSchema }),
+    ...(values && { values: clip(values, VALUES_SHAPE) as JsonObject }),
     ...(derived && { source: 'derived' }),
     ...(rows && { record: { param: 'record', total } }),
   };

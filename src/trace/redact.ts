@@ -22,7 +22,7 @@ const STRUCTURE = words(`protocol id method capability wait ok result error code
   nonce token sessionToken grantVersion confirms confirm fate cancelled revoked refused`);
 const ARGUMENTS = words('input key');
 // A schema lists the options of the page's selects, which are often its records.
-const FIELDS = words('fields label state before snapshot inputSchema page title');
+const FIELDS = words('fields label state before snapshot inputSchema values page title');
 
 const MAX_DEPTH = 16;
 

@@ -7,7 +7,8 @@ import { describeElement } from '../schema/description.js';
 import { MAX_DEBOUNCE_MS, parseDebounce } from './debounce.js';
 import { attribute, declared, findAll, matches, own, tagOf } from '../dom.js';
 import { KEYWORDS, keywordsOf, sampleOf, type Family } from './family.js';
-import { formOf, readForm } from '../schema/form.js';
+import { readForm } from '../schema/form.js';
+import { formOf } from '../schema/holder.js';
 import { FEEDBACK_KINDS, severityOf } from './feedback.js';
 import { checkIgnored } from './ignored.js';
 import { first } from './multimap.js';
@@ -15,7 +16,7 @@ import type { PageIndex } from './page-index.js';
 import { parseRequestPatterns, PATTERN_FIX } from './request-patterns.js';
 
 const KNOWN =
-  /^data-pling-(action|description|effect|confirm|expect|request|debounce|feedback|records?|field|state|requires|ignore)$/;
+  /^data-pling-(action|description|effect|confirm|expect|request|debounce|feedback|records?|field|state|requires|ignore|name|submit|values)$/;
 
 function about(
   family: Family,
@@ -114,11 +115,13 @@ export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
       );
     }
     for (const [control, reason] of readForm(element, page).unusable) {
-      const name = attribute(control, 'name');
+      const name = declared(control, 'name') ?? attribute(control, 'name');
       add(
         'UNUSABLE_CONTROL',
         `has a <${tagOf(control)}${name ? ` name="${name}"` : ''}> that ${reason}`,
-        'Put a name attribute or a plingAdapter on this very element, mark it data-pling-ignore, or declare the action in script.',
+        reason === 'has no name'
+          ? 'Put data-pling-name on it or around it, or leave it to the person with data-pling-ignore.'
+          : 'Put data-pling-name around one widget that has an ARIA role, give this very element a plingAdapter, mark it data-pling-ignore, or declare the action in script.',
         control,
       );
     }
@@ -128,7 +131,7 @@ export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
       add(
         'UNUSABLE_CONTROL',
         'is on a wrapper around a control, so it takes no value and only clicks',
-        'Move data-pling-action to the control itself.',
+        'Move data-pling-action to the control itself, or name the control and mark a button data-pling-submit.',
       );
     }
   }

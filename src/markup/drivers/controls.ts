@@ -12,9 +12,9 @@ import {
 import type { Control } from './driver.js';
 
 const BUTTON_TYPES = /^(submit|button|reset|image)$/;
-/** A password, a one-time code or a payment card. */
+/** A password, a one-time code or a payment card. A combobox says `new-password` to stop autofill. */
 export const SECRET =
-  '[type=password i],[autocomplete*=password i],[autocomplete~=one-time-code i],[autocomplete*=cc- i]';
+  '[type=password i],[autocomplete*=password i]:not([role=combobox][autocomplete=new-password i]),[autocomplete~=one-time-code i],[autocomplete*=cc- i]';
 
 /** A "show password" button turns the field into plain text, so each one seen is remembered. */
 export const passwords = new WeakSet<Element>();
@@ -48,8 +48,12 @@ export function isButton(element: Element): boolean {
   return /(?<!radio-)button$/.test(tag) || BUTTON_TYPES.test(own(element as Control, 'type'));
 }
 
+/** The author has said that it submits, as for a form that has no `<form>`. */
+export const SUBMITS = '[data-pling-submit]:not([data-pling-submit=false i])';
+
 export function isSubmitButton(element: Element): boolean {
-  return isButton(element) && /^(submit|image)$/.test((element as Control).type);
+  const isNative = isButton(element) && /^(submit|image)$/.test((element as Control).type);
+  return isNative || matches(element, SUBMITS);
 }
 
 export function isReadOnly(control: Control): boolean {
@@ -84,9 +88,35 @@ export function limitOf(control: Control, name: string): number | undefined {
   return Number.isFinite(value) ? value : undefined;
 }
 
+/** The browser's own verdict on a value, from a detached copy: the value as kept, if it is valid. */
+export function tryValue(control: Control, value: string): string | undefined {
+  const native = nativeOf(control);
+  if (tagOf(native) !== 'input') return value;
+  const copy = native.ownerDocument.createElement('input');
+  for (const name of ['type', 'min', 'max', 'step', 'value', 'multiple', 'pattern']) {
+    const given = attribute(native, name);
+    if (given !== null) copy.setAttribute(name, given);
+  }
+  // A range would move to the nearest step, and a colour to black.
+  if (copy.type === 'range') Object.assign(copy, { type: 'number', min: copy.min || '0' });
+  if (copy.type === 'color') return value.toLowerCase();
+  copy.value = value;
+  return copy.validity.valid && copy.value ? copy.value : undefined;
+}
+
+/** A number, unless that would lose some of these digits. */
+export function toNumber(digits: string): number | string {
+  const number = Number(digits);
+  const isExact =
+    Number.isSafeInteger(number) || digits.replace(/^\D*0*|\D|e.*/gi, '').length <= 15;
+  return isExact ? number : digits;
+}
+
 export function isChecked(control: Control): boolean {
   const state = control.checked ?? control.selected ?? innerOf(control)?.checked;
-  return typeof state === 'boolean' ? state : attribute(control, 'aria-checked') === 'true';
+  return typeof state === 'boolean'
+    ? state
+    : matches(control, '[aria-checked=true],[aria-selected=true]');
 }
 
 export function optionValue(option: Control): string {

@@ -19,16 +19,16 @@ function read(control: Control): unknown {
 export const customList: Driver = {
   showsValue: true,
   claims: (control, named) =>
-    (named && matches(control, '[role=radiogroup]')) ||
-    (isCustomInput(control, named) && options(control).length),
+    ((named && matches(control, '[role=radiogroup]')) || isCustomInput(control, named)) &&
+    options(control).length,
   read,
   options,
-  async write(control, value, wait) {
+  async write(control, value, hand) {
     for (const option of options(control)) {
       const wanted = [value].flat().includes(optionValue(option));
       if (control.multiple ? wanted === isChecked(option) : !wanted) continue;
       click(option);
-      if (control.multiple) await wait(() => true);
+      if (control.multiple) await hand.until(() => true);
     }
     if (isCustom(control)) await assignUnlessTaken(control, 'value', value, read);
   },

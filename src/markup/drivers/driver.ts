@@ -11,8 +11,26 @@ export interface ControlAdapter {
 /** A native control, or a custom one, which has some of the same members. */
 export type Control = HTMLInputElement & { plingAdapter?: ControlAdapter; selected?: unknown };
 
-/** Lets the page render, for a short while until `look` finds something, and gives what it found. */
-export type Wait = <Found>(look: () => Found) => Promise<Found>;
+/** What a driver has of the call while it operates a control. After each wait, its gestures are the call's. */
+export interface Hand {
+  /** The argument's name, for a refusal. */
+  readonly name: string;
+  /** The caller may be told the control's choices. */
+  readonly mayQuote: boolean;
+  /** The control is an action by itself, which leaving it would run. */
+  readonly isLone: boolean;
+  /** Lets the page render, for up to `ms` until `look` finds something, and gives what it found. */
+  until<Found>(look: () => Found, ms?: number): Promise<Found>;
+  /** Waits for the requests and timers that the gestures have set off. Throws as `check` does. */
+  settle(): Promise<void>;
+  /** Throws if the call may no longer go on. */
+  check(): void;
+  /** A gesture has sent a save, so another try could save twice. */
+  hasSaved(): boolean;
+}
+
+/** `true` says that the driver has seen the control take the value, though it may read otherwise. */
+export type Written = Promise<boolean | void> | void;
 
 /** How one kind of control is described, read and operated. */
 export interface Driver {
@@ -21,13 +39,19 @@ export interface Driver {
   /** The live value. */
   read(control: Control): unknown;
   /** Gives it a value by a person's gestures, and leaves it. */
-  write(control: Control, value: unknown, wait: Wait): Promise<void> | void;
+  write(control: Control, value: unknown, hand: Hand): Written;
+  /** For a control that has settled on something else: sees if that means the same, or tries again. */
+  amend?(control: Control, value: unknown, hand: Hand): Written;
   /** Of one value, without the choices. */
   schema(control: Control, required: boolean): JsonSchema;
-  /** The choices, for a control whose value is one of them, or several if it is `multiple`. */
-  options?(control: Control): Control[];
-  /** A value as the control will hold it. Throws a `CallError` for one that it cannot hold. */
-  normalise?(control: Control, value: unknown, name: string): unknown;
+  /** The choices that can be read without opening it, where its value is one or several of them. */
+  options?(control: Control): Control[] | undefined;
+  /** Whether it takes several of its choices. Default: its `multiple`. */
+  isMultiple?(control: Control): boolean;
+  /** A value as the control will hold it. Nothing for one that it cannot hold. */
+  normalise?(control: Control, value: unknown): unknown;
+  /** The reverse: what it holds, as an argument would give it. */
+  toArgument?(control: Control, value: unknown): unknown;
   /** The widget that a person operates in its place, when the page hides the control itself. */
   standIn?(control: Control): Element | undefined;
   /** Those that share a name are one argument: `one` of them, or `some`. Default: a value each. */
@@ -38,4 +62,8 @@ export interface Driver {
   readonly showsValue?: true;
   /** Its value may be any JSON, so an array is one value. */
   readonly opaque?: true;
+  /** Script keeps its value, and may copy that to hidden inputs, which then name it. */
+  readonly widget?: true;
+  /** Only opening it shows its choices, and whether it takes several. */
+  readonly opens?: true;
 }

@@ -1,7 +1,6 @@
 import { attribute, tagOf } from '../dom.js';
 import { adapter } from './adapter.js';
 import { checkbox } from './checkbox.js';
-import { combobox } from './combobox.js';
 import { customList } from './custom-list.js';
 import type { Control, Driver } from './driver.js';
 import { number } from './number.js';
@@ -9,8 +8,8 @@ import { radio } from './radio.js';
 import { select } from './select.js';
 import { text } from './text.js';
 
-/** A new kind of control is one more entry here. The first that claims a control drives it. */
-const DRIVERS = [adapter, combobox, radio, checkbox, select, customList, number, text];
+/** The controls that tell their own value. A new kind is one more entry here. The first that claims a control drives it. */
+const DRIVERS = [adapter, radio, checkbox, select, customList, number, text];
 
 /** `named` says that the author pointed the element out. */
 export function driverOf(element: Element, named?: boolean): Driver | undefined {

@@ -1,7 +1,7 @@
-import { coreError } from '../../core/call-error.js';
-import { isBlank, isChecked, optionValue, same } from './controls.js';
-import type { Control, Driver, Wait } from './driver.js';
-import { driverOf } from './drivers.js';
+import { choiceValue } from './choices.js';
+import { isBlank, isChecked, same } from './controls.js';
+import type { Control, Driver, Hand } from './driver.js';
+import { fieldDriverOf, loneDriverOf } from './widgets/widgets.js';
 
 /** One argument: a control, or several that share a name. */
 export interface Field {
@@ -13,20 +13,27 @@ export interface Field {
 }
 
 /** The one argument of a control that is an action by itself. */
-export function loneField(element: Element): Field {
-  return { name: 'value', driver: driverOf(element)!, controls: [element as Control] };
+export function loneField(element: Element): Field | undefined {
+  const driver = loneDriverOf(element);
+  return driver && { name: 'value', driver, controls: [element as Control] };
 }
+
+/** The value of any control in a form. */
+export const readControl = (control: Element): unknown =>
+  fieldDriverOf(control, true)?.read(control as Control);
 
 export function readField({ controls, driver, group }: Field): unknown {
   if (!group) return driver.read(controls[0]!);
   if (group === 'each') return controls.map((control) => driver.read(control));
-  const chosen = controls.filter(isChecked).map(optionValue);
+  const chosen = controls.filter(isChecked).map(choiceValue);
   return group === 'one' ? (chosen[0] ?? '') : chosen;
 }
 
-/** Whether a field shows a value. A set of choices has no order, and trailing blanks say nothing. */
-export function holds(field: Field, value: unknown, equal = same): boolean {
-  const shown = readField(field);
+export const holds = (field: Field, value: unknown, equal = same): boolean =>
+  isEqual(field, readField(field), value, equal);
+
+/** A set of choices has no order, and trailing blanks say nothing. */
+export function isEqual(field: Field, shown: unknown, value: unknown, equal = same): boolean {
   if (!Array.isArray(shown) || !Array.isArray(value) || field.driver.opaque)
     return equal(shown, value);
   if (field.group !== 'each')
@@ -34,31 +41,38 @@ export function holds(field: Field, value: unknown, equal = same): boolean {
   return shown.every((item, at) => (at < value.length ? equal(item, value[at]) : isBlank(item)));
 }
 
-/** A value as the field will hold it, so that a prompt shows what is sent. */
-export function normalise(field: Field, value: unknown, choices: Control[] | undefined): unknown {
-  const { name, driver, controls } = field;
-  if (Array.isArray(value) && !driver.opaque)
-    return value.map((item) => normalise(field, item, choices));
-  if (choices && !choices.some((option) => optionValue(option) === value))
-    throw coreError('INVALID_PARAMS', `"${name}" has no such choice.`);
-  return driver.normalise ? driver.normalise(controls[0]!, value, name) : value;
-}
-
-export async function writeField(
-  { controls, driver, group }: Field,
-  value: unknown,
-  wait: Wait,
-): Promise<void> {
+/** Each control that does not hold its part of a value, with that part. */
+function* unmet({ controls, driver, group }: Field, value: unknown): Generator<[Control, unknown]> {
   const values = [value].flat();
-  for (const [at, control] of controls.entries()) {
+  const parts = [...controls.entries()];
+  // The lower end of a range cannot pass the upper.
+  if (typeof values[0] === 'number' && values[0] > Number(driver.read(controls[0]!)))
+    parts.reverse();
+  for (const [at, control] of parts) {
     const wanted = !group
       ? value
       : group === 'each'
         ? (values[at] ?? '')
-        : values.includes(optionValue(control));
-    if (same(driver.read(control), wanted)) continue;
-    if (group !== 'one' || wanted) await driver.write(control, wanted, wait);
+        : values.includes(choiceValue(control));
+    if (!same(driver.read(control), wanted)) yield [control, wanted];
+  }
+}
+
+/** Gives whether its driver has seen it take the value, though it may read otherwise. */
+export async function writeField(field: Field, value: unknown, hand: Hand): Promise<boolean> {
+  const seen: unknown[] = [];
+  for (const [control, wanted] of unmet(field, value)) {
+    if (field.group !== 'one' || wanted) seen.push(await field.driver.write(control, wanted, hand));
     // No gesture clears a radio group, yet a failed call must leave it as it was.
     else if (value === '') control.checked = false;
   }
+  return seen.length > 0 && seen.every(Boolean);
+}
+
+/** For a field that has settled on something else. Gives whether it now holds what the value means. */
+export async function amendField(field: Field, value: unknown, hand: Hand): Promise<boolean> {
+  for (const [control, wanted] of unmet(field, value)) {
+    if (!control.isConnected || !(await field.driver.amend?.(control, wanted, hand))) return false;
+  }
+  return true;
 }

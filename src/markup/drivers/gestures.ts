@@ -5,16 +5,26 @@ import { nativeOf, same } from './controls.js';
 import type { Control } from './driver.js';
 
 type EventClass =
-  'Event' | 'InputEvent' | 'FocusEvent' | 'KeyboardEvent' | 'MouseEvent' | 'PointerEvent';
+  | 'Event'
+  | 'ClipboardEvent'
+  | 'InputEvent'
+  | 'FocusEvent'
+  | 'KeyboardEvent'
+  | 'MouseEvent'
+  | 'PointerEvent';
 
 const ENTER = { key: 'Enter', code: 'Enter', keyCode: 13, which: 13 };
-const ESCAPE = { key: 'Escape', code: 'Escape', keyCode: 27, which: 27 };
 /** How long a page gets to show what a gesture brings, when one task was not enough. */
-const PATIENCE_MS = 600;
+export const PATIENCE_MS = 600;
 const PATIENCE_STEP_MS = 15;
 
 /** Returns false when the page prevented the default. */
-function fire(element: Element, type: string, kind: EventClass = 'Event', init?: object): boolean {
+export function fire(
+  element: Element,
+  type: string,
+  kind: EventClass = 'Event',
+  init?: object,
+): boolean {
   const view = viewOf(element);
   const bubbles = type !== 'focus' && type !== 'blur';
   const cancelable = !/^(input|change|focus|blur)/.test(type);
@@ -51,11 +61,17 @@ function hitTarget(element: Element): Element {
   return inner.length === 1 && whole ? inner[0]! : element;
 }
 
-export function click(element: Element, target = hitTarget(element)): void {
-  const pointer = { pointerId: 1, pointerType: 'mouse', isPrimary: true, detail: 1 };
+/** `at` holds the pointer's coordinates, which cost a layout to work out. */
+export function click(
+  element: Element,
+  target = hitTarget(element),
+  at?: object,
+  take = focus,
+): void {
+  const pointer = { pointerId: 1, pointerType: 'mouse', isPrimary: true, detail: 1, ...at };
   const down = { ...pointer, buttons: 1, pressure: 0.5 };
   const mouse = fire(target, 'pointerdown', 'PointerEvent', down);
-  if (!mouse || fire(target, 'mousedown', 'MouseEvent', down)) focus(target);
+  if (!mouse || fire(target, 'mousedown', 'MouseEvent', down)) take(target);
   fire(target, 'pointerup', 'PointerEvent', pointer);
   if (mouse) fire(target, 'mouseup', 'MouseEvent', pointer);
   // jsdom activates a control only for a plain mouse event.
@@ -103,10 +119,6 @@ export function pressEnter(control: Control): boolean {
   if (target.value === typed && target.isConnected) fire(target, 'change');
   fire(target, 'keyup', 'KeyboardEvent', ENTER);
   return proceed;
-}
-
-export function pressEscape(element: Element): void {
-  for (const name of ['keydown', 'keyup']) fire(element, name, 'KeyboardEvent', ESCAPE);
 }
 
 /** What `look` finds once the page has rendered, or what it last gave if that takes too long. */

@@ -1,10 +1,9 @@
-import { coreError } from '../../core/call-error.js';
 import { isCustom } from '../dom.js';
-import { constraint, limitOf, nativeOf } from './controls.js';
+import { constraint, limitOf, nativeOf, toNumber, tryValue } from './controls.js';
 import type { Driver } from './driver.js';
 import { text } from './text.js';
 
-/** A number or a range. An empty one reads as `null`. */
+/** A number or a range. An empty one reads as `null`, and one too long for a number as its digits. */
 export const number: Driver = {
   ...text,
   showsValue: true,
@@ -13,7 +12,7 @@ export const number: Driver = {
     (typeof control.value === 'number' || /^(number|range)$/.test(nativeOf(control).type)),
   read(control) {
     const value = text.read(control);
-    return value === '' ? null : Number(value);
+    return value === '' ? null : toNumber(`${value as string}`);
   },
   schema(control) {
     const range = nativeOf(control).type === 'range';
@@ -27,19 +26,16 @@ export const number: Driver = {
     const base = minimum ?? Number(((limitOf(control, 'value') ?? 0) % step).toFixed(9));
     // `multipleOf` counts only from zero.
     const aligned = !free && Math.abs(base / step - Math.round(base / step)) < 1e-6;
+    // Clients check it by dividing, and 0.07 / 0.01 is no whole number to them.
+    const isWhole = aligned && Number.isInteger(step);
     return {
       type: !free && Number.isInteger(step) && Number.isInteger(base) ? 'integer' : 'number',
       minimum,
       maximum,
-      multipleOf: aligned && step !== 1 ? step : undefined,
-      description: free || aligned ? undefined : `steps of ${step} from ${base}`,
+      multipleOf: isWhole && step !== 1 ? step : undefined,
+      description:
+        free || isWhole ? undefined : `steps of ${step}${aligned ? '' : ` from ${base}`}`,
     };
   },
-  normalise(_control, value, name) {
-    if (Math.abs(value as number) <= Number.MAX_SAFE_INTEGER) return value;
-    throw coreError(
-      'INVALID_PARAMS',
-      `"${name}" is too large for a JSON number, and has lost digits. Ask the person to enter it.`,
-    );
-  },
+  normalise: (control, value) => tryValue(control, `${value as number}`) && value,
 };

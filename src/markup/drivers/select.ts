@@ -31,7 +31,7 @@ export const select: Driver = {
     const native = nativeOf(control);
     focus(native);
     if (!native.multiple) assign(native, 'value', value);
-    for (const option of native.multiple ? customList.options!(native) : []) {
+    for (const option of native.multiple ? customList.options!(native)! : []) {
       option.selected = [value].flat().includes(optionValue(option));
     }
     announce(native);

@@ -1,8 +1,8 @@
-import { coreError } from '../../core/call-error.js';
 import { matches } from '../dom.js';
-import { constraint, isButton, isCustomInput, limitOf, nativeOf } from './controls.js';
+import { constraint, isButton, isCustomInput, limitOf, nativeOf, tryValue } from './controls.js';
 import type { Control, Driver } from './driver.js';
 import { blur, commit, type } from './gestures.js';
+import { lazily } from './lazily.js';
 
 const DATE = '\\d{4}-\\d\\d';
 const TIME = '\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,3})?)?';
@@ -12,6 +12,10 @@ const PATTERNS: Record<string, string> = {
   week: '\\d{4}-W\\d\\d',
   'datetime-local': `${DATE}-\\d\\dT${TIME}`,
   color: '#[0-9a-fA-F]{6}',
+};
+const EXAMPLES: Record<string, string> = {
+  time: '09:30',
+  'datetime-local': '2027-01-31T09:30',
 };
 const FORMATS: Record<string, string> = { email: 'email', url: 'uri', date: 'date' };
 
@@ -37,6 +41,7 @@ export const text: Driver = {
     commit(control);
     blur(control);
   },
+  amend: lazily('retype'),
   schema(control, required) {
     const { type: kind, multiple } = nativeOf(control);
     const bounds = ['min', 'max'].flatMap((name) => {
@@ -46,20 +51,16 @@ export const text: Driver = {
     return {
       type: 'string',
       format: multiple ? undefined : FORMATS[kind],
-      pattern: portable(PATTERNS[kind] ?? constraint(control, 'pattern')),
+      // For several addresses, a pattern is of each.
+      pattern: multiple ? undefined : portable(PATTERNS[kind] ?? constraint(control, 'pattern')),
       minLength: limitOf(control, 'minlength') || (required ? 1 : undefined),
       maxLength: limitOf(control, 'maxlength'),
-      description: bounds.join(', '),
+      description: [...bounds, EXAMPLES[kind] ? `such as ${EXAMPLES[kind]}` : []].flat().join(', '),
     };
   },
-  normalise(control, value, name) {
-    const { type: kind } = nativeOf(control);
+  normalise(control, value) {
     if (typeof value !== 'string') return value;
-    if (kind === 'color') return value.toLowerCase();
-    if (kind === 'datetime-local') return value.replace(/(T\d\d:\d\d):00(\.0+)?$/, '$1');
-    if (kind === 'textarea') return value.replace(/\r\n?/g, '\n');
-    if (/[\r\n]/.test(value)) throw coreError('INVALID_PARAMS', `"${name}" takes a single line.`);
-    if (kind === 'email') return value.trim().replace(/\s*,\s*/g, ',');
-    return kind === 'url' ? value.trim() : value;
+    if (nativeOf(control).type === 'textarea') return value.replace(/\r\n?/g, '\n');
+    return /[\r\n]/.test(value) ? undefined : tryValue(control, value);
   },
 };

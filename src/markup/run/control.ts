@@ -1,9 +1,11 @@
+import { isCallError } from '../../core/call-error.js';
 import { debounceOf } from '../declarations/debounce.js';
 import { matches } from '../dom.js';
-import { nativeOf } from '../drivers/controls.js';
-import type { Control } from '../drivers/driver.js';
-import { holds, loneField, type Field } from '../drivers/fields.js';
+import { isReadOnly, nativeOf } from '../drivers/controls.js';
+import type { Control, Hand } from '../drivers/driver.js';
+import { holds, isEqual, loneField, readField, type Field } from '../drivers/fields.js';
 import { blur, click, commit, type } from '../drivers/gestures.js';
+import { lazily } from '../drivers/lazily.js';
 import { obstacle } from '../reach/reach.js';
 import { editOf } from './edits.js';
 import { Loan } from './loan.js';
@@ -13,6 +15,8 @@ import { checkConstraints, rejected } from './value-checks.js';
 
 /** Toggles and choices whose last call was not done, so what they show may not be saved. */
 const unconfirmed = new WeakSet<Element>();
+
+const pickSuggestion = lazily('pickSuggestion');
 
 export function runClick(operation: Operation): Promise<void> {
   return operation.perform(() => {
@@ -24,9 +28,11 @@ export function runClick(operation: Operation): Promise<void> {
 }
 
 /** Sets a control that is an action by itself. */
-export function runControl(operation: Operation, value: unknown): Promise<void> {
-  const field = loneField(operation.find());
-  return (field.driver.typed ? runText : runChoice)(operation, field, value);
+export function runControl(operation: Operation, value: unknown, mayQuote: boolean): Promise<void> {
+  const field = loneField(operation.find())!;
+  const isTyped = field.driver.typed && !isReadOnly(field.controls[0]!);
+  const hand = operation.handFor(field, { mayQuote, isLone: true });
+  return (isTyped ? runText : runChoice)(operation, field, value, hand);
 }
 
 function currentField(operation: Operation): Field | undefined {
@@ -34,12 +40,17 @@ function currentField(operation: Operation): Field | undefined {
   return element && loneField(element);
 }
 
-function runChoice(operation: Operation, field: Field, value: unknown): Promise<void> {
+function runChoice(operation: Operation, field: Field, given: unknown, hand: Hand): Promise<void> {
   const [control] = field.controls as [Control];
-  const held = holds(field, value);
+  const before = readField(field);
   guardLoneControl(operation, control);
   return operation.perform(async () => {
-    await operation.write(field, value);
+    const value = await operation.write(field, given, hand).catch((error: unknown) => {
+      // A widget that shows its old value after a save is judged by how that save ended.
+      if (hand.hasSaved() && isCallError(error) && error.code === 'VALUE_REJECTED') return given;
+      throw error;
+    });
+    const held = isEqual(field, before, value) && !hand.hasSaved();
     if (debounceOf(control)) await operation.awaitWork(control, () => operation.saves().length);
     operation.onSettled = ({ status }) =>
       unconfirmed[status === 'done' ? 'delete' : 'add'](control);
@@ -52,7 +63,7 @@ function runChoice(operation: Operation, field: Field, value: unknown): Promise<
   });
 }
 
-function runText(operation: Operation, first: Field, value: unknown): Promise<void> {
+function runText(operation: Operation, first: Field, value: unknown, hand: Hand): Promise<void> {
   const [typedIn] = first.controls as [Control];
   const held = holds(first, value);
   const enter = guardLoneControl(operation, typedIn);
@@ -72,9 +83,12 @@ function runText(operation: Operation, first: Field, value: unknown): Promise<vo
     if (!field) throw rejected('value', undefined);
     // A search may put its text in the address, which is no move to another record.
     if (!operation.reads) loan.check();
-    if (!holds(field, value)) throw rejected('value', field);
-    checkConstraints(field, operation.page);
     const [control] = field.controls as [Control];
+    if (!holds(field, await operation.amend(field, value, hand))) throw rejected('value', field);
+    checkConstraints(field, operation.page);
+    // Enter would pick whichever suggestion is active.
+    const isOpen = matches(control, '[aria-expanded=true]');
+    if (isOpen && (await operation.act(() => pickSuggestion(control, value, hand), field))) return;
     operation.act(() => {
       if (matches(nativeOf(control), 'input:not([type=range],[type=color])')) enter(control);
       else commit(control);

@@ -1,71 +1,65 @@
 import { coreError } from '../../core/call-error.js';
 import type { HeardControl } from '../../core/heard.js';
-import type { JsonObject } from '../../core/json.js';
 import type { Proposal } from '../../core/proposal.js';
 import { outOfReach } from '../declarations/advice.js';
-import { matches, own } from '../dom.js';
-import { isBlank, isReadOnly } from '../drivers/controls.js';
+import { elementsOf, matches, own } from '../dom.js';
 import type { Control } from '../drivers/driver.js';
-import { driverOf } from '../drivers/drivers.js';
-import { holds, normalise, readField, type Field } from '../drivers/fields.js';
+import type { Field } from '../drivers/fields.js';
 import { click, soon } from '../drivers/gestures.js';
+import { fieldDriverOf, isFixed } from '../drivers/widgets/widgets.js';
 import { obstacle } from '../reach/reach.js';
-import { argumentOf, readForm, type Form } from '../schema/form.js';
-import { checkArgument, choicesOf, type Reader } from '../schema/schema.js';
+import { readForm, type Form } from '../schema/form.js';
+import { argumentOf } from '../schema/naming.js';
+import type { Arguments } from './arguments.js';
 import { buttonFor, enterButtonOf } from './buttons.js';
+import { Filling } from './filling.js';
 import { Loan } from './loan.js';
 import type { Operation } from './operation.js';
-import { Sending, type Expected } from './sending.js';
+import { Sending } from './sending.js';
 import { requestSubmit } from './submissions.js';
-import { checkConstraints, faultsOf, rejected } from './value-checks.js';
+import { checkConstraints, faultsOf } from './value-checks.js';
 
 /** How often one call asks the person again, and makes another attempt to submit. */
 const MAX_ATTEMPTS = 4;
 
-export interface FormJob {
-  readonly input: JsonObject;
-  readonly reader: Reader;
-  /** The argument that picks the submit button. */
-  readonly pick: string | undefined;
-  /** The arguments that are checked as their lists are reached, which may have loaded anew. */
-  readonly late: readonly string[];
+export interface FormJob extends Arguments {
   /** The controls that hold the person's unsent edits. */
   readonly drafts: readonly Element[];
   /** What the form would send as it stands. */
   propose(form: Form, button: Control | undefined): Proposal;
 }
 
-/** Fills a form field by field, and submits it. */
+/** A wrapper that does for a form has no check of its own. */
+const isValid = (form: Element): boolean =>
+  own(form as HTMLFormElement, 'checkValidity')?.call(form) ??
+  elementsOf(form).every((control) => (control as Control).checkValidity());
+
+/** Has a form filled, and submits it. */
 export class FormRun {
   readonly #operation: Operation;
   readonly #job: FormJob;
   readonly #loan: Loan;
   readonly #sending: Sending;
-  /** The arguments that are values, as their fields will hold them. */
-  readonly #values: Map<string, unknown>;
-  /** What each field held before it was filled. */
-  readonly #old = new Map<string, unknown>();
-  /** The arguments whose fields were out of reach when the call was checked. */
-  readonly #dormant: Set<string>;
+  readonly #filling: Filling;
 
   constructor(operation: Operation, job: FormJob) {
     this.#operation = operation;
     this.#job = job;
-    this.#values = new Map(Object.entries(job.input).filter(([name]) => name !== job.pick));
-    const { fields, dormant } = this.#read();
-    this.#dormant = dormant;
+    const form = this.#read();
+    const filling = new Filling(operation, job, form);
+    this.#filling = filling;
     this.#loan = new Loan(operation, {
       find: () => this.#peek(),
-      values: [...this.#values.values()],
+      values: [...filling.values.values()],
       drafts: job.drafts,
     });
-    this.#loan.keep(fields.values());
+    this.#loan.keep(form.fields.values());
     this.#sending = new Sending(operation, {
-      isForm: (form) => form === this.#peek()?.element,
-      isComplete: ({ submitter }) => !this.#findUnmet(this.#peek()!) && this.#mayUse(submitter),
-      given: () => this.#given(),
+      isForm: (one) => one === this.#peek()?.element,
+      isComplete: ({ submitter }) => filling.isComplete(this.#peek()!) && this.#mayUse(submitter),
+      given: () => filling.given(this.#peek()!),
       shown: () => (this.#propose().hidden ? this.#others() : []),
-      isAgreed: () => operation.covers(this.#propose()),
+      isAgreed: () => !filling.hasUnknown && operation.covers(this.#propose()),
       hasMoved: () => this.#loan.hasMoved,
     });
   }
@@ -74,7 +68,7 @@ export class FormRun {
     const operation = this.#operation;
     return operation.perform(async () => {
       operation.filling = !operation.reads;
-      await this.#fill();
+      await this.#filling.fill(this.#loan, () => this.#sending.hasBegun);
       for (let attempt = 1; !this.#sending.hasBegun || this.#sending.held; attempt++) {
         if (attempt > MAX_ATTEMPTS) {
           throw coreError('APPROVAL_STALE', 'The form kept changing, so it was not submitted.');
@@ -99,8 +93,8 @@ export class FormRun {
   }
 
   #button(form: Form): Control | undefined {
-    const { input, pick, reader } = this.#job;
-    return buttonFor(form, input, pick, reader);
+    const { values, pick, reading } = this.#job;
+    return buttonFor(form, values, pick, reading);
   }
 
   #propose(form = this.#peek()!): Proposal {
@@ -112,80 +106,26 @@ export class FormRun {
     return submitter ? submitter === this.#button(this.#peek()!) : !this.#job.pick;
   }
 
-  #given(): Expected[] {
-    const { fields } = this.#peek()!;
-    return [...this.#values].flatMap(([name, value]) => {
-      const field = fields.get(name);
-      return field ? { field, value, old: this.#old.get(name) } : [];
-    });
-  }
-
   /** The fields that were given no argument, and the read-only ones, such as a total. */
   #others(): Field[] {
     const { element, fields, controls } = this.#peek()!;
     const fixed = controls
-      .filter((one) => isReadOnly(one) && !obstacle(one, element))
-      .map((one) => ({ name: argumentOf(one), driver: driverOf(one, true)!, controls: [one] }));
-    return [...fields.values(), ...fixed].filter(({ name }) => name && !this.#values.has(name));
-  }
-
-  #findUnmet({ fields, controls }: Form): [string, unknown] | undefined {
-    // A field that is out of reach does for a blank, as long as it sends nothing.
-    const sendsAny = (name: string): boolean =>
-      controls.some(
-        (one) =>
-          argumentOf(one) === name && !one.disabled && !isBlank(driverOf(one, true)?.read(one)),
-      );
-    return [...this.#values].find(([name, value]) => {
-      const field = fields.get(name);
-      return field ? !holds(field, value) : !isBlank(value) || sendsAny(name);
-    });
-  }
-
-  /** In the page's order, reading the form again after each field, which may have changed it. */
-  async #fill(): Promise<void> {
-    const operation = this.#operation;
-    const left = new Set(this.#values.keys());
-    for (;;) {
-      const field = [...this.#read().fields.values()].find(({ name }) => left.has(name));
-      if (!field) return;
-      left.delete(field.name);
-      const value = this.#valueFor(field);
-      if (holds(field, value)) continue;
-      this.#loan.enter(field, value);
-      this.#old.set(field.name, readField(field));
-      // A page may save a field as it changes, so filling is already the start.
-      await operation.write(field, value);
-      await operation.awaitWork(field.controls[0]!, () => this.#sending.hasBegun);
-      if (this.#sending.hasBegun) return;
-      this.#loan.entered();
-    }
-  }
-
-  #valueFor(field: Field): unknown {
-    const { name } = field;
-    const { reader } = this.#job;
-    const given = this.#values.get(name);
-    if (!this.#dormant.has(name) && !this.#job.late.includes(name)) return given;
-    checkArgument(field, given, reader);
-    const value = normalise(field, given, choicesOf(field, reader));
-    this.#values.set(name, value);
-    return value;
+      .filter((one) => isFixed(one) && !obstacle(one, element))
+      .map((one) => ({
+        name: argumentOf(one),
+        driver: fieldDriverOf(one, true)!,
+        controls: [one],
+      }));
+    return [...fields.values(), ...fixed].filter(
+      ({ name }) => name && !this.#filling.values.has(name),
+    );
   }
 
   /** Checks the form as it stands, and gives the gesture that submits it. */
   #check(): () => void {
     this.#loan.check();
     const form = this.#read();
-    const [name] = this.#findUnmet(form) ?? [];
-    if (name !== undefined && this.#dormant.has(name) && !form.fields.has(name)) {
-      this.#operation.report(outOfReach(`its field "${name}" is hidden or disabled`));
-      throw coreError(
-        'INVALID_PARAMS',
-        `${name}: The form does not show this field. Leave it out.`,
-      );
-    }
-    if (name !== undefined) throw rejected(name, form.fields.get(name));
+    this.#filling.check(form);
     const { held } = this.#sending;
     if (held && !this.#mayUse(held.submitter)) {
       throw coreError(
@@ -196,9 +136,10 @@ export class FormRun {
     const button = this.#button(form);
     const { page } = this.#operation;
     const validates = !matches(form.element, '[novalidate]') && !button?.formNoValidate;
+    this.#filling.checkMissing(form, validates);
     if (validates) for (const field of form.fields.values()) checkConstraints(field, page);
     const gesture = held?.repeat ?? this.#press(form, button);
-    if (validates && !own(form.element, 'checkValidity').call(form.element)) {
+    if (validates && !isValid(form.element)) {
       throw coreError(
         'ACTION_UNAVAILABLE',
         'The form needs a field that only the person can fill.',
@@ -208,7 +149,8 @@ export class FormRun {
   }
 
   #press(form: Form, shown: Control | undefined): () => void {
-    if (!form.buttons.length && !form.hasOtherButton) return () => requestSubmit(form.element);
+    if (!form.buttons.length && !form.hasOtherButton)
+      return () => requestSubmit(form.element as HTMLFormElement);
     const button = shown ?? enterButtonOf(form);
     const found = button ? shown && obstacle(shown) : 'out of reach';
     if (!found) return () => click(button!);
@@ -230,7 +172,7 @@ export class FormRun {
       return (
         sending.hasBegun ||
         !!sending.held ||
-        !!this.#findUnmet(form) ||
+        !this.#filling.isComplete(form) ||
         (button ? !obstacle(button) : hasNone)
       );
     };

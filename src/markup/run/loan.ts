@@ -1,9 +1,9 @@
 import { nextTask } from '../../core/next-task.js';
 import type { Verdict } from '../../core/verdict.js';
 import { viewOf } from '../dom.js';
-import { alike, isBlank, nativeOf } from '../drivers/controls.js';
+import { alike, isBlank, isReadOnly, nativeOf } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
-import { holds, readField, writeField, type Field } from '../drivers/fields.js';
+import { amendField, holds, readField, writeField, type Field } from '../drivers/fields.js';
 import { soon, type } from '../drivers/gestures.js';
 import { oweChange } from '../owed-change.js';
 import { personAt } from '../person.js';
@@ -89,6 +89,12 @@ export class Loan {
     this.check();
     this.keep([field]);
     this.#kept.get(field.controls[0]!)!.entered = { value };
+  }
+
+  /** Says how a field reads with its value in it, which the page may have formatted. */
+  took(field: Field, value: unknown): void {
+    const kept = this.#kept.get(field.controls[0]!);
+    if (kept) kept.entered = { value };
   }
 
   get hasMoved(): boolean {
@@ -188,9 +194,10 @@ export class Loan {
       if (!isWanted || !controls.every((at) => at.isConnected) || holds(field, value)) continue;
       this.#interrupted = true;
       // The person had not left the text, so no change is reported that a page might save.
-      const isUncommitted = driver.typed && !group && (isDraft || this.#options.lone);
+      const isUncommitted =
+        driver.typed && !group && !isReadOnly(controls[0]!) && (isDraft || this.#options.lone);
       const writing = this.#operation.tidy(() =>
-        isUncommitted ? type(controls[0]!, value) : writeField(field, value, soon).catch(() => {}),
+        isUncommitted ? type(controls[0]!, value) : this.#putBack(field, value).catch(() => {}),
       );
       this.#subject.look(true);
       if (writing) await writing;
@@ -202,6 +209,13 @@ export class Loan {
       this.#subject.look(false);
       if (this.#subject.hasMoved && !this.#wasReset) return;
     }
+  }
+
+  async #putBack(field: Field, value: unknown): Promise<void> {
+    const hand = this.#operation.handFor(field, { mayQuote: false, isLone: false });
+    if (await writeField(field, value, hand)) return;
+    if (!field.driver.amend || holds(field, value)) return;
+    await amendField(field, value, hand);
   }
 
   /** Adds the keys that were held back, at the caret. */

@@ -6,7 +6,7 @@ import { unheard } from '../witnesses/causes.js';
 
 const INPUTS =
   'pointerdown mousedown click keydown keypress keyup beforeinput input change paste drop';
-const FIELDS = `${CONTROLS},label,[contenteditable],[aria-checked],[role=combobox],[role=slider]`;
+const FIELDS = `${CONTROLS},label,[contenteditable],[aria-checked],[role=combobox],[aria-haspopup=listbox],[role=listbox],[role=slider],[role=spinbutton]`;
 const IN_USE = {
   outline: '2px solid #6b7cff99',
   outlineOffset: '6px',

@@ -1,9 +1,9 @@
 import { SUBMIT_WITHHELD } from '../declarations/advice.js';
-import { closest, declared, isWithin, matches, own, pathOf } from '../dom.js';
+import { closest, declared, elementsOf, isWithin, matches, own, pathOf } from '../dom.js';
 import { isSubmitButton, nativeOf } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { pressEnter } from '../drivers/gestures.js';
-import { formAround } from '../schema/form.js';
+import { formAround } from '../schema/holder.js';
 import { unsentIn } from './edits.js';
 import type { Operation } from './operation.js';
 import { guardSubmissions, requestSubmit } from './submissions.js';
@@ -18,9 +18,7 @@ function isAllOf(form: HTMLFormElement, control: Control): boolean {
     );
   // A form's list of its elements leaves out image buttons.
   const image = own(form, 'querySelector').call(form, '[type=image i]');
-  return (
-    declared(form, 'action') === undefined && !image && ![...own(form, 'elements')].some(isOther)
-  );
+  return declared(form, 'action') === undefined && !image && !elementsOf(form).some(isOther);
 }
 
 /** Submitting it would run another action that writes, or send what the person has not. */
@@ -46,7 +44,8 @@ export function guardLoneControl(operation: Operation, lone: Control): (control:
   guardSubmissions(
     operation,
     (form) => !operation.isSettled && (!!pressed || form === formAround(lone)),
-    ({ form }) => {
+    (submission) => {
+      const form = submission.form as HTMLFormElement;
       if (operation.isTidying) return false;
       const isOther = pressed ? !isAllOf(form, pressed) : isAnothers(form, lone, operation.reads);
       if (isOther) withhold();

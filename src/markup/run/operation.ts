@@ -11,8 +11,8 @@ import { isFlaggedBlank } from '../declarations/feedback.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import type { Row } from '../declarations/records.js';
 import { own } from '../dom.js';
-import type { Wait } from '../drivers/driver.js';
-import { writeField, type Field } from '../drivers/fields.js';
+import type { Hand } from '../drivers/driver.js';
+import { amendField, holds, readField, writeField, type Field } from '../drivers/fields.js';
 import { soon } from '../drivers/gestures.js';
 import { personAt } from '../person.js';
 import { unheard } from '../witnesses/causes.js';
@@ -151,12 +151,35 @@ export class Operation implements GestureWatch {
     return this.scene.act(() => personAt(this.scene.view).asAgent(gesture));
   }
 
-  write(field: Field, value: unknown): Promise<void> {
-    const wait: Wait = async (look) => {
-      const found = await soon(look);
-      return this.scene.act(() => found);
+  /** What a driver has of this step. `isOver` cuts short each wait for the page's work. */
+  handFor(field: Field, use: Pick<Hand, 'mayQuote' | 'isLone'>, isOver?: () => unknown): Hand {
+    const before = this.saves().length;
+    const resume = <Found>(found: Found): Found =>
+      this.isTidying ? this.tidy(() => found) : this.scene.act(() => found);
+    return {
+      ...use,
+      name: field.name,
+      until: async (look, ms) => resume(await soon(look, ms)),
+      settle: async () => {
+        // What is put back must be, though the call is cancelled.
+        const work = this.awaitWork(field.controls[0]!, isOver);
+        resume(await (this.isTidying ? work.catch(() => {}) : work));
+      },
+      check: () => void (this.isTidying || this.start()),
+      hasSaved: () => this.saves().length > before,
     };
-    return this.act(() => writeField(field, value, wait), field);
+  }
+
+  /** Gives a field a value. Resolves to how the field then reads, if its driver saw it taken. */
+  async write(field: Field, value: unknown, hand: Hand): Promise<unknown> {
+    const isSeen = await this.act(() => writeField(field, value, hand), field);
+    return isSeen ? readField(field) : value;
+  }
+
+  /** The same for a field that has settled on something else, as one with a mask does. */
+  async amend(field: Field, value: unknown, hand: Hand): Promise<unknown> {
+    if (holds(field, value) || !field.driver.amend) return value;
+    return (await this.act(() => amendField(field, value, hand), field)) ? readField(field) : value;
   }
 
   /**

@@ -7,16 +7,16 @@ import { ticksOf } from '../declarations/ticks.js';
 import { isWithin, matches, viewOf } from '../dom.js';
 import { alike, isButton } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
-import { driverOf } from '../drivers/drivers.js';
-import { loneField, normalise } from '../drivers/fields.js';
+import { loneField } from '../drivers/fields.js';
 import { personAt } from '../person.js';
-import { formAround, formOf, readForm, type Form } from '../schema/form.js';
-import { choicesOf, type Reader } from '../schema/schema.js';
-import { buttonFor, pickOf } from './buttons.js';
+import { readForm, type Form } from '../schema/form.js';
+import { formAround, formOf } from '../schema/holder.js';
+import { sees, type Reader } from '../schema/schema.js';
+import { formArguments, loneArguments } from './arguments.js';
+import { buttonFor } from './buttons.js';
 import { runClick, runControl } from './control.js';
 import { unsentIn } from './edits.js';
 import { FormRun } from './form.js';
-import { lateLists } from './late-lists.js';
 import type { Operation } from './operation.js';
 import { promptNameOf, placeOf, rowsOpened, valuesOf } from './proposal.js';
 
@@ -57,7 +57,7 @@ function draftsAtStake(element: Element, form: Form | undefined): Element[] {
     .filter((one) => !matches(one, SEARCH));
   const drafts = [...new Set([...(form ? [form.element] : []), ...others])].flatMap(unsentIn);
   // A lone control's own text is put back, and never sent.
-  return drafts.filter((control) => !driverOf(element) || !isWithin(control, element));
+  return drafts.filter((control) => !loneField(element) || !isWithin(control, element));
 }
 
 /** A click that saves nothing and leaves its row as it was has most likely opened that row. */
@@ -82,15 +82,11 @@ export function plan(
   const { page, allows } = reader;
   const used = formUsedBy(element, page);
   const form = formOf(element) && used;
-  const fields = form?.fields ?? new Map(driverOf(element) && [['value', loneField(element)]]);
-  const late = form ? lateLists(form, input, reader) : [];
-  const values = Object.fromEntries(
-    Object.entries(input).map(([name, value]) => {
-      const field = !late.includes(name) && fields.get(name);
-      return [name, field ? normalise(field, value, choicesOf(field, reader)) : value];
-    }),
-  );
-  const pick = form && pickOf(form, values, reader);
+  const lone = form ? undefined : loneField(element);
+  const given = form && formArguments(form, input, reader);
+  const values = given?.values ?? (lone ? loneArguments(lone, input, reader) : input);
+  const fields = form?.fields ?? new Map(lone && 'value' in values ? [['value', lone]] : []);
+  const pick = given?.pick;
   const drafts = draftsAtStake(element, used);
   const edits = drafts.length
     ? [...new Set(drafts.map((one) => promptNameOf(one, page)))]
@@ -117,9 +113,20 @@ export function plan(
     };
   }
 
+  /** The hidden inputs that take the arguments from their widgets, in a code of the page's. */
+  const mirrored = new Set<string>();
+  function noteMirrors({ fields: now, mirrors }: Form): void {
+    const controls = Object.keys(values).flatMap((name) => now.get(name)?.controls ?? []);
+    for (const mirror of controls.flatMap((control) => mirrors.get(control) ?? [])) {
+      mirrored.add(promptNameOf(mirror, page));
+    }
+  }
+  if (form) noteMirrors(form);
+
   /** A value that only repeats an argument is nothing that the person has not seen. */
   function withoutEchoes(now: JsonObject = {}, before: JsonObject = {}): JsonObject {
     const isEcho = (name: string): boolean =>
+      mirrored.has(name.replace(/′+$/, '')) ||
       Object.values(values).some((one) => alike(one, now[name]));
     const names = Object.keys({ ...before, ...now });
     return Object.fromEntries(names.map((name) => [name, (isEcho(name) ? before : now)[name]]));
@@ -130,6 +137,7 @@ export function plan(
     const now = propose(filled, button);
     if (!now.hidden || !proposal.hidden) return now;
     const { target } = now;
+    noteMirrors(filled);
     return {
       ...now,
       // Whether the page has moved on is watched all along, and filling may change the address.
@@ -148,15 +156,11 @@ export function plan(
     submits: !!form?.buttons.length,
     run(operation) {
       if (row && !form && !fields.size) noteOpening(operation, row);
-      if (!form) return fields.size ? runControl(operation, values.value) : runClick(operation);
-      return new FormRun(operation, {
-        input: values,
-        reader,
-        pick,
-        late,
-        drafts,
-        propose: proposeAgain,
-      }).run();
+      if (!form)
+        return fields.size
+          ? runControl(operation, values.value, sees(reader, element))
+          : runClick(operation);
+      return new FormRun(operation, { ...given!, drafts, propose: proposeAgain }).run();
     },
   };
 }

@@ -1,14 +1,16 @@
 import type { JsonObject } from '../../core/json.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import type { Row } from '../declarations/records.js';
-import { attribute, findAll, matches, own, viewOf } from '../dom.js';
+import { attribute, elementsOf, matches, own, viewOf } from '../dom.js';
 import { isBlank, isChecked, isPrivate, optionValue } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
-import { driverOf } from '../drivers/drivers.js';
 import { readField } from '../drivers/fields.js';
+import { isUnseenInput } from '../drivers/widgets/parts.js';
+import { fieldDriverOf } from '../drivers/widgets/widgets.js';
 import { contentOf } from '../person.js';
 import { obstacle, isUnseen } from '../reach/reach.js';
-import { argumentOf, type Form } from '../schema/form.js';
+import type { Form } from '../schema/form.js';
+import { argumentOf } from '../schema/naming.js';
 import { hintOf } from '../schema/schema.js';
 import { nameOf } from '../text.js';
 import { identityOf } from './subject.js';
@@ -34,18 +36,17 @@ export function valuesOf(
   const shown = new Map(fields.map((field) => [field.name, readField(field)]));
   const hidden = new Map<string, unknown>();
   const named = new Set(fields.flatMap(({ controls }) => controls));
-  const ignored = [...own(form.element, 'elements')].filter(
+  const ignored = elementsOf(form.element).filter(
     (at) => !page.scopeOf(at) && matches(at, '[name]:not(button)'),
   );
-  const editors = findAll(form.element, (at) => matches(at, '[contenteditable]'));
-  for (const control of [...form.controls, ...ignored, ...editors] as Control[]) {
+  for (const control of [...form.controls, ...ignored] as Control[]) {
     if (
       control === operated ||
       named.has(control) ||
-      (form.dormant.has(control.name) && control.name in given)
+      (form.dormant.has(argumentOf(control)) && argumentOf(control) in given)
     )
       continue;
-    const driver = driverOf(control, true);
+    const driver = fieldDriverOf(control, true);
     const isSecret = isPrivate(control) || ignored.includes(control);
     const value = driver?.group
       ? isChecked(control) && optionValue(control)
@@ -53,7 +54,10 @@ export function valuesOf(
         ? driver.read(control)
         : contentOf(control);
     if (isBlank(value)) continue;
-    const values = isSecret || isUnseen(obstacle(control, form.element)) ? hidden : shown;
+    const values =
+      isSecret || isUnseenInput(control) || isUnseen(obstacle(control, form.element))
+        ? hidden
+        : shown;
     let name = promptNameOf(control, page);
     while (values.has(name) || (values === shown && Object.hasOwn(given, name))) name += '′';
     values.set(name, value);

@@ -3,8 +3,9 @@ import { sendStopped } from '../declarations/advice.js';
 import { declared, matches, own, viewOf } from '../dom.js';
 import { alike } from '../drivers/controls.js';
 import { holds, readField, type Field } from '../drivers/fields.js';
+import { holdsFreeText } from '../drivers/widgets/combobox.js';
 import type { Operation } from './operation.js';
-import { sendsOldValue } from './sent-values.js';
+import { omitsValue, sendsOldValue } from './sent-values.js';
 import { guardSubmissions, type Submission } from './submissions.js';
 import { vetoSaves } from './vetoes.js';
 
@@ -65,7 +66,9 @@ export class Sending {
       if (!this.hasBegun) return operation.owns() && (withheld ||= !filled.isAgreed());
       if (!this.#isGuarding) return false;
       const isOld = ({ field, old, value }: Expected): boolean =>
-        old !== undefined && sendsOldValue(body, field.name, old, value);
+        holdsFreeText.has(field.controls[0]!)
+          ? old !== undefined && omitsValue(body, value)
+          : old !== undefined && sendsOldValue(body, field.name, old, value);
       return this.#stop(this.#altered ?? this.#expected.find(isOld)?.field.name);
     });
   }

@@ -39,3 +39,13 @@ export function sendsOldValue(body: unknown, name: string, old: unknown, value: 
     !entries.some(([, sent]) => alike(sent, value))
   );
 }
+
+/** Whether a body that can be read has none of this text, or of these texts. */
+export function omitsValue(body: unknown, value: unknown): boolean {
+  const sent = entriesOf(body).map(([, one]) =>
+    typeof one === 'object' ? '' : `${one as string}`.toLowerCase(),
+  );
+  const isSent = (text: unknown): boolean =>
+    sent.some((one) => one.includes(`${text as string}`.toLowerCase()));
+  return sent.length > 0 && ![value].flat().some(isSent);
+}

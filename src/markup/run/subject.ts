@@ -3,19 +3,23 @@ import { nextTask } from '../../core/next-task.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import { attribute, capture, isWithin, matches, pathOf, viewOf } from '../dom.js';
 import { isSubmitButton } from '../drivers/controls.js';
+import { RECORD_ID } from '../drivers/widgets/parts.js';
 import { contentOf, personAt } from '../person.js';
 import { textOf } from '../text.js';
 import { editOf } from './edits.js';
 
-/** The names under which a form carries its record's id. */
-const ID = /^(.*[[.$:])?_?(id|pk|uuid)\]?$/i;
 /** These may name its record, or another that a field picks. Some only name the request. */
 const OTHER_ID =
   /^(?!.*(request|session|form|trace|transaction|idempot))(.*(_id|_ID|-id|[a-z]I[dD]))\]?$/;
 const NAMES_ONE = /id$|open|select|current|edit/i;
 
 /** The element that a call is to use, and the controls that come with it. */
-export type Place = { readonly element: Element; readonly controls: readonly Element[] };
+export interface Place {
+  readonly element: Element;
+  readonly controls: readonly Element[];
+  /** The hidden inputs of its widgets, whose ids are those of choices. */
+  readonly mirrors?: ReadonlyMap<Element, readonly Element[]>;
+}
 
 interface Sight {
   readonly context: string;
@@ -29,17 +33,24 @@ export const statesOf = (page: PageIndex): [key: string, text: string][] =>
   [...page.states].map(([key, [element]]) => [key, textOf(element!)]);
 
 /** What names the record that a place shows, where the page tells: a path, an id, a state. */
-export function identityOf(page: PageIndex, { element, controls }: Place): Map<string, string> {
+export function identityOf(
+  page: PageIndex,
+  { element, controls, mirrors }: Place,
+): Map<string, string> {
+  const copies = [...(mirrors?.values() ?? [])].flat();
   const { pathname, hash } = viewOf(element).location;
   const hidden = (name: RegExp): Element[] =>
-    controls.filter((at) => matches(at, '[type=hidden i]') && name.test(attribute(at, 'name')!));
+    controls.filter(
+      (at) =>
+        matches(at, '[type=hidden i]') && name.test(attribute(at, 'name')!) && !copies.includes(at),
+    );
   const row = page.scopeOf(element)?.row;
   const total = [...page.lists.values()].reduce((sum, { rows }) => sum + rows.size, 0);
   // A small number is more often a count of rows than an id.
   const names = ([key, text]: [string, string]): boolean =>
     isRecordId(page, text) && (!(+text <= total) || NAMES_ONE.test(key));
   return new Map([
-    ['', JSON.stringify([pathname, hash.split('?')[0], row?.id, hidden(ID).map(contentOf)])],
+    ['', JSON.stringify([pathname, hash.split('?')[0], row?.id, hidden(RECORD_ID).map(contentOf)])],
     ...hidden(OTHER_ID).map((at) => [` ${attribute(at, 'name')}`, contentOf(at)] as const),
     ...(row ? [] : statesOf(page).filter(names)),
   ]);

@@ -2,13 +2,13 @@ import { closest, own, pathOf } from '../dom.js';
 import { isSubmitButton } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { click } from '../drivers/gestures.js';
-import { formAround } from '../schema/form.js';
+import { formSentBy } from '../schema/holder.js';
 import type { Operation } from './operation.js';
 import { veto } from './vetoes.js';
 
 /** One attempt to submit a form. */
 export interface Submission {
-  readonly form: HTMLFormElement;
+  readonly form: Element;
   readonly by: 'click' | 'event' | 'method';
   readonly submitter: Element | undefined;
   /** Makes the same attempt again, once it has been held back. */
@@ -41,10 +41,10 @@ export function guardSubmissions(
       by === 'click'
         ? closest(target, isSubmitButton)
         : ((event as SubmitEvent).submitter ?? undefined);
-    const form = by === 'click' ? submitter && formAround(submitter) : (target as HTMLFormElement);
+    const form = by === 'click' ? submitter && formSentBy(submitter) : (target as HTMLFormElement);
     if (!form || !isGuarded(form)) return;
     const repeat = (): void =>
-      by === 'click' ? click(submitter!) : requestSubmit(form, submitter);
+      by === 'click' ? click(submitter!) : requestSubmit(form as HTMLFormElement, submitter);
     if (admits({ form, by, submitter, repeat })) return;
     event.preventDefault();
     event.stopImmediatePropagation();

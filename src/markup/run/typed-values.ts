@@ -3,7 +3,7 @@ import { changedKeys } from '../../core/script-list.js';
 import type { Row } from '../declarations/records.js';
 import type { Control } from '../drivers/driver.js';
 import type { Field } from '../drivers/fields.js';
-import { formOf } from '../schema/form.js';
+import { formOf } from '../schema/holder.js';
 import type { Scene } from '../witnesses/scene.js';
 import type { TimerWitness } from '../witnesses/timers.js';
 

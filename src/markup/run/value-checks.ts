@@ -7,7 +7,9 @@ import type { Field } from '../drivers/fields.js';
 
 /** What the field holds in its place is left out: no declaration covers it. */
 export function rejected(name: string, field: Field | undefined): CallError {
-  const how = field ? 'holds another' : 'removed, hid or disabled the field';
+  const how = field
+    ? 'holds another. Give one that it takes, or ask the person to enter it'
+    : 'removed, hid or disabled the field. Leave it out';
   return coreError('VALUE_REJECTED', `The page did not keep the value of "${name}": it ${how}.`);
 }
 

@@ -3,10 +3,11 @@ import type { Allows } from '../../core/session.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import { isCustom } from '../dom.js';
 import { same } from '../drivers/controls.js';
-import { driverOf } from '../drivers/drivers.js';
 import { loneField } from '../drivers/fields.js';
-import { formOf, readForm } from './form.js';
-import { fieldSchema, formSchema, objectSchema } from './schema.js';
+import { isPressable } from '../drivers/widgets/widgets.js';
+import { readForm } from './form.js';
+import { formOf } from './holder.js';
+import { fieldSchema, formSchema, isNeeded, objectSchema } from './schema.js';
 
 /** Leaves out of one row's schema the limits and choices that another row does not share. */
 function shared(
@@ -36,7 +37,9 @@ export function actionSchema(
   let last: { sources?: unknown[]; json?: string; schema?: JsonSchema } = {};
   return (elements, allows) => {
     const forms = elements.map((element) => formOf(element) && readForm(element, page));
-    const sources = [page.version, ...elements, ...forms];
+    // Filling a required field makes it optional, with no mutation.
+    const needed = forms.flatMap((form) => [...(form?.fields.values() ?? [])].map(isNeeded));
+    const sources = [page.version, ...elements, ...forms, ...needed];
     if (
       last.sources?.length === sources.length &&
       sources.every((one, at) => one === last.sources![at])
@@ -48,8 +51,9 @@ export function actionSchema(
     const reader = { page, allows: (id: string) => ((varies = true), allows(id)) };
     const derive = (element: Element, at: number): JsonSchema | undefined => {
       if (forms[at]) return formSchema(forms[at], reader);
-      const value = driverOf(element) && fieldSchema(loneField(element), reader, true);
-      return value && objectSchema([['value', value]], ['value']);
+      const field = loneField(element);
+      const required = field && isPressable(field.driver, element) ? [] : ['value'];
+      return field && objectSchema([['value', fieldSchema(field, reader, true)]], required);
     };
     const json = JSON.stringify(elements.map(derive).reduce(shared, undefined));
     // The same object while nothing changed, which saves compiling it.

@@ -1,9 +1,10 @@
 import type { PageIndex } from '../declarations/page-index.js';
 import { attribute, findAll, matches } from '../dom.js';
 import { isButton } from '../drivers/controls.js';
-import { driverOf } from '../drivers/drivers.js';
+import { loneDriverOf } from '../drivers/widgets/widgets.js';
 import { nameOf, showsWith, wordsOf } from '../text.js';
-import { formOf, readForm } from './form.js';
+import { readForm } from './form.js';
+import { formOf } from './holder.js';
 import { hintOf } from './schema.js';
 
 /** The declared description or accessible name of an action outside rows. */
@@ -14,7 +15,7 @@ export function describeElement(element: Element, page: PageIndex): string {
   if (!formOf(element)) {
     const caption = matches(element, 'input') && isButton(element) && attribute(element, 'value');
     const [icon] = findAll(element, (at) => matches(at, '[alt],[aria-label]') && tells(at));
-    const text = !driverOf(element)?.showsValue;
+    const text = !loneDriverOf(element)?.showsValue;
     return (
       caption ||
       hintOf(element, text) ||

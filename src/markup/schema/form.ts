@@ -6,24 +6,29 @@ import {
   declared,
   findAll,
   isCustom,
+  isWithin,
   matches,
-  tagOf,
 } from '../dom.js';
-import { isButton, isPrivate, isReadOnly, isSubmitButton, SECRET } from '../drivers/controls.js';
+import { isButton, isPrivate, isSubmitButton, SECRET, SUBMITS } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
-import { driverOf } from '../drivers/drivers.js';
 import type { Field } from '../drivers/fields.js';
+import { fieldDriverOf, isFixed } from '../drivers/widgets/widgets.js';
 import { isDrawn, obstacle } from '../reach/reach.js';
 import { isInValue } from '../text.js';
+import { formOf } from './holder.js';
+import { argumentOf, nameControls } from './naming.js';
 
 export interface Form {
-  readonly element: HTMLFormElement;
+  /** A `<form>`, or a wrapper that does for one. */
+  readonly element: Element;
   /** The arguments that it takes now. */
   readonly fields: Map<string, Field>;
   /** The names of fields that are hidden or disabled now, which filling may bring within reach. */
   readonly dormant: Set<string>;
   /** Every control whose value it may send, whether or not a call may fill it. */
   readonly controls: Control[];
+  /** The hidden inputs to which each of its widgets copies its value. */
+  readonly mirrors: Map<Control, Control[]>;
   /** The submit buttons that this action may press, usable or not. */
   readonly buttons: Control[];
   /** It has a submit button that is another action, or may be a user's HTML. */
@@ -32,49 +37,34 @@ export interface Form {
   readonly unusable: [Element, string][];
 }
 
-const WIDGETS =
-  '[role=checkbox],[role=switch],[role=radiogroup],[role=slider],[role=textbox],[contenteditable]';
-
-export function argumentOf(element: Element): string {
-  const name: unknown =
-    attribute(element, 'name') || (isCustom(element) && (element as Control).name);
-  return (typeof name === 'string' && name) || (declared(element, 'field') ?? '');
-}
+const MAY_HOLD_VALUE =
+  '[role=textbox],[role=tree],[role=grid],[role=radiogroup],[role=application],canvas';
 
 function isCandidate(element: Element): unknown {
   return (
-    matches(element, `${CONTROLS},button`) ||
-    driverOf(element, !!argumentOf(element)) ||
+    matches(element, `${CONTROLS},button,${SUBMITS}`) ||
+    fieldDriverOf(element, !!argumentOf(element)) ||
     (isCustom(element) && isButton(element))
   );
 }
 
-export const formAround = (element: Element): HTMLFormElement | undefined =>
-  (tagOf(element) !== 'form' && (element as Control).form) ||
-  (closest(element, (at) => tagOf(at) === 'form') as HTMLFormElement | undefined);
-
-/**
- * The form that an action on this element fills: itself, or the one around a plain wrapper of
- * named controls. A form with an action of its own is filled by that action alone.
- */
-export function formOf(element: Element): HTMLFormElement | undefined {
-  if (tagOf(element) === 'form') return element as HTMLFormElement;
-  if (driverOf(element) || !matches(element, 'div:not([role]),span:not([role])')) return undefined;
-  const form = formAround(element);
-  if (!form || declared(form, 'action') !== undefined) return undefined;
-  return findAll(element, (at) => argumentOf(at) && driverOf(at, true)).length ? form : undefined;
-}
-
-function candidatesIn({ element: form, unusable }: Form, page: PageIndex): Control[] {
+function candidatesIn(form: Element, unusable: Form['unusable'], page: PageIndex): Control[] {
+  const named: Element[] = [];
   const inside = findAll(form, (element) => {
-    if (isCandidate(element)) return true;
-    if (isCustom(element) && attribute(element, 'name') && !matches(element, ':defined')) {
-      unusable.push([element, 'is not defined yet']);
-    } else if (matches(element, WIDGETS) && !element.querySelector('input')) {
-      unusable.push([element, 'has no name or value']);
-    }
-    return false;
+    const isNamed =
+      declared(element, 'name') ||
+      (attribute(element, 'name') && matches(element, `${MAY_HOLD_VALUE},:not(:defined)`));
+    if (isNamed && page.scopeOf(element)) named.push(element);
+    return isCandidate(element);
   });
+  for (const element of named) {
+    if (inside.some((at) => isWithin(at, element) && fieldDriverOf(at, true))) continue;
+    const isDefined = matches(element, ':defined');
+    unusable.push([
+      element,
+      isDefined ? 'follows no ARIA pattern that can be operated' : 'is not defined yet',
+    ]);
+  }
   const linked = page.linked('form', form);
   const all = [...new Set([...inside, ...linked])] as Control[];
   // In document order, which decides the default button.
@@ -107,56 +97,62 @@ export function readForm(holder: Element, page: PageIndex): Form {
 }
 
 function readAfresh(holder: Element, page: PageIndex): Form {
-  const form = formOf(holder) ?? (holder as HTMLFormElement);
+  const form = formOf(holder) ?? holder;
+  const unusable: Form['unusable'] = [];
+  const candidates = candidatesIn(form, unusable, page);
+  const controls = candidates.filter((control) => fieldDriverOf(control, true));
+  const names = nameControls(controls);
   const read: Form = {
     element: form,
     fields: new Map(),
     dormant: new Set(),
-    controls: [],
+    controls,
+    mirrors: names.mirrors,
     buttons: [],
-    unusable: [],
+    unusable: [...unusable, ...names.unusable],
   };
+  // A control with an action of its own is that action's to allow, never this one's.
+  const ownerOf = (control: Element): Element | undefined =>
+    closest(control, (at) => at === form || declared(at, 'action') !== undefined);
+  const isForeign = (control: Element, owner = ownerOf(control)): boolean =>
+    !!owner && owner !== form && owner !== holder;
+
+  const buttons = candidates.filter(isSubmitButton);
+  const own = buttons.filter((button) => !isForeign(button) && !isInValue(button));
+  const marked = own.filter((button) => matches(button, SUBMITS));
+  read.buttons.push(...(marked.length || !matches(form, 'form') ? marked : own));
+  read.hasOtherButton = own.length < buttons.length;
+
   const home = page.scopeOf(holder);
-  for (const control of candidatesIn(read, page)) {
-    // A control with an action of its own is that action's to allow, never this one's.
-    const owner = closest(control, (at) => at === form || declared(at, 'action') !== undefined);
-    const isForeign = !!owner && owner !== form && owner !== holder;
-    if (isSubmitButton(control)) {
-      if (isForeign || isInValue(control)) read.hasOtherButton = true;
-      else read.buttons.push(control);
-    }
-    const driver = driverOf(control, true);
-    if (!driver) continue;
-    read.controls.push(control);
-    if (isForeign || (holder !== form && owner !== holder)) continue;
-    if (isPrivate(control)) {
+  for (const [control, given] of names.of) {
+    if (isForeign(control) || (holder !== form && !isWithin(control, holder))) continue;
+    const driver = fieldDriverOf(control, true)!;
+    const isSecret = names.mirrors.get(control)?.some((mirror) => matches(mirror, SECRET));
+    if (isPrivate(control) || isSecret) {
       const isCard = matches(control, SECRET) && !matches(control, '[type=password i]');
-      if (control.type !== 'hidden' && (isCard || control.required)) {
+      if (control.type !== 'hidden' && (isCard || isSecret || control.required)) {
         read.unusable.push([control, 'only a person may fill']);
       }
       continue;
     }
     const scope = page.scopeOf(control);
-    if (isReadOnly(control) || scope?.requires.length !== home?.requires.length) continue;
-    let name = argumentOf(control);
+    if (isFixed(control) || scope?.requires.length !== home?.requires.length) continue;
     // In a row, `record` is the argument that picks the row.
-    if (home?.row && name === 'record') name = 'record_';
+    const name = home?.row && given === 'record' ? 'record_' : given;
     if (obstacle(control, form)) {
       if (name) read.dormant.add(name);
       continue;
     }
     if (!name) {
-      const shadowed =
-        matches(control, '[aria-hidden=true]') ||
-        control.nextElementSibling?.matches('input[aria-hidden=true]');
-      if (scope?.row === home?.row && !shadowed) read.unusable.push([control, 'has no name']);
+      const isPart = matches(control, '[aria-hidden=true],[role=toolbar] *');
+      if (scope?.row === home?.row && !isPart) read.unusable.push([control, 'has no name']);
       continue;
     }
     const field = read.fields.get(name) ?? { name, driver, controls: [] };
     if (field.driver !== driver)
       read.unusable.push([control, 'shares its name with another kind of control']);
     else field.controls.push(control);
-    const isList = name.endsWith('[]') && !control.multiple && !driver.opaque;
+    const isList = name.endsWith('[]') && !control.multiple && !driver.opaque && !driver.isMultiple;
     if (driver.group === 'one' || field.controls.length > 1 || isList) {
       field.group = field.driver.group ?? 'each';
     }

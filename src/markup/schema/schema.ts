@@ -1,15 +1,26 @@
-import { checkSchema } from '../../core/schema-check.js';
 import type { JsonSchema } from '../../core/json.js';
 import type { Allows } from '../../core/session.js';
 import { meets } from '../declarations/cells.js';
 import type { PageIndex } from '../declarations/page-index.js';
-import { attribute, closest, findAll, isHidden, matches, tagOf, viewOf } from '../dom.js';
+import {
+  attribute,
+  closest,
+  declared,
+  findAll,
+  isHidden,
+  matches,
+  parentOf,
+  tagOf,
+  viewOf,
+} from '../dom.js';
 import { widgetOf } from '../drivers/checkbox.js';
-import { constraint, innerOf, optionValue } from '../drivers/controls.js';
+import { choiceValue, listed, type Choice } from '../drivers/choices.js';
+import { constraint, innerOf, isBlank, optionValue } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
-import type { Field } from '../drivers/fields.js';
+import { readField, type Field } from '../drivers/fields.js';
+import { framesOf, ownMirrorsOf, wrapperOf } from '../drivers/widgets/parts.js';
 import { isDisabled, isUnseen, obstacle } from '../reach/reach.js';
-import { nameOf, showsWith, wordsOf } from '../text.js';
+import { nameOf, showsWith, squeeze, wordsOf } from '../text.js';
 import type { Form } from './form.js';
 
 /** Past this many choices, a schema stops listing them and the page checks the value. */
@@ -21,39 +32,48 @@ export interface Reader {
   readonly allows: Allows;
 }
 
-const sees = ({ page, allows }: Reader, element: Element): boolean =>
+export const sees = ({ page, allows }: Reader, element: Element): boolean =>
   meets(page.scopeOf(element)?.requires ?? [], allows);
 
-export function isRequired({ controls }: Field): boolean {
+export function isRequired({ controls, driver }: Field): boolean {
   const required = (control: Control): boolean =>
     control.required ||
     matches(control, '[aria-required=true]') ||
     constraint(control, 'required') !== undefined;
-  return controls.some(required);
+  return controls.some(required) || (!!driver.widget && ownMirrorsOf(controls[0]!).some(required));
 }
 
-function choiceSchema(options: Control[], required: boolean, page: PageIndex): JsonSchema {
-  const labels = new Map<string, string>();
-  for (const option of options) {
-    const value = optionValue(option);
-    if (required && !value) continue;
-    const label =
-      options.length <= CHOICE_LIMIT &&
-      page.isPublic(option) &&
-      (nameOf(option, page) || wordsOf(option));
-    const tells = label && value && label.toLowerCase() !== value.toLowerCase();
-    labels.set(value, tells ? `${value} = ${label}` : '');
-  }
-  const listed = labels.size && labels.size <= CHOICE_LIMIT;
-  const description = [...labels.values()].filter(Boolean).join('; ');
-  return { type: 'string', enum: listed ? [...labels.keys()] : undefined, description };
+/** A required field that is filled may be left as it is. */
+export const isNeeded = (field: Field): boolean => isRequired(field) && isBlank(readField(field));
+
+/** With their labels, where those may leave the page. */
+export function toChoices(options: Control[], page: PageIndex, valueOf = choiceValue): Choice[] {
+  return options.map((option) => ({
+    value: valueOf(option),
+    label: page.isPublic(option)
+      ? nameOf(widgetOf(option) ?? option, page) || nameOf(option, page) || wordsOf(option)
+      : '',
+  }));
+}
+
+export const toButtonChoices = (buttons: Control[], page: PageIndex): Choice[] =>
+  toChoices(buttons, page, (button) => optionValue(button as Control));
+
+function choiceSchema(choices: Choice[]): JsonSchema {
+  // An empty text is no choice, and some clients refuse an `enum` that has one. It still clears.
+  const byValue = new Map(choices.flatMap((one) => (one.value ? [[one.value, listed(one)]] : [])));
+  const description = [...byValue].flatMap(([value, words]) => (words === value ? [] : words));
+  const values = byValue.size ? [...byValue.keys()] : undefined;
+  return { type: 'string', enum: values, description: description.join('; ') };
 }
 
 /** The options that a person could pick. A closed custom list hides its own, which is no bar. */
 export function choicesOf(field: Field, reader: Reader): Control[] | undefined {
   const { controls, driver, group } = field;
   if (group && group !== 'each') return controls;
-  const options = controls.flatMap((control) => driver.options?.(control) ?? []);
+  const lists = controls.map((control) => driver.options?.(control));
+  if (!lists[0]) return undefined;
+  const options = lists.flatMap((list) => list ?? []);
   const isOff = (option: Element): boolean =>
     isHidden(option) ||
     matches(option, 'optgroup:is([disabled],[hidden])>*') ||
@@ -64,28 +84,50 @@ export function choicesOf(field: Field, reader: Reader): Control[] | undefined {
   // What the control requires bars the listing of its choices, and not the use of one.
   const isBarred = (option: Element): boolean =>
     !sees(reader, option) && sees(reader, controls[0]!);
-  return (
-    driver.options &&
-    options.filter((option) => !isDisabled(option) && !isOff(option) && !isBarred(option))
-  );
+  return options.filter((option) => !isDisabled(option) && !isOff(option) && !isBarred(option));
+}
+
+/** The name of the fieldset or the group that a control lies in. */
+function legendOf(control: Element, page: PageIndex): string {
+  const set = closest(parentOf(control), (at) => matches(at, 'fieldset,[role$=group],form'));
+  if (!set || tagOf(set) === 'form') return '';
+  const [legend] = tagOf(set) === 'fieldset' ? findAll(set, (at) => tagOf(at) === 'legend') : [];
+  const isTold = legend && page.isPublic(legend) && showsWith(legend, control);
+  return nameOf(set, page) || (isTold ? wordsOf(legend) : '');
+}
+
+/** A widget's label is often tied to its hidden input, or to nothing but the frame around both. */
+function widgetLabelOf(control: Control, page: PageIndex): string {
+  const [label] = findAll(framesOf(control).at(-1)!, (at) => tagOf(at) === 'label');
+  const isCaption =
+    label && page.isPublic(label) && showsWith(label, control) && !control.contains(label);
+  const words =
+    nameOf(control, page) ||
+    ownMirrorsOf(control)
+      .map((mirror) => nameOf(mirror, page))
+      .find(Boolean) ||
+    (isCaption ? wordsOf(label) : '');
+  // A label around a combobox holds its choices too.
+  const shown = matches(control, 'label input')
+    ? findAll(control.closest('label')!, (at) => at.contains(control)).flatMap(
+        (at) => wordsOf(at) || [],
+      )
+    : [];
+  return squeeze(shown.reduce((text, part) => text.replace(part, ''), words));
 }
 
 function labelOf({ controls, driver, group }: Field, page: PageIndex): string {
   const control = controls[0]!;
-  if (group && group !== 'each') {
-    const set = closest(control, (at) => matches(at, 'fieldset,[role$=group],form'));
-    const [legend] =
-      set && tagOf(set) === 'fieldset' ? findAll(set, (at) => tagOf(at) === 'legend') : [];
-    return (
-      (set && tagOf(set) !== 'form' && nameOf(set, page)) ||
-      (legend && page.isPublic(legend) && showsWith(legend, control) ? wordsOf(legend) : '')
-    );
-  }
-  return (
-    nameOf(widgetOf(control) ?? control, page) ||
-    nameOf(control, page) ||
-    (page.isPublic(control) ? hintOf(control, !driver.showsValue) : '')
-  );
+  const wrapper = wrapperOf(control);
+  const described = wrapper && declared(wrapper, 'description');
+  const legend = legendOf(control, page);
+  if (described || (group && group !== 'each')) return described || legend;
+  const label =
+    (driver.widget ? widgetLabelOf(control, page) : nameOf(widgetOf(control) ?? control, page)) ||
+    (!driver.widget && nameOf(control, page)) ||
+    (wrapper && widgetLabelOf(control, page)) ||
+    (page.isPublic(control) ? hintOf(control, !driver.showsValue) : '');
+  return legend && label && !label.includes(legend) ? `${legend}: ${label}` : label || legend;
 }
 
 /** The last resorts for an accessible name. */
@@ -105,11 +147,16 @@ export function fieldSchema(field: Field, reader: Reader, lone?: boolean): JsonS
   const control = controls[0]!;
   const required = isRequired(field);
   const choices = choicesOf(field, reader);
-  const many = group === 'some' || (!!choices && control.multiple);
-  const whole = choices
-    ? choiceSchema(choices, required, reader.page)
+  const many =
+    group === 'some' || (driver.isMultiple?.(control) ?? (!!choices && control.multiple));
+  const whole: JsonSchema = choices
+    ? choiceSchema(choices.length > CHOICE_LIMIT ? [] : toChoices(choices, reader.page))
     : // A lone checkbox that is required may still be unticked.
-      driver.schema(control, required && !(lone && driver.group));
+      { ...driver.schema(control, required && !(lone && driver.group)) };
+  // Each end of a range may give the other as its bound.
+  if (group === 'each' && 'maximum' in whole) {
+    Object.assign(whole, { maximum: driver.schema(controls.at(-1)!, required).maximum });
+  }
   // Choices and limits are the page's data too.
   const { description: detail, ...item } = sees(reader, control) ? whole : { type: whole.type };
   const label = lone ? '' : labelOf(field, reader.page);
@@ -134,7 +181,9 @@ export function formSchema(form: Form, reader: Reader): JsonSchema | undefined {
   const fields = [...form.fields.values()];
   const properties = fields.map((field) => [field.name, fieldSchema(field, reader)] as const);
   for (const [name, buttons] of buttonChoices(form, reader)) {
-    const schema = choiceSchema(sees(reader, form.element) ? buttons : [], false, reader.page);
+    const schema = choiceSchema(
+      toButtonChoices(sees(reader, form.element) ? buttons : [], reader.page),
+    );
     const about = schema.description;
     properties.push([
       name,
@@ -143,7 +192,7 @@ export function formSchema(form: Form, reader: Reader): JsonSchema | undefined {
   }
   return objectSchema(
     properties,
-    fields.filter(isRequired).map(({ name }) => name),
+    fields.filter(isNeeded).map(({ name }) => name),
   );
 }
 
@@ -158,10 +207,4 @@ export function objectSchema(
     required: required.length ? required : undefined,
     additionalProperties: false,
   };
-}
-
-/** Throws if a field, as it stands now, does not take this argument. */
-export function checkArgument(field: Field, value: unknown, reader: Reader): void {
-  const { name } = field;
-  checkSchema({ properties: { [name]: fieldSchema(field, reader) } }, { [name]: value });
 }

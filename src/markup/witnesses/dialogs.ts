@@ -22,7 +22,7 @@ export function dialogWitness(scene: Scene): DialogWitness {
   const isForm = (dialog: Element): boolean =>
     !matches(dialog, '[role=alertdialog i]') &&
     within(dialog, '[data-pling-action]').length > 0 &&
-    within(dialog, `:is(${CONTROLS}):not([type=hidden i])`).length > 0;
+    within(dialog, `:is(${CONTROLS}):not([type=hidden i]),[data-pling-name]`).length > 0;
 
   function question(): Element | undefined {
     for (const dialog of appeared()) dialogs.add(dialog);

@@ -1,0 +1,127 @@
+import { matches } from '../../dom.js';
+import { same } from '../controls.js';
+import type { Control, Hand } from '../driver.js';
+import { formatOf } from '../widgets/date-text.js';
+import { format, fromIso, parse, toIso, type Day } from '../widgets/dates.js';
+import { holdsCalendar, pickDay } from './calendar.js';
+import { daysIn } from './date-words.js';
+import { focusOn, tap, withFocus } from './focus.js';
+import { press, replaceText } from './keys.js';
+import { finishTyping, typeKeys } from './masks.js';
+import { keepsMeaning } from './meaning.js';
+import { BRIEF_MS, Popup } from './popup.js';
+import { notTaken } from './refusals.js';
+
+const ORDERS = ['DD/MM/YYYY', 'MM/DD/YYYY', 'YYYY/MM/DD'];
+/** Its day is no month, so a mask that checks dates takes it in one order only. */
+const PROBE = { year: 2001, month: 12, day: 31 };
+
+/** Enters a date in a text input, or through the calendar that an input or a button opens. */
+class DateEntry {
+  readonly popup: Popup;
+  readonly #control: Control;
+  readonly #hand: Hand;
+  readonly #isTyped: boolean;
+
+  constructor(control: Control, hand: Hand) {
+    this.#control = control;
+    this.#hand = hand;
+    this.#isTyped = matches(control, 'input:not([readonly])');
+    this.popup = new Popup(control, hand, holdsCalendar);
+  }
+
+  get text(): string {
+    return matches(this.#control, 'input') ? this.#control.value : this.#control.textContent;
+  }
+
+  /** Gives whether it then holds what `isHeld` asks. */
+  async #type(text: string, isHeld: () => boolean, ways = ['whole', 'keys']): Promise<boolean> {
+    const [control, hand] = [this.#control, this.#hand];
+    for (const way of ways) {
+      focusOn(control);
+      if (way === 'whole') replaceText(control, text);
+      else await typeKeys(control, text, hand);
+      // A picker takes typed text on Enter, which it keeps from the form.
+      if (await hand.until(() => this.popup.root, 0)) press(control, 'Enter');
+      await hand.until(() => true);
+      await finishTyping(control, hand);
+      if (this.popup.isOpen) await this.popup.close(true);
+      if (isHeld() || hand.hasSaved()) break;
+    }
+    return isHeld();
+  }
+
+  async #pick(date: Day, isHeld: () => boolean): Promise<boolean> {
+    const { popup } = this;
+    if (!(await popup.open())) return false;
+    await this.#hand.until(() => popup.root, BRIEF_MS);
+    const before = this.text;
+    if (await pickDay(date, popup, this.#hand))
+      await this.#hand.until(() => this.text !== before, BRIEF_MS);
+    await popup.close(true);
+    await this.#hand.settle();
+    return isHeld();
+  }
+
+  /** The order of a mask that shows no format, if it takes dates in only one. */
+  async #probe(): Promise<string | undefined> {
+    const taken = [];
+    for (const order of ORDERS) {
+      await typeKeys(this.#control, format(PROBE, order).replaceAll('/', ''), this.#hand);
+      if (same(parse(this.text, order), PROBE)) taken.push(order);
+    }
+    return taken.length === 1 ? taken[0] : undefined;
+  }
+
+  async enterDay(date: Day): Promise<boolean> {
+    const control = this.#control;
+    const isHeld = (pattern?: string) => (): boolean =>
+      (pattern ? [parse(this.text, pattern)] : daysIn(this.text, control)).some((one) =>
+        same(one, date),
+      );
+    const typeAs = (pattern: string): Promise<boolean> =>
+      this.#type(format(date, pattern), isHeld(pattern));
+    const pattern = this.#isTyped && formatOf(control);
+    if (pattern && (await typeAs(pattern))) return true;
+    if (!this.#hand.hasSaved() && (await this.#pick(date, isHeld()))) return true;
+    if (!this.#isTyped || this.#hand.hasSaved()) return false;
+    if (!pattern && (await this.#type(toIso(date), isHeld()))) return true;
+    const learned = !pattern && !this.#hand.hasSaved() && (await this.#probe());
+    return (
+      !!learned && this.#type(format(date, learned).replaceAll('/', ''), isHeld(learned), ['keys'])
+    );
+  }
+
+  /** Text in the page's own format, such as what it held before. */
+  async enterText(text: string): Promise<boolean> {
+    const control = this.#control;
+    const isHeld = (): boolean => keepsMeaning(text, this.text);
+    if (this.#isTyped) return this.#type(text, isHeld);
+    for (const date of daysIn(text, control)) if (await this.#pick(date, isHeld)) return true;
+    if (text) return false;
+    tap(control);
+    press(control, 'Backspace');
+    await this.#hand.until(isHeld, BRIEF_MS);
+    await this.popup.close(true);
+    return isHeld();
+  }
+}
+
+export function enterDate(control: Control, value: unknown, hand: Hand): Promise<boolean> {
+  const entry = new DateEntry(control, hand);
+  const date = fromIso(value as string);
+  const old = entry.text;
+  return withFocus(control, async () => {
+    try {
+      if (await (date ? entry.enterDay(date) : entry.enterText(value as string))) return true;
+      if (entry.text !== old && !hand.hasSaved()) await entry.enterText(old);
+      throw notTaken(
+        hand,
+        date ? 'That day may not be on offer: give another' : 'Give a date as YYYY-MM-DD',
+      );
+    } finally {
+      if (entry.popup.isOpen) await entry.popup.close();
+      entry.popup.stop();
+    }
+  });
+}

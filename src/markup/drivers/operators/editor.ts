@@ -1,0 +1,134 @@
+import { viewOf } from '../../dom.js';
+import { personAt } from '../../person.js';
+import type { Control, Hand } from '../driver.js';
+import { fire } from '../gestures.js';
+import { plainTextOf } from '../widgets/editor.js';
+import { focusOn, leave, withFocus } from './focus.js';
+import { press, shortcut } from './keys.js';
+import { BRIEF_MS } from './popup.js';
+import { notTaken } from './refusals.js';
+
+/** What an editor held before it was written to. Its text alone would lose the formatting. */
+interface Content {
+  readonly text: string;
+  readonly html: string;
+  readonly nodes: readonly Node[];
+  /** What its own copy command gave, by type. */
+  readonly copied: Map<string, string>;
+}
+
+const before = new WeakMap<Element, Content>();
+
+/** Editors differ in how they keep empty lines and the spaces at a line's end. */
+const linesOf = (text: string): string =>
+  text
+    .normalize()
+    .replace(/[\u00a0\t]/g, ' ')
+    .replace(/ *\n(\s*\n)?/g, '\n')
+    .trim();
+
+/** Sends a copy or a paste with a clipboard of its own. Gives whether the editor took it. */
+function useClipboard(editor: Element, type: 'copy' | 'paste', data: Map<string, string>): boolean {
+  const view = viewOf(editor);
+  // jsdom has no clipboard.
+  if (!view.DataTransfer) return false;
+  const clipboard = new view.DataTransfer();
+  for (const [kind, text] of data) clipboard.setData(kind, text);
+  const event = new view.ClipboardEvent(type, { bubbles: true, cancelable: true, composed: true });
+  // Firefox gives a made event no data of the script's.
+  Object.defineProperty(event, 'clipboardData', { value: clipboard });
+  const isTaken = !personAt(view).asAgent(() => editor.dispatchEvent(event));
+  for (const kind of clipboard.types) data.set(kind, clipboard.getData(kind));
+  return isTaken;
+}
+
+async function selectAll(editor: Control, hand: Hand): Promise<void> {
+  focusOn(editor);
+  await hand.until(() => true);
+  // An editor that draws only part of its text knows the rest by its own command alone.
+  press(editor, 'a', shortcut(), () => viewOf(editor).getSelection()?.selectAllChildren(editor));
+  // An editor keeps a selection of its own, and may read the document's only after a pause.
+  await hand.settle();
+}
+
+/** Does what the browser would do for an edit, unless the editor does it. */
+function byDefault(editor: Control, inputType: string, command: string, data?: string): void {
+  const view = viewOf(editor);
+  if (!fire(editor, 'beforeinput', 'InputEvent', { inputType, data })) return;
+  personAt(view).asAgent(() => view.document.execCommand?.(command, false, data));
+}
+
+/** A paste keeps text as it is, where typing would close brackets, indent and start lists. */
+async function replace(editor: Control, text: string, hand: Hand): Promise<void> {
+  await selectAll(editor, hand);
+  if (!text)
+    press(editor, 'Backspace', undefined, () =>
+      byDefault(editor, 'deleteContentBackward', 'delete'),
+    );
+  else if (!useClipboard(editor, 'paste', new Map([['text/plain', text]])))
+    byDefault(editor, 'insertText', 'insertText', text);
+}
+
+async function putBack(
+  editor: Control,
+  { text, html, nodes, copied }: Content,
+  hand: Hand,
+): Promise<void> {
+  const isBack = (): boolean => editor.innerHTML === html;
+  if (isBack()) return;
+  focusOn(editor);
+  let hasHistory = true;
+  press(editor, 'z', shortcut(), () => (hasHistory = false));
+  if (hasHistory && (await hand.until(isBack, BRIEF_MS))) return;
+  if (!text) return replace(editor, '', hand);
+  await selectAll(editor, hand);
+  if (
+    useClipboard(editor, 'paste', new Map([['text/plain', text], ['text/html', html], ...copied]))
+  )
+    return;
+  // No script keeps its content, so that is its nodes.
+  editor.replaceChildren(...nodes);
+  fire(editor, 'input', 'InputEvent', { inputType: 'historyUndo' });
+}
+
+async function copyAll(editor: Control, hand: Hand): Promise<Map<string, string>> {
+  const copied = new Map<string, string>();
+  await selectAll(editor, hand);
+  useClipboard(editor, 'copy', copied);
+  return copied;
+}
+
+export function edit(editor: Control, value: unknown, hand: Hand): Promise<boolean> {
+  const text = value as string;
+  const isText = (held = ''): boolean => linesOf(held) === linesOf(text);
+  return withFocus(editor, async () => {
+    const last = before.get(editor);
+    before.delete(editor);
+    try {
+      if (last?.text === text) await putBack(editor, last, hand);
+      else {
+        const nodes = [...editor.childNodes].map((node) => node.cloneNode(true));
+        before.set(editor, {
+          text: plainTextOf(editor),
+          html: editor.innerHTML,
+          nodes,
+          copied: await copyAll(editor, hand),
+        });
+        await replace(editor, text, hand);
+      }
+      await hand.settle();
+      await hand.until(() => isText(plainTextOf(editor)), BRIEF_MS);
+      if (
+        isText(plainTextOf(editor)) ||
+        (text && isText((await copyAll(editor, hand)).get('text/plain')))
+      )
+        return true;
+      if (before.has(editor) && !hand.hasSaved()) await putBack(editor, before.get(editor)!, hand);
+      throw notTaken(hand, 'Give plain text that the editor does not reformat');
+    } finally {
+      const selection = viewOf(editor).getSelection();
+      if (editor.contains(selection?.anchorNode ?? null)) selection!.removeAllRanges();
+      leave(editor);
+    }
+  });
+}

@@ -1,0 +1,95 @@
+import { capture, closest, focusedIn, isWithin, matches, own, pathOf, viewOf } from '../../dom.js';
+import { oweChange } from '../../owed-change.js';
+import { personAt } from '../../person.js';
+import type { Control } from '../driver.js';
+import { click, fire, focus } from '../gestures.js';
+import { framesOf } from '../widgets/parts.js';
+
+// Widgets ask the document what has the focus, so theirs must be real.
+
+const FOCUSABLE =
+  'input,textarea,select,button,a[href],[tabindex],[contenteditable]:not([contenteditable=false])';
+
+export const focusedNear = (element: Element): Element | undefined => {
+  const active = focusedIn(own(element, 'ownerDocument'));
+  return active && !matches(active, 'body') ? active : undefined;
+};
+
+/** Gives whether the browser told the page. It does not while its window is in the background. */
+function move(element: Element, method: 'focus' | 'blur'): boolean {
+  let isTold = false;
+  const stop = capture(element, method, () => (isTold = true));
+  personAt(viewOf(element)).asAgent(() =>
+    (element as HTMLElement)[method]({ preventScroll: true }),
+  );
+  stop();
+  return isTold;
+}
+
+function tellOfBlur(element: Element, relatedTarget?: Element): void {
+  for (const type of ['blur', 'focusout']) fire(element, type, 'FocusEvent', { relatedTarget });
+}
+
+export function focusOn(element: Element): void {
+  const before = focusedNear(element);
+  if (before === element || move(element, 'focus')) return;
+  if (before && focusedNear(element) === element) tellOfBlur(before, element);
+  focus(element);
+}
+
+/** Takes the focus from a widget, wherever in it or in its popup that is. */
+export function leave(control: Element, popup?: Element): void {
+  const active = focusedNear(control);
+  const isInside =
+    active && [framesOf(control).at(-1)!, popup].some((part) => part && isWithin(active, part));
+  if (!isInside || !move(active, 'blur')) tellOfBlur(isInside ? active : control);
+}
+
+/** Moves the pointer onto an element and clicks, which focuses what a real click would. */
+export function tap(element: Element): void {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const at = { clientX: left + width / 2, clientY: top + height / 2 };
+  const hover = { ...at, pointerId: 1, pointerType: 'mouse', isPrimary: true, movementX: 1 };
+  for (const type of ['pointerover', 'mouseover', 'pointermove', 'mousemove']) {
+    fire(element, type, type.startsWith('pointer') ? 'PointerEvent' : 'MouseEvent', hover);
+  }
+  click(element, element, at, () => {
+    const focusable = closest(element, (one) => matches(one, FOCUSABLE));
+    if (focusable) focusOn(focusable);
+  });
+  // A tooltip stays for as long as the pointer does.
+  for (const type of ['pointerout', 'mouseout'])
+    fire(element, type, 'MouseEvent', { ...hover, relatedTarget: element.parentElement });
+}
+
+/**
+ * Operates a widget with the keyboard's focus, and gives that back. The page does not hear it leave
+ * the person's own field, which might save half a sentence, and their next key takes it back.
+ */
+export async function withFocus<Result>(
+  control: Element,
+  operate: () => Promise<Result>,
+): Promise<Result> {
+  const view = viewOf(control);
+  const person = personAt(view);
+  const active = focusedNear(control) as Control | undefined;
+  let theirs = active && !isWithin(active, framesOf(control).at(-1)!) ? active : undefined;
+  let owesChange = false;
+  const giveBack = (): unknown =>
+    theirs?.isConnected && focusedNear(control) !== theirs && move(theirs, 'focus');
+  const stop = capture(view, 'focus focusin blur focusout change keydown pointerdown', (event) => {
+    if (event.type === 'pointerdown') theirs = person.did(event) ? undefined : theirs;
+    else if (event.type === 'keydown') void (person.did(event) && giveBack());
+    else if (theirs && pathOf(event)[0] === theirs && matches(theirs, ':read-write')) {
+      owesChange ||= event.type === 'change';
+      event.stopImmediatePropagation();
+    }
+  });
+  try {
+    return await operate();
+  } finally {
+    giveBack();
+    stop();
+    if (theirs && owesChange) oweChange(theirs);
+  }
+}

@@ -1,0 +1,64 @@
+import { matches } from '../../dom.js';
+import { nativeOf } from '../controls.js';
+import type { Control, Hand } from '../driver.js';
+import { commit } from '../gestures.js';
+import { focusOn, leave, withFocus } from './focus.js';
+import { typeKey } from './keys.js';
+import { keepsMeaning, numberOf } from './meaning.js';
+
+/** A longer text is prose, which no mask takes key by key. */
+const MAX_KEYS = 200;
+
+/** Empties an input and types a text, one key at a time. */
+export async function typeKeys(input: Control, text: string, hand: Hand): Promise<void> {
+  const selectAll = (): void => input.setSelectionRange(0, input.value.length);
+  focusOn(input);
+  await hand.until(() => true);
+  // A mask may give up only one character to each Backspace.
+  for (let before; input.value && input.value !== before; await hand.until(() => true)) {
+    before = input.value;
+    selectAll();
+    typeKey(input);
+  }
+  // What is left is the mask's own, such as a zero.
+  if (/^\D*0\D*$/.test(input.value)) selectAll();
+  for (const character of text) {
+    hand.check();
+    typeKey(input, character);
+    await hand.until(() => true);
+  }
+}
+
+/** Tells the page that the text is whole, as leaving an input does. */
+export async function finishTyping(input: Control, hand: Hand): Promise<void> {
+  if (!hand.isLone) (commit(input), leave(input));
+  await hand.settle();
+}
+
+/** The ways in which masks want a text: a number may need a comma, or all its places for a till. */
+function spellingsOf(text: string, shown: string): string[] {
+  const number = numberOf(text);
+  if (!number || /^0\d|^\+/.test(text)) return [text, text.replace(/[^\p{L}\p{N}]/gu, '')];
+  const places = /[.,](\d{1,3})\D*$/.exec(shown)?.[1]!.length ?? 2;
+  const [whole, fraction = ''] = number.split('.');
+  const full = fraction.length > places ? [] : [`${whole}.${fraction.padEnd(places, '0')}`];
+  return [number, number.replace('.', ','), ...full, text];
+}
+
+/** For a text input that holds something else than it was given: a mask's work, or a refusal. */
+export async function retype(control: Control, value: unknown, hand: Hand): Promise<boolean> {
+  const input = nativeOf(control);
+  const text = `${(value as string | null) ?? ''}`;
+  const isKept = (): boolean => input.isConnected && keepsMeaning(text, `${input.value ?? ''}`);
+  if (isKept()) return true;
+  const takesKeys = matches(input, 'input') && input.selectionStart !== null;
+  if (!takesKeys || text.length > MAX_KEYS || hand.hasSaved()) return false;
+  return withFocus(input, async () => {
+    for (const spelling of new Set(spellingsOf(text, input.value))) {
+      await typeKeys(input, spelling, hand);
+      await finishTyping(input, hand);
+      if (isKept() || hand.hasSaved()) break;
+    }
+    return isKept();
+  });
+}

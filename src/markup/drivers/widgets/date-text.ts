@@ -1,0 +1,83 @@
+import { attribute, declared, matches, viewOf } from '../../dom.js';
+import { referenced } from '../../text.js';
+import type { Control, Driver } from '../driver.js';
+import { lazily } from '../lazily.js';
+import { text } from '../text.js';
+import { format, formatIn, formatShownBy, fromIso, parse, toIso } from './dates.js';
+import { isUnseenInput, wrapperOf } from './parts.js';
+
+function hintedFormatOf(input: Control): string | undefined {
+  const hints = [
+    ...['placeholder', 'aria-label', 'title'].map((name) => attribute(input, name)),
+    ...[
+      ...referenced(input, 'aria-describedby'),
+      input.closest('label'),
+      input.previousElementSibling?.closest('label'),
+    ].map((note) => note?.textContent),
+  ];
+  return formatIn(hints.join('\n'));
+}
+
+/** From a hint, or from the date that it holds. */
+export const formatOf = (input: Control): string | undefined =>
+  hintedFormatOf(input) ?? formatShownBy(input.value);
+
+/** The hidden input that a picker has replaced with one in another format. */
+export function originalOf(input: Control): Control | undefined {
+  const before = input.previousElementSibling as Control | null;
+  const isPair =
+    before?.matches('input[type=hidden][name]') && matches(input, '[tabindex]:not([name])');
+  return isPair && /^(\d+[-./]\d+[-./]\d+.*)?$/.test(before!.value) ? before! : undefined;
+}
+
+/** A read-only input that a person fills from a calendar. Nothing but its looks may say so. */
+function isPicker(input: Control): unknown {
+  return (
+    /^$|\d{4}|\d[-./]\d+[-./]\d/.test(input.value) &&
+    input.value.length < 40 &&
+    (declared(input, 'name') ||
+      wrapperOf(input) ||
+      viewOf(input).getComputedStyle(input).cursor === 'pointer')
+  );
+}
+
+/** A text input for a date, in a format of the page's, and often with a calendar. */
+export const dateText: Driver = {
+  ...text,
+  widget: true,
+  claims(control) {
+    if (!matches(control, 'input') || !/^(text|tel)$/.test(control.type)) return false;
+    if (matches(control, '[aria-haspopup=listbox],[aria-autocomplete=list]')) return false;
+    const opensCalendar = matches(control, '[aria-haspopup=dialog],[aria-haspopup=grid]');
+    const isCombobox = matches(control, '[role=combobox],[role=combobox] *');
+    return (
+      (opensCalendar ||
+        formatOf(control) ||
+        originalOf(control) ||
+        (control.readOnly && !isCombobox)) &&
+      (!control.readOnly || opensCalendar || originalOf(control) || isPicker(control)) &&
+      !isUnseenInput(control)
+    );
+  },
+  write: lazily('enterDate'),
+  schema: (control) =>
+    matches(control, '[aria-haspopup]') && !formatOf(control)
+      ? { type: 'string', description: 'a date as YYYY-MM-DD, if it is for one' }
+      : { type: 'string', format: 'date' },
+  normalise(control, value) {
+    const date = fromIso((value as string).trim());
+    if (!date)
+      return /^\d{4}-\d\d-\d\d$/.test(value as string)
+        ? undefined
+        : text.normalise!(control, value);
+    // A lone input is only typed in, and a form's is told the date itself.
+    const pattern = declared(control, 'action') !== undefined && formatOf(control);
+    return pattern ? format(date, pattern) : toIso(date);
+  },
+  toArgument(control, value) {
+    const original = originalOf(control)?.value;
+    const pattern = formatOf(control);
+    const date = (original && fromIso(original)) || (pattern && parse(value as string, pattern));
+    return date ? toIso(date) : value;
+  },
+};

@@ -1,0 +1,52 @@
+import { attribute, isFence, isHidden, matches, tagOf } from '../../dom.js';
+import type { Driver } from '../driver.js';
+import { lazily } from '../lazily.js';
+
+const BLOCK = /^(p|div|li|tr|pre|blockquote|h\d|ul|ol|table)$/;
+/** Editors draw placeholders, cursors and line numbers among the text. */
+const NO_TEXT = '[aria-hidden=true],[contenteditable=false],script,style,[data-pling-requires]';
+
+/** An editor's text, with one line for each block. */
+export function plainTextOf(editor: Element): string {
+  const lines: string[] = [];
+  /** Whether the last line takes more text. A block's closing `<br>` only props it open. */
+  let isOpen = false;
+  const add = (text: string): void => {
+    lines.push((isOpen ? lines.pop()! : '') + text);
+    isOpen = true;
+  };
+  const read = (parent: Element): void => {
+    for (const node of parent.childNodes) {
+      const element = node as Element;
+      const text = node.nodeType === 3 && node.nodeValue!;
+      // The line ends of markup between blocks are not drawn.
+      if (text && !(/^\s*\n\s*$/.test(text) && parent.firstElementChild)) add(text);
+      if (node.nodeType !== 1 || matches(element, NO_TEXT) || isHidden(element) || isFence(element))
+        continue;
+      const isBlock = BLOCK.test(tagOf(element));
+      if (tagOf(element) === 'br') add('');
+      if (isBlock) isOpen = false;
+      read(element);
+      if (isBlock || tagOf(element) === 'br') isOpen = false;
+    }
+  };
+  read(editor);
+  return lines
+    .join('\n')
+    .replace(/[\u200b\ufeff]/g, '')
+    .replaceAll('\u00a0', ' ')
+    .trimEnd();
+}
+
+/** An editable element: plain, rich text or code. */
+export const editor: Driver = {
+  widget: true,
+  showsValue: true,
+  claims: (control) =>
+    /^(|true|plaintext-only)$/i.test(attribute(control, 'contenteditable') ?? 'false') &&
+    !matches(control, '[role=spinbutton],[role=combobox]:not([aria-multiline=true])'),
+  read: plainTextOf,
+  write: lazily('edit'),
+  schema: (_control, required) => ({ type: 'string', minLength: required ? 1 : undefined }),
+  normalise: (_control, value) => (value as string).replace(/\r\n?/g, '\n'),
+};

@@ -1,0 +1,111 @@
+import { isCallError } from '../../core/call-error.js';
+import { clipText } from '../../core/clip.js';
+import type { JsonObject } from '../../core/json.js';
+import { refusal } from '../../core/schema-check.js';
+import { listOf } from '../../core/schema-words.js';
+import { fold } from '../drivers/choices.js';
+import { holds, type Field } from '../drivers/fields.js';
+import { isPressable } from '../drivers/widgets/widgets.js';
+import { choose, missing, quoted, readArgument, type Reading } from '../schema/argument.js';
+import type { Form } from '../schema/form.js';
+import {
+  buttonChoices,
+  choicesOf,
+  isNeeded,
+  sees,
+  toButtonChoices,
+  type Reader,
+} from '../schema/schema.js';
+import { buttonFor, pickOf } from './buttons.js';
+
+/** A call's arguments, read as far as the form allows before it is touched. */
+export interface Arguments {
+  readonly values: JsonObject;
+  /** The argument that picks the submit button. */
+  readonly pick: string | undefined;
+  readonly reading: Reading;
+  /** Still as given, and read once their fields are reached: filling may yet show or change those. */
+  readonly late: ReadonlySet<string>;
+  /** Required fields that got no argument, and that filling may yet hide or fill. */
+  readonly needed: ReadonlySet<string>;
+}
+
+export function unknownArgument(name: string, known: Iterable<string>): [string, string] {
+  const names = listOf([...known]);
+  return [
+    clipText(name, 100),
+    `There is no such argument.${names && ` The arguments are: ${names}.`}`,
+  ];
+}
+
+/** Pages show fields, and load lists, in answer to a choice. */
+const isChoice = ({ driver }: Field): boolean => !!(driver.options ?? driver.group);
+
+/** A list with no more than a placeholder, whose options may be on their way. */
+export const isUnloaded = (field: Field, reader: Reader): boolean =>
+  !field.group && (choicesOf(field, reader)?.length ?? 2) < 2;
+
+export function loneArguments(field: Field, input: JsonObject, reader: Reader): JsonObject {
+  const stray = Object.keys(input).filter((name) => name !== 'value');
+  if (stray.length) throw refusal(stray.map((name) => unknownArgument(name, ['value'])));
+  if ('value' in input)
+    return { value: readArgument(field, input.value, { ...reader, isLone: true }) };
+  if (isPressable(field.driver, field.controls[0]!)) return {};
+  throw refusal([missing(field, reader)]);
+}
+
+function readPick(form: Form, name: string, given: unknown, reader: Reader): string {
+  const choices = toButtonChoices(buttonChoices(form, reader).get(name)!, reader.page);
+  const names = sees(reader, form.element)
+    ? ` It takes one of: ${listOf(choices.map(quoted))}.`
+    : '';
+  const text = typeof given === 'object' ? JSON.stringify(given) : `${given as string}`;
+  return choose(choices, text, (why) => refusal([[name, why + names]]));
+}
+
+/** Refuses what no filling of this form could come to take. */
+export function formArguments(form: Form, input: JsonObject, reader: Reader): Arguments {
+  const { fields, dormant } = form;
+  const values = new Map(Object.entries(input));
+  const pick = pickOf(form, input, reader);
+  if (pick) values.set(pick, readPick(form, pick, input[pick], reader));
+  const button = buttonFor(form, Object.fromEntries(values), pick, reader);
+  const reading = { ...reader, isDraft: button?.formNoValidate };
+  const late = new Set([...values.keys()].filter((name) => name !== pick && !fields.has(name)));
+  const needed = new Set<string>();
+  const faults: [string, string][] = [];
+  let wrong: unknown;
+  let mayChange = false;
+
+  for (const [name, field] of fields) {
+    if (!values.has(name)) {
+      if (reading.isDraft || !isNeeded(field)) continue;
+      if (mayChange) needed.add(name);
+      else faults.push(missing(field, reader));
+    } else if (field.driver.options && (mayChange || isUnloaded(field, reader))) {
+      late.add(name);
+      mayChange = true;
+    } else {
+      try {
+        values.set(name, readArgument(field, input[name], reading));
+      } catch (error) {
+        if (!isCallError(error)) throw error;
+        wrong ??= error;
+      }
+      mayChange ||= isChoice(field) && !holds(field, values.get(name));
+    }
+  }
+
+  const known = [...fields.keys(), ...buttonChoices(form, reader).keys()];
+  for (const name of late) {
+    if (fields.has(name) || dormant.has(name)) continue;
+    // A choice may add its field to the form. That is no reason to try a misspelt name, or a private one.
+    const isMistake =
+      known.some((one) => fold(one) === fold(name)) ||
+      form.controls.some((one) => one.name === name);
+    if (!mayChange || isMistake) faults.unshift(unknownArgument(name, known));
+  }
+  if (faults.length) throw refusal(faults);
+  if (wrong) throw wrong as Error;
+  return { values: Object.fromEntries(values), pick, reading, late, needed };
+}
