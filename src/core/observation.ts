@@ -239,7 +239,7 @@ export class Observation {
       this.#ownsSwap = undefined;
     }
     this.#changes?.look(delta, owned);
-    this.#feedback.look(delta.after.feedback, owned);
+    this.#feedback.look(delta.after.feedback, owned, this.gesture?.filling);
   }
 
   /** A gesture's changes are read in the task that made them, while it is known whose that is. */

@@ -43,7 +43,7 @@ export function takes(schema: JsonSchema, lookup: Lookup = {}, depth = 0): strin
   const say = (words: string, value: unknown, show: (value: unknown) => string = String): string =>
     value === undefined ? '' : words + show(value);
 
-  if ('const' in all) return quote(all.const);
+  if (all.const !== undefined) return quote(all.const);
   const labels = all.description ? ` (${clipText(all.description, 300)})` : '';
   if (all.enum) return `one of ${listOf(all.enum.map(quote))}${labels}`;
 

@@ -41,8 +41,6 @@ export function contentOf(element: Element): string {
 /** What the person at the page is doing, and has entered. */
 export class Person {
   readonly edits = new Map<Element, Edit>();
-  /** Told of each submit of theirs, and may take back that it sent these edits. */
-  readonly onSubmit = new Set<(form: Element, edits: Edit[]) => void>();
   #agentGestures = 0;
   #keys: number[] = [];
   #composing: Element | undefined;
@@ -140,12 +138,9 @@ export class Person {
     if (!this.did(event)) return;
     const path = event.composedPath() as HTMLButtonElement[];
     const form = event.type === 'submit' ? path[0] : path.find((at) => at.type === 'submit')?.form;
-    const edits = [...this.edits].flatMap(([control, edit]) =>
-      form && (edit.form ?? control.closest('form')) === form ? edit : [],
-    );
-    if (!edits.length) return;
-    for (const edit of edits) edit.submitted = true;
-    for (const listener of this.onSubmit) listener(form!, edits);
+    for (const [control, edit] of form ? this.edits : []) {
+      if ((edit.form ?? control.closest('form')) === form) edit.submitted = true;
+    }
   }
 }
 

@@ -13,6 +13,7 @@ import { toRecord, type List } from './declarations/records.js';
 import type { RequestPattern } from './declarations/request-patterns.js';
 import { ticksOf } from './declarations/ticks.js';
 import { followPersonsSaves } from './run/persons-saves.js';
+import { followPicks } from './run/picks.js';
 import { nameOf } from './text.js';
 import { watchPage } from './declarations/watch.js';
 
@@ -52,7 +53,7 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
     for (const listener of listeners) listener();
   });
 
-  const stopFollowing = followPersonsSaves(page);
+  const stops = [followPersonsSaves(page), followPicks(page)];
 
   function rebind(id: string): void {
     const family = page.families.get(id);
@@ -127,7 +128,7 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
       ];
     },
     dispose() {
-      stopFollowing();
+      for (const stop of stops) stop();
       listeners.clear();
       bindings.clear();
       page.dispose();

@@ -18,7 +18,9 @@ export class FeedbackWitness {
   }
 
   /** `owned` says whether the code that is running now is the step's. */
-  look(showing: readonly Feedback[], owned: boolean): void {
+  look(showing: readonly Feedback[], owned: boolean, filling?: boolean): void {
+    // A value that is typed key by key is wrong on its way, and the page may say so.
+    for (const [id, one] of filling ? this.#own : []) if (!isIn(showing, one)) this.#own.delete(id);
     for (const one of owned ? showing : []) {
       if (!isIn(this.#showing, one)) setBounded(this.#own, one.id, one, MAX_MESSAGES);
     }

@@ -1,7 +1,9 @@
 import type { Feedback } from '../../core/change.js';
 import { isBlank, isPrivate } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
-import { driverOf } from '../drivers/drivers.js';
+import { readControl } from '../drivers/fields.js';
+import { ownMirrorsOf, sharedNameOf } from '../drivers/widgets/parts.js';
+import { fieldDriverOf } from '../drivers/widgets/widgets.js';
 import { attribute, closest, declared, isHidden, isShown, matches, own } from '../dom.js';
 import { first } from './multimap.js';
 import type { PageIndex } from './page-index.js';
@@ -61,16 +63,19 @@ export function renewFeedback(element: Element): void {
 
 /** The name of an invalid control. */
 export function fieldOf(note: Element): string | undefined {
-  const isNamed = (at: Element): unknown => attribute(at, 'name') && !matches(at, 'form,slot');
-  const named = !matches(note, MESSAGES) && closest(note, isNamed);
-  return named ? attribute(named, 'name')! : undefined;
+  if (matches(note, MESSAGES)) return undefined;
+  const nameOf = (at: Element): string => declared(at, 'name') || (attribute(at, 'name') ?? '');
+  const named = closest(note, (at) => nameOf(at) && !matches(at, 'form,slot'));
+  const widget = closest(note, (at) => matches(at, 'form') || fieldDriverOf(at)?.widget);
+  if (named) return nameOf(named);
+  return (widget && !matches(widget, 'form') && sharedNameOf(ownMirrorsOf(widget))) || undefined;
 }
 
 /** Whether the invalid controls of this name are empty, as in a form that was reset. */
 export function isFlaggedBlank(page: PageIndex, name: string): boolean {
   return [...page.notes, ...[...page.rowNotes.values()].flat()]
     .filter((note) => fieldOf(note) === name)
-    .every((note) => isBlank(driverOf(note, true)?.read(note as Control)));
+    .every((note) => isBlank(readControl(note)));
 }
 
 export function readFeedback(page: PageIndex): Feedback[] {

@@ -17,6 +17,7 @@ const ENTER = { key: 'Enter', code: 'Enter', keyCode: 13, which: 13 };
 /** How long a page gets to show what a gesture brings, when one task was not enough. */
 export const PATIENCE_MS = 600;
 const PATIENCE_STEP_MS = 15;
+const RENDER_TASKS = 3;
 
 /** Returns false when the page prevented the default. */
 export function fire(
@@ -123,7 +124,8 @@ export function pressEnter(control: Control): boolean {
 
 /** What `look` finds once the page has rendered, or what it last gave if that takes too long. */
 export async function soon<Found>(look: () => Found, ms = PATIENCE_MS): Promise<Found> {
-  await nextTask();
+  // A framework may render a task or two after the gesture.
+  for (let task = 0; task < RENDER_TASKS && !(task && look()); task++) await nextTask();
   const deadline = Date.now() + ms;
   while (!look() && Date.now() < deadline) {
     await new Promise((resolve) => setTimeout(resolve, PATIENCE_STEP_MS));

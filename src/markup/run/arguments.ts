@@ -8,14 +8,7 @@ import { holds, type Field } from '../drivers/fields.js';
 import { isPressable } from '../drivers/widgets/widgets.js';
 import { choose, missing, quoted, readArgument, type Reading } from '../schema/argument.js';
 import type { Form } from '../schema/form.js';
-import {
-  buttonChoices,
-  choicesOf,
-  isNeeded,
-  sees,
-  toButtonChoices,
-  type Reader,
-} from '../schema/schema.js';
+import { buttonChoices, isNeeded, sees, toButtonChoices, type Reader } from '../schema/schema.js';
 import { buttonFor, pickOf } from './buttons.js';
 
 /** A call's arguments, read as far as the form allows before it is touched. */
@@ -42,8 +35,8 @@ export function unknownArgument(name: string, known: Iterable<string>): [string,
 const isChoice = ({ driver }: Field): boolean => !!(driver.options ?? driver.group);
 
 /** A list with no more than a placeholder, whose options may be on their way. */
-export const isUnloaded = (field: Field, reader: Reader): boolean =>
-  !field.group && (choicesOf(field, reader)?.length ?? 2) < 2;
+export const isUnloaded = ({ driver, controls, group }: Field): boolean =>
+  !group && (driver.options?.(controls[0]!)?.length ?? 2) < 2;
 
 export function loneArguments(field: Field, input: JsonObject, reader: Reader): JsonObject {
   const stray = Object.keys(input).filter((name) => name !== 'value');
@@ -82,7 +75,7 @@ export function formArguments(form: Form, input: JsonObject, reader: Reader): Ar
       if (reading.isDraft || !isNeeded(field)) continue;
       if (mayChange) needed.add(name);
       else faults.push(missing(field, reader));
-    } else if (field.driver.options && (mayChange || isUnloaded(field, reader))) {
+    } else if (field.driver.options && (mayChange || isUnloaded(field))) {
       late.add(name);
       mayChange = true;
     } else {

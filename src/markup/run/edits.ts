@@ -2,6 +2,7 @@ import { isWithin, matches, own, viewOf } from '../dom.js';
 import { alike, nativeOf } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { contentOf, personAt, type Edit } from '../person.js';
+import { heldPick, picksIn } from './picks.js';
 
 /** A shorter text may be part of any value by chance. */
 const TELLING_LENGTH = 3;
@@ -12,7 +13,8 @@ const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\
 export function editOf(control: Element): Edit | undefined {
   const native = nativeOf(control as Control);
   const edit = personAt(viewOf(control)).edits.get(native);
-  if (!edit) return undefined;
+  const pick = heldPick(control);
+  if (pick || !edit) return pick;
   const now = contentOf(native);
   const typed = matches(native, 'select') ? '' : lettersOf(edit.value);
   const isKept = typed.length >= TELLING_LENGTH && lettersOf(now).includes(typed);
@@ -35,7 +37,9 @@ function followRedrawn(form: Element): void {
 /** The controls and editors in a form that hold what the person has entered and not sent. */
 export function unsentIn(form: Element): Element[] {
   followRedrawn(form);
-  const edited = [...personAt(viewOf(form)).edits.keys()].filter(
+  const edited = [
+    ...new Set([...personAt(viewOf(form)).edits.keys(), ...picksIn(form).keys()]),
+  ].filter(
     (control) =>
       control.isConnected && ((control as Control).form === form || isWithin(control, form)),
   );

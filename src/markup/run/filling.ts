@@ -63,12 +63,15 @@ export class Filling {
   async fill(loan: Loan, isSent: () => boolean): Promise<void> {
     const operation = this.#operation;
     const { late, reading } = this.#arguments;
+    // A form that is reset has not garbled its value, and is not typed in again.
+    let wasReset = false;
+    operation.onEvent('reset', () => (wasReset = true));
     while (this.#left.size && !isSent()) {
       let field = this.#next() ?? (await this.#awaitNext());
       if (!field) return;
       const { name } = field;
       if (late.has(name)) {
-        if (isUnloaded(field, reading)) field = await this.#awaitOptions(field);
+        if (isUnloaded(field)) field = await this.#awaitOptions(field);
         this.values.set(name, readArgument(field, this.values.get(name), reading));
       }
       this.#left.delete(name);
@@ -86,7 +89,7 @@ export class Filling {
       if (isSent()) return;
       loan.entered();
       const now = this.#read().fields.get(name);
-      if (now?.driver.amend && !holds(now, this.values.get(name))) {
+      if (now?.driver.amend && !wasReset && !holds(now, this.values.get(name))) {
         this.#isOperating = true;
         this.values.set(name, await operation.amend(now, value, hand));
         this.#isOperating = false;
@@ -145,8 +148,7 @@ export class Filling {
     const isReady = (): boolean => {
       try {
         return (
-          !isUnloaded(now(), reading) ||
-          (readArgument(now(), this.values.get(field.name), reading), true)
+          !isUnloaded(now()) || (readArgument(now(), this.values.get(field.name), reading), true)
         );
       } catch {
         return false;

@@ -1,8 +1,11 @@
 import type { Dispose } from '../../core/action.js';
 import type { PageIndex } from '../declarations/page-index.js';
-import { viewOf } from '../dom.js';
+import { isWithin, pathOf, viewOf } from '../dom.js';
+import { isSubmitButton } from '../drivers/controls.js';
 import { personAt, type Edit } from '../person.js';
+import { formSentBy } from '../schema/holder.js';
 import { unheard } from '../witnesses/causes.js';
+import { picksIn } from './picks.js';
 import { statesOf } from './subject.js';
 
 /** A request that starts, or a change that shows, this soon after a submit is taken for its work. */
@@ -16,7 +19,7 @@ const SAVE_MS = 60_000;
  */
 export function followPersonsSaves(page: PageIndex): Dispose {
   const view = viewOf(page.root);
-  const { onSubmit } = personAt(view);
+  const person = personAt(view);
   const states = (): string => JSON.stringify(statesOf(page));
   let stop: Dispose | undefined;
 
@@ -55,7 +58,22 @@ export function followPersonsSaves(page: PageIndex): Dispose {
     };
   }
 
-  const hear = (form: Element, edits: Edit[]): unknown => page.scopeOf(form) && follow(edits);
-  onSubmit.add(hear);
-  return () => (onSubmit.delete(hear), stop?.());
+  function hear(event: Event): void {
+    const path = person.did(event) ? pathOf(event) : [];
+    const button = event.type === 'click' && path.find(isSubmitButton);
+    const form = event.type === 'submit' ? path[0] : button && formSentBy(button);
+    if (!form || !page.scopeOf(form)) return;
+    const typed = [...person.edits].filter(
+      ([control, edit]) => edit.form === form || isWithin(control, form),
+    );
+    const edits = [...typed, ...picksIn(form)].map(([, edit]) => edit);
+    if (edits.length) follow(edits);
+  }
+
+  // A press counts once it has bubbled, which one that a call holds back never does.
+  const listen = (method: 'addEventListener' | 'removeEventListener'): void => {
+    for (const type of ['submit', 'click']) view[method](type, hear, type === 'submit');
+  };
+  listen('addEventListener');
+  return () => (listen('removeEventListener'), stop?.());
 }

@@ -1,11 +1,11 @@
 import type { JsonObject } from '../../core/json.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import type { Row } from '../declarations/records.js';
-import { attribute, elementsOf, matches, own, viewOf } from '../dom.js';
+import { attribute, declared, elementsOf, matches, own, viewOf } from '../dom.js';
 import { isBlank, isChecked, isPrivate, optionValue } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { readField } from '../drivers/fields.js';
-import { isUnseenInput } from '../drivers/widgets/parts.js';
+import { isUnseenInput, wrapperOf } from '../drivers/widgets/parts.js';
 import { fieldDriverOf } from '../drivers/widgets/widgets.js';
 import { contentOf } from '../person.js';
 import { obstacle, isUnseen } from '../reach/reach.js';
@@ -21,6 +21,7 @@ export const rowsOpened = new WeakMap<PageIndex, number>();
 /** What a prompt calls a control. */
 export const promptNameOf = (control: Element, page: PageIndex): string =>
   argumentOf(control) ||
+  declared(wrapperOf(control) ?? control, 'name') ||
   nameOf(control, page) ||
   hintOf(control, false) ||
   own(control, 'localName');

@@ -87,7 +87,8 @@ export function readArgument(field: Field, given: unknown, reading: Reading): un
         ? ''
         : choose(choices, value as string, refuse);
     if (value === '' || value === null) return value;
-    const isDigits = /number|integer/.test(item.type as string) && typeof value === 'string' && NUMBER.test(value);
+    const isDigits =
+      /number|integer/.test(item.type as string) && typeof value === 'string' && NUMBER.test(value);
     try {
       const lax = reading.isDraft ? { type: item.type, maxLength: item.maxLength } : item;
       check(lax, isDigits ? Number(value) : value);

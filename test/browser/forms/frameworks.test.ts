@@ -145,9 +145,9 @@ describe('data-pling-values', () => {
     expect(JSON.stringify(await page.describe())).not.to.contain('SECRET');
   });
 
-  it('shows a field under data-pling-requires only to a session that meets it', async () => {
+  it('shows a form under data-pling-requires only to a session that meets it', async () => {
     const page = openPage(
-      `${form(`${town}<p data-pling-requires="hr">${input('pay', 'value="SECRET"')}</p>`, 'data-pling-values')}
+      `<div data-pling-requires="hr">${form(town + input('pay', 'value="SECRET"'), 'data-pling-values')}</div>
       <button data-pling-action="hr">HR</button>`,
     );
     async function describeTo(scope) {
@@ -166,6 +166,6 @@ describe('data-pling-values', () => {
       ];
     }
     expect(await describeTo(['save', 'hr'])).to.eql([{ town: 'Tromsø', pay: 'SECRET' }, true]);
-    expect(await describeTo(['save'])).to.eql([{ town: 'Tromsø' }, false]);
+    expect(await describeTo(['save'])).to.eql([{}, false]);
   });
 });

@@ -29,6 +29,12 @@ describe('a mask', () => {
       '2025550143',
       '(202) 555-0143',
     ],
+    [
+      'reads digits as cents, once it is given those too',
+      (text) => (text.length > 1 ? (digits(text) / 100).toFixed(2) : text),
+      '1250',
+      '1250.00',
+    ],
     ['separates thousands', thousands, '1234567.50', '1,234,567.50'],
     ['separates the thousands of a negative amount', thousands, '-1234', '-1,234'],
   ] as const) {
@@ -42,11 +48,6 @@ describe('a mask', () => {
     ['drops the minus', digits, '-40'],
     ['cuts the end off', (text) => text.slice(0, 4), '123456'],
     ['drops letters', digits, '12B'],
-    [
-      'reads the digits as cents',
-      (text) => (text.length > 1 ? (digits(text) / 100).toFixed(2) : text),
-      '1250',
-    ],
     ['rounds', (text) => String(Math.round(text)), '12.5'],
   ] as const) {
     it(`is refused if it ${what}, and the old values are back`, async () => {

@@ -19,7 +19,10 @@ describe('the schema of a form', () => {
       { ...TEXT, format: 'date', description: 'min 2026-01-01' },
     ],
     ['<input name="a" type="number" min="1" max="5">', { type: 'integer', minimum: 1, maximum: 5 }],
-    ['<input name="a" type="number" step="0.01">', { type: 'number', multipleOf: 0.01 }],
+    [
+      '<input name="a" type="number" step="0.01">',
+      { type: 'number', description: 'steps of 0.01' },
+    ],
     ['<input name="a" type="number" step="ANY">', { type: 'number' }],
     [
       '<input name="a" type="number" min="1" step="2">',

@@ -59,14 +59,27 @@ function byDefault(editor: Control, inputType: string, command: string, data?: s
 }
 
 /** A paste keeps text as it is, where typing would close brackets, indent and start lists. */
-async function replace(editor: Control, text: string, hand: Hand): Promise<void> {
+async function replace(editor: Control, text: string, hand: Hand, html?: string): Promise<void> {
+  const data = new Map([['text/plain', text]]);
+  if (html) data.set('text/html', html);
   await selectAll(editor, hand);
   if (!text)
     press(editor, 'Backspace', undefined, () =>
       byDefault(editor, 'deleteContentBackward', 'delete'),
     );
-  else if (!useClipboard(editor, 'paste', new Map([['text/plain', text]])))
+  else if (!useClipboard(editor, 'paste', data))
     byDefault(editor, 'insertText', 'insertText', text);
+}
+
+/** Rich text drops the empty lines and the indents of a plain paste, and keeps those of paragraphs. */
+function toParagraphs(text: string, document: Document): string {
+  const toParagraph = (line: string): string => {
+    const paragraph = document.createElement('p');
+    paragraph.style.whiteSpace = 'pre-wrap';
+    paragraph.append(line || document.createElement('br'));
+    return paragraph.outerHTML;
+  };
+  return text.split('\n').map(toParagraph).join('');
 }
 
 async function putBack(
@@ -115,6 +128,11 @@ export function edit(editor: Control, value: unknown, hand: Hand): Promise<boole
           copied: await copyAll(editor, hand),
         });
         await replace(editor, text, hand);
+        await hand.settle();
+        const held = plainTextOf(editor);
+        if (held !== text.trimEnd() && isText(held) && !hand.hasSaved()) {
+          await replace(editor, text, hand, toParagraphs(text, editor.ownerDocument));
+        }
       }
       await hand.settle();
       await hand.until(() => isText(plainTextOf(editor)), BRIEF_MS);

@@ -45,6 +45,7 @@ export class Popup {
   }
 
   #take(mutations: MutationRecord[]): void {
+    for (const one of this.#touched) if (!own(one, 'isConnected')) this.#touched.delete(one);
     for (const { target, attributeName, addedNodes } of mutations) {
       for (const node of attributeName ? [target] : addedNodes)
         this.#touched.add(elementAt(node) ?? this.#face);

@@ -24,8 +24,23 @@ export function faceOf(control: Element): Element {
 const isFaint = (element: Element): boolean =>
   /^rgba.*, 0\.[0-4]\d*\)$/.test(viewOf(element).getComputedStyle(element).color);
 
+/** The choices that are shown as chips, each with a button that names it. */
+function chipsOf(face: Element): string[] {
+  const buttons = findAll(
+    framesOf(face).at(-1)!,
+    (at) => at !== face && matches(at, ':is(button,[role=button])[aria-label]'),
+  );
+  return buttons.flatMap((button) => {
+    const chip = button.parentElement!;
+    const text = chip.contains(face) ? '' : squeeze(textOf(chip).replace(textOf(button), ''));
+    return text && attribute(button, 'aria-label')!.includes(text) ? text : [];
+  });
+}
+
 /** The pieces of text in which a combobox shows its choices, beside what its input holds. */
 export function labelsIn(face: Element): string[] {
+  const chips = chipsOf(face);
+  if (chips.length) return chips;
   const captions = ['aria-labelledby', 'aria-describedby', 'aria-errormessage']
     .flatMap((name) => referenced(face, name))
     .filter((one) => !face.contains(one) || (one !== face && matches(face, 'input')));
@@ -87,6 +102,7 @@ function isMultiple(control: Control): boolean {
     referenced(control, 'aria-controls').some((list) =>
       matches(list, '[aria-multiselectable=true]'),
     ) ||
+    chipsOf(control).length > 0 ||
     (matches(control, 'input') && labelsIn(control).length > 1)
   );
 }
