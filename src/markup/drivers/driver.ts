@@ -11,6 +11,8 @@ export interface ControlAdapter {
 /** A native control, or a custom one, which has some of the same members. */
 export type Control = HTMLInputElement & { plingAdapter?: ControlAdapter; selected?: unknown };
 
+export type Undo = (hand: Hand) => Promise<unknown>;
+
 /** What a driver has of the call while it operates a control. After each wait, its gestures are the call's. */
 export interface Hand {
   /** The argument's name, for a refusal. */
@@ -27,6 +29,8 @@ export interface Hand {
   check(): void;
   /** A gesture has sent a save, so another try could save twice. */
   hasSaved(): boolean;
+  /** Says how to put back what a control holds now, where writing what it reads would lose some. */
+  keepUndo(control: Control, undo: Undo): void;
 }
 
 /** `true` says that the driver has seen the control take the value, though it may read otherwise. */

@@ -36,10 +36,18 @@ export const text: Driver = {
     matches(control, 'input,textarea') ? !isButton(control) : isCustomInput(control, named),
   read: (control) =>
     ('value' in (control as Element) ? control : nativeOf(control as Control)).value ?? '',
-  write(control, value) {
+  write(control, value, hand) {
+    // An empty input says nothing of being for a date, until it opens a calendar or garbles one.
+    if (
+      matches(control, 'input') &&
+      control.type === 'text' &&
+      /^\d{4}-\d\d-\d\d$/.test(value as string)
+    ) {
+      return lazily('enterDate')(control, value, hand);
+    }
     type(control, value, true);
     commit(control);
-    blur(control);
+    return blur(control);
   },
   amend: lazily('retype'),
   schema(control, required) {

@@ -3,6 +3,7 @@ import { clipText } from '../../core/clip.js';
 import type { JsonObject } from '../../core/json.js';
 import { refusal } from '../../core/schema-check.js';
 import { listOf } from '../../core/schema-words.js';
+import { matches } from '../dom.js';
 import { fold } from '../drivers/choices.js';
 import { holds, type Field } from '../drivers/fields.js';
 import { isPressable } from '../drivers/widgets/widgets.js';
@@ -33,6 +34,10 @@ export function unknownArgument(name: string, known: Iterable<string>): [string,
 
 /** Pages show fields, and load lists, in answer to a choice. */
 const isChoice = ({ driver }: Field): boolean => !!(driver.options ?? driver.group);
+
+/** One end of a range may have the other for its bound, until that has moved. */
+export const isThumb = ({ controls }: Field): boolean =>
+  matches(controls[0]!, '[type=range],[role=slider]');
 
 /** A list with no more than a placeholder, whose options may be on their way. */
 export const isUnloaded = ({ driver, controls, group }: Field): boolean =>
@@ -67,6 +72,7 @@ export function formArguments(form: Form, input: JsonObject, reader: Reader): Ar
   const late = new Set([...values.keys()].filter((name) => name !== pick && !fields.has(name)));
   const needed = new Set<string>();
   const faults: [string, string][] = [];
+  const thumbs = [...fields.values()].filter((field) => values.has(field.name) && isThumb(field));
   let wrong: unknown;
   let mayChange = false;
 
@@ -83,7 +89,8 @@ export function formArguments(form: Form, input: JsonObject, reader: Reader): Ar
         values.set(name, readArgument(field, input[name], reading));
       } catch (error) {
         if (!isCallError(error)) throw error;
-        wrong ??= error;
+        if (thumbs.length > 1 && thumbs.includes(field)) late.add(name);
+        else wrong ??= error;
       }
       mayChange ||= isChoice(field) && !holds(field, values.get(name));
     }

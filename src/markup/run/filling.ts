@@ -2,13 +2,15 @@ import { coreError } from '../../core/call-error.js';
 import { refusal } from '../../core/schema-check.js';
 import { outOfReach } from '../declarations/advice.js';
 import { isBlank } from '../drivers/controls.js';
+import type { Hand } from '../drivers/driver.js';
 import { holds, readControl, readField, type Field } from '../drivers/fields.js';
 import { focus, PATIENCE_MS, soon } from '../drivers/gestures.js';
+import { contentOf } from '../person.js';
 import { missing, readArgument } from '../schema/argument.js';
 import { readForm, type Form } from '../schema/form.js';
 import { argumentOf } from '../schema/naming.js';
 import { isNeeded, sees } from '../schema/schema.js';
-import { isUnloaded, unknownArgument, type Arguments } from './arguments.js';
+import { isThumb, isUnloaded, unknownArgument, type Arguments } from './arguments.js';
 import type { Loan } from './loan.js';
 import type { Operation } from './operation.js';
 import type { Expected } from './sending.js';
@@ -33,6 +35,7 @@ export class Filling {
   readonly #old = new Map<string, unknown>();
   /** A widget is being operated, and may show text that it has not taken. */
   #isOperating = false;
+  #wasReset = false;
 
   constructor(operation: Operation, given: Arguments, { fields, dormant }: Form) {
     this.#operation = operation;
@@ -61,11 +64,8 @@ export class Filling {
 
   /** In the page's order, reading the form again after each field. Ends early once `isSent`. */
   async fill(loan: Loan, isSent: () => boolean): Promise<void> {
-    const operation = this.#operation;
     const { late, reading } = this.#arguments;
-    // A form that is reset has not garbled its value, and is not typed in again.
-    let wasReset = false;
-    operation.onEvent('reset', () => (wasReset = true));
+    this.#operation.onEvent('reset', () => (this.#wasReset = true));
     while (this.#left.size && !isSent()) {
       let field = this.#next() ?? (await this.#awaitNext());
       if (!field) return;
@@ -76,26 +76,44 @@ export class Filling {
       }
       this.#left.delete(name);
       const value = this.values.get(name);
-      if (holds(field, value)) continue;
+      // A closed list may show none of the choices that are made in it.
+      if (holds(field, value) && !(field.driver.opens && isBlank(value))) continue;
       loan.enter(field, value);
-      this.#old.set(name, readField(field));
-      const mayQuote = sees(reading, field.controls[0]!);
-      const hand = operation.handFor(field, { mayQuote, isLone: false }, isSent);
-      // A page may save a field as it changes, so filling is already the start.
-      this.#isOperating = !!field.driver.widget;
-      this.values.set(name, await operation.write(field, value, hand));
-      this.#isOperating = false;
-      await operation.awaitWork(field.controls[0]!, isSent);
-      if (isSent()) return;
-      loan.entered();
-      const now = this.#read().fields.get(name);
-      if (now?.driver.amend && !wasReset && !holds(now, this.values.get(name))) {
-        this.#isOperating = true;
-        this.values.set(name, await operation.amend(now, value, hand));
-        this.#isOperating = false;
-      }
-      loan.took(field, this.values.get(name));
+      await this.#enter(field, loan, isSent);
     }
+  }
+
+  async #enter(field: Field, loan: Loan, isSent: () => boolean): Promise<void> {
+    const operation = this.#operation;
+    const { name, controls } = field;
+    const value = this.values.get(name);
+    const mirrors = field.driver.typed ? (this.#read().mirrors.get(controls[0]!) ?? []) : [];
+    const copied = mirrors.map(contentOf).join();
+    const mayQuote = sees(this.#arguments.reading, controls[0]!);
+    const own = operation.handFor(field, { mayQuote, isLone: false }, isSent);
+    // A driver that waits is half way through its gestures.
+    const hand: Hand = {
+      ...own,
+      until: (look, ms) => ((this.#isOperating = true), own.until(look, ms)),
+    };
+    const keep = (held: unknown): void => {
+      this.values.set(name, held);
+      this.#isOperating = false;
+    };
+    this.#old.set(name, readField(field));
+    // A page may save a field as it changes, so filling is already the start.
+    keep(await operation.write(field, value, hand));
+    await operation.awaitWork(controls[0]!, isSent);
+    if (isSent()) return;
+    loan.entered();
+    const now = this.#read().fields.get(name);
+    // A form that is reset has not garbled its value, and is not typed in again.
+    if (now && !this.#wasReset && !holds(now, this.values.get(name))) {
+      keep(await operation.amend(now, value, hand));
+    }
+    loan.took(field, this.values.get(name));
+    const isUncopied = mirrors.length && mirrors.map(contentOf).join() === copied;
+    if (isUncopied && !holds(field, this.#old.get(name))) throw rejected(name, field);
   }
 
   /** Throws unless each argument is in its field. */
@@ -125,7 +143,9 @@ export class Filling {
   }
 
   #next(): Field | undefined {
-    return [...this.#read().fields.values()].find(({ name }) => this.#left.has(name));
+    const left = [...this.#read().fields.values()].filter(({ name }) => this.#left.has(name));
+    const waits = (field: Field): boolean => isThumb(field) && this.#arguments.late.has(field.name);
+    return left.find((field) => !waits(field)) ?? left[0];
   }
 
   /** A page may show a field, or enable a list, through work that cannot be heard. */

@@ -191,7 +191,9 @@ export class Loan {
       const { controls, driver, group } = field;
       const isSent = this.#options.lone && wasLeft && !isBlank(readField(field));
       const isWanted = which === 'all' || (isDraft && !isSent && (which === 'drafts' || entered));
-      if (!isWanted || !controls.every((at) => at.isConnected) || holds(field, value)) continue;
+      // A widget may read as it did, and hold other choices or formatting.
+      const isAsItWas = holds(field, value) && !this.#operation.undos.has(controls[0]!);
+      if (!isWanted || !controls.every((at) => at.isConnected) || isAsItWas) continue;
       this.#interrupted = true;
       // The person had not left the text, so no change is reported that a page might save.
       const isUncommitted =
@@ -213,6 +215,8 @@ export class Loan {
 
   async #putBack(field: Field, value: unknown): Promise<void> {
     const hand = this.#operation.handFor(field, { mayQuote: false, isLone: false });
+    const undo = this.#operation.undos.get(field.controls[0]!);
+    if (undo) return void (await undo(hand));
     if (await writeField(field, value, hand)) return;
     if (!field.driver.amend || holds(field, value)) return;
     await amendField(field, value, hand);

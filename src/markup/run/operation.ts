@@ -11,7 +11,7 @@ import { isFlaggedBlank } from '../declarations/feedback.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import type { Row } from '../declarations/records.js';
 import { own } from '../dom.js';
-import type { Hand } from '../drivers/driver.js';
+import type { Hand, Undo } from '../drivers/driver.js';
 import { amendField, holds, readField, writeField, type Field } from '../drivers/fields.js';
 import { soon } from '../drivers/gestures.js';
 import { personAt } from '../person.js';
@@ -69,6 +69,8 @@ export class Operation implements GestureWatch {
   readonly page: PageIndex;
   readonly scene: Scene;
   readonly witnesses: Witness[];
+  /** How to put back the widgets that the step has written to. */
+  readonly undos = new Map<Element, Undo>();
   filling = false;
   /** Says how the operated control stands, once the last gesture is made. */
   inspect: (() => HeardControl[]) | undefined;
@@ -165,8 +167,9 @@ export class Operation implements GestureWatch {
         const work = this.awaitWork(field.controls[0]!, isOver);
         resume(await (this.isTidying ? work.catch(() => {}) : work));
       },
-      check: () => void (this.isTidying || this.start()),
+      check: () => (this.isTidying ? undefined : this.start()),
       hasSaved: () => this.saves().length > before,
+      keepUndo: (control, undo) => this.undos.set(control, this.undos.get(control) ?? undo),
     };
   }
 

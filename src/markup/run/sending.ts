@@ -3,7 +3,7 @@ import { sendStopped } from '../declarations/advice.js';
 import { declared, matches, own, viewOf } from '../dom.js';
 import { alike } from '../drivers/controls.js';
 import { holds, readField, type Field } from '../drivers/fields.js';
-import { holdsFreeText } from '../drivers/widgets/combobox.js';
+import { freeTexts } from '../drivers/widgets/combobox.js';
 import type { Operation } from './operation.js';
 import { omitsValue, sendsOldValue } from './sent-values.js';
 import { guardSubmissions, type Submission } from './submissions.js';
@@ -66,7 +66,7 @@ export class Sending {
       if (!this.hasBegun) return operation.owns() && (withheld ||= !filled.isAgreed());
       if (!this.#isGuarding) return false;
       const isOld = ({ field, old, value }: Expected): boolean =>
-        holdsFreeText.has(field.controls[0]!)
+        freeTexts.has(field.controls[0]!)
           ? old !== undefined && omitsValue(body, value)
           : old !== undefined && sendsOldValue(body, field.name, old, value);
       return this.#stop(this.#altered ?? this.#expected.find(isOld)?.field.name);
@@ -83,8 +83,10 @@ export class Sending {
   heard(): HeardControl | undefined {
     const name = this.#altered;
     if (!name && !this.held) return undefined;
+    const field = this.#expected.find((one) => one.field.name === name)?.field;
     const message = name
-      ? `The page changed "${name}" as it sent the form.`
+      ? ((field && freeTexts.get(field.controls[0]!)) ??
+        `The page changed "${name}" as it sent the form.`)
       : 'The form changed as it was sent, and the person had not seen that.';
     return { witness: 'control', is: this.#stopped || !name ? 'stopped' : 'altered', message };
   }

@@ -2,6 +2,7 @@ import type { CallError } from '../../core/call-error.js';
 import type { JsonSchema } from '../../core/json.js';
 import { checkSchema, refusal } from '../../core/schema-check.js';
 import { listOf, takes } from '../../core/schema-words.js';
+import { matches } from '../dom.js';
 import { choicesNamed, listed, type Choice } from '../drivers/choices.js';
 import { isBlank, toNumber } from '../drivers/controls.js';
 import { holds, type Field } from '../drivers/fields.js';
@@ -82,7 +83,9 @@ export function readArgument(field: Field, given: unknown, reading: Reading): un
   function readItem(one: unknown, at: number): unknown {
     const value = toType(one);
     if (item.type === 'string' && typeof value !== 'string') throw refuse();
-    if (choices)
+    // A combobox that takes text may find or create more choices than its select has.
+    const takesText = driver.opens && matches(controls[0]!, 'input');
+    if (choices && !(takesText && !choicesNamed(choices, value as string).length))
       return value === '' && !isList && holds(field, '')
         ? ''
         : choose(choices, value as string, refuse);

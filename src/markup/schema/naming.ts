@@ -3,9 +3,9 @@ import { widgetOf } from '../drivers/checkbox.js';
 import { isPrivate } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { combobox } from '../drivers/widgets/combobox.js';
-import { dateText, originalOf } from '../drivers/widgets/date-text.js';
 import { editor } from '../drivers/widgets/editor.js';
 import { isUnseenInput, ownMirrorsOf, sharedNameOf, wrapperOf } from '../drivers/widgets/parts.js';
+import { originalOf } from '../drivers/widgets/mirrored-text.js';
 import { fieldDriverOf } from '../drivers/widgets/widgets.js';
 import { showsWith } from '../text.js';
 
@@ -51,14 +51,16 @@ function principalsIn(wrapper: Element, controls: Control[]): Control[] {
 /** Several controls are one argument only as a group of choices, or a value for each. */
 function isOneWidget([first, ...rest]: Control[]): boolean {
   const driver = fieldDriverOf(first!, true)!;
-  const standsAlone = driver.options || driver === editor;
+  const standsAlone = !!driver.options || driver === editor;
   return rest.every((other) => !standsAlone && fieldDriverOf(other, true) === driver);
 }
 
 function mirrorsOf(control: Control): Control[] {
   const driver = fieldDriverOf(control, true)!;
-  if (driver === dateText) return [originalOf(control) ?? []].flat();
-  return driver.widget && !driver.typed ? ownMirrorsOf(control) : [];
+  if (!driver.widget) return [];
+  return driver.typed && !matches(control, '[role]')
+    ? [originalOf(control) ?? []].flat()
+    : ownMirrorsOf(control);
 }
 
 /** Nothing that a person sees is there to take its value, so setting it would only seem to work. */
@@ -104,7 +106,10 @@ export function nameControls(controls: Control[]): Names {
     const mirrors = mirrorsOf(control).filter((mirror) => !taken.has(mirror));
     const name = names.of.get(control) || sharedNameOf(mirrors) || lastNames.get(control) || '';
     if (!fieldDriverOf(control, true)!.widget) continue;
-    for (const mirror of mirrors) (taken.add(mirror), names.of.delete(mirror));
+    for (const mirror of mirrors) {
+      taken.add(mirror);
+      names.of.delete(mirror);
+    }
     if (mirrors.length) lastNames.set(control, sharedNameOf(mirrors));
     names.of.set(control, name);
     names.mirrors.set(control, mirrors);

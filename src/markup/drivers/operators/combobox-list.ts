@@ -1,8 +1,8 @@
 import { attribute, findAll, isShown, matches } from '../../dom.js';
-import { fold } from '../choices.js';
 import { same } from '../controls.js';
 import type { Control, Hand } from '../driver.js';
-import { labelsIn } from '../widgets/combobox.js';
+import { chosenIn } from '../widgets/combobox.js';
+import { chipsOf } from '../widgets/labels.js';
 import { framesOf } from '../widgets/parts.js';
 import { focusOn, tap } from './focus.js';
 import { press, replaceText } from './keys.js';
@@ -49,13 +49,11 @@ export class ComboboxList {
 
   /** Nothing where its list does not say. */
   get takesSeveral(): boolean | undefined {
+    const tells = (at: Element): boolean =>
+      matches(at, '[aria-multiselectable],[role=menuitemcheckbox]');
     const { root } = this.popup;
-    const [list] = root
-      ? [root, ...root.querySelectorAll('[aria-multiselectable]')].filter((one) =>
-          matches(one, '[aria-multiselectable]'),
-        )
-      : [];
-    return list && attribute(list, 'aria-multiselectable') === 'true';
+    const [sign] = !root ? [] : tells(root) ? [root] : findAll(root, tells);
+    return sign && attribute(sign, 'aria-multiselectable') !== 'false';
   }
 
   async #awaitOptions(): Promise<void> {
@@ -152,54 +150,45 @@ export class ComboboxList {
       await this.#tries(() => press(this.search ?? this.#face, 'Enter'));
   }
 
-  /** A button in its frame that clears it, or removes a choice. Others may delete far more. */
+  /** A button in its frame that removes a choice, or clears it. Others may delete far more. */
   #remover(): Element | undefined {
-    const labels = labelsIn(this.#face).map(fold);
-    const removes = (button: Element): boolean => {
-      const name = fold(attribute(button, 'aria-label') ?? attribute(button, 'title') ?? '');
-      return (
-        /^clear\b/.test(name) || labels.some((label) => name !== label && name.includes(label))
-      );
-    };
-    const isButton = (at: Element): boolean =>
+    const face = this.#face;
+    const clears = (at: Element): boolean =>
       matches(
         at,
         ':is(button,[role=button]):not([data-pling-action],[aria-haspopup],[aria-expanded],[type=submit])',
-      );
-    return findAll(
-      framesOf(this.#face).at(-1)!,
-      (at) => at !== this.#face && isButton(at) && removes(at),
-    )[0];
+      ) && /^clear\b/i.test(attribute(at, 'aria-label') ?? attribute(at, 'title') ?? '');
+    return (
+      chipsOf(face)[0]?.button ??
+      findAll(framesOf(face).at(-1)!, (at) => at !== face && clears(at))[0]
+    );
   }
 
-  /** Takes out every choice, in each way that a person has. */
-  async empty(isSeveral: boolean): Promise<void> {
+  /** Takes out every choice, in each way that a person has. `isUnshown`: only its list shows them. */
+  async empty(isSeveral: boolean, isUnshown: boolean): Promise<void> {
     const face = this.#face;
     const hand = this.#hand;
-    const goesOn = (round: number): boolean => (hand.check(), round < MAX_CHOSEN);
-    if (matches(face, SEARCH) && face.value) await this.type('');
+    let rounds = 0;
+    const goesOn = (): boolean => (hand.check(), rounds++ < MAX_CHOSEN);
+    const clearText = (): unknown => matches(face, SEARCH) && face.value && this.type('');
+    await clearText();
     // One press may only mark a choice, which the next removes.
-    for (
-      let [round, idle] = [0, 0];
-      matches(face, 'input') && labelsIn(face).length && idle < 2 && goesOn(round++);
-    ) {
-      const before = labelsIn(face);
+    for (let idle = 0; matches(face, 'input') && chosenIn(face).length && idle < 2 && goesOn();) {
+      const before = chosenIn(face);
       focusOn(face);
       press(face, 'Backspace');
-      idle = (await hand.until(() => !same(labelsIn(face), before), BRIEF_MS / 3)) ? 0 : idle + 1;
+      idle = (await hand.until(() => !same(chosenIn(face), before), BRIEF_MS / 3)) ? 0 : idle + 1;
+      // A choice may come out as text, to be edited.
+      await clearText();
     }
-    for (let round = 0, button; (button = this.#remover()) && goesOn(round++);) {
+    for (let button; (button = this.#remover()) && goesOn();) {
       const before = shownBy(face);
       tap(button);
       if (!(await hand.until(() => !same(shownBy(face), before), BRIEF_MS))) break;
     }
     const tried = new Set<string>();
-    while (
-      isSeveral &&
-      shownBy(face).texts.length &&
-      goesOn(tried.size) &&
-      (await this.popup.open())
-    ) {
+    const holdsAny = (): unknown => isUnshown || (shownBy(face).codes ?? chosenIn(face)).length;
+    while (isSeveral && holdsAny() && goesOn() && (await this.popup.open())) {
       await hand.until(() => this.options.drawn().length, BRIEF_MS);
       const option = await this.options.find(
         ({ isSelected, key }) => isSelected && !tried.has(key),

@@ -17,8 +17,6 @@ interface Content {
   readonly copied: Map<string, string>;
 }
 
-const before = new WeakMap<Element, Content>();
-
 /** Editors differ in how they keep empty lines and the spaces at a line's end. */
 const linesOf = (text: string): string =>
   text
@@ -111,42 +109,39 @@ async function copyAll(editor: Control, hand: Hand): Promise<Map<string, string>
   return copied;
 }
 
-export function edit(editor: Control, value: unknown, hand: Hand): Promise<boolean> {
-  const text = value as string;
-  const isText = (held = ''): boolean => linesOf(held) === linesOf(text);
-  return withFocus(editor, async () => {
-    const last = before.get(editor);
-    before.delete(editor);
-    try {
-      if (last?.text === text) await putBack(editor, last, hand);
-      else {
-        const nodes = [...editor.childNodes].map((node) => node.cloneNode(true));
-        before.set(editor, {
-          text: plainTextOf(editor),
-          html: editor.innerHTML,
-          nodes,
-          copied: await copyAll(editor, hand),
-        });
-        await replace(editor, text, hand);
-        await hand.settle();
-        const held = plainTextOf(editor);
-        if (held !== text.trimEnd() && isText(held) && !hand.hasSaved()) {
-          await replace(editor, text, hand, toParagraphs(text, editor.ownerDocument));
-        }
-      }
-      await hand.settle();
-      await hand.until(() => isText(plainTextOf(editor)), BRIEF_MS);
-      if (
-        isText(plainTextOf(editor)) ||
-        (text && isText((await copyAll(editor, hand)).get('text/plain')))
-      )
-        return true;
-      if (before.has(editor) && !hand.hasSaved()) await putBack(editor, before.get(editor)!, hand);
-      throw notTaken(hand, 'Give plain text that the editor does not reformat');
-    } finally {
+/** Operates an editor, and leaves it with nothing selected. */
+function inEditor<Result>(editor: Control, operate: () => Promise<Result>): Promise<Result> {
+  return withFocus(editor, () =>
+    operate().finally(() => {
       const selection = viewOf(editor).getSelection();
       if (editor.contains(selection?.anchorNode ?? null)) selection!.removeAllRanges();
       leave(editor);
+    }),
+  );
+}
+
+export function edit(editor: Control, value: unknown, hand: Hand): Promise<boolean> {
+  const text = value as string;
+  const isText = (held = ''): boolean => linesOf(held) === linesOf(text);
+  const isShown = (): boolean => isText(plainTextOf(editor));
+  return inEditor(editor, async () => {
+    const old: Content = {
+      text: plainTextOf(editor),
+      html: editor.innerHTML,
+      nodes: [...editor.childNodes].map((node) => node.cloneNode(true)),
+      copied: await copyAll(editor, hand),
+    };
+    hand.keepUndo(editor, (later) => inEditor(editor, () => putBack(editor, old, later)));
+    await replace(editor, text, hand);
+    await hand.settle();
+    const isLoose = (await hand.until(isShown, BRIEF_MS)) && plainTextOf(editor) !== text.trimEnd();
+    if (isLoose && !hand.hasSaved()) {
+      await replace(editor, text, hand, toParagraphs(text, editor.ownerDocument));
+      await hand.settle();
     }
+    // An editor may draw only part of a long text.
+    if (isShown() || (text && isText((await copyAll(editor, hand)).get('text/plain')))) return true;
+    if (!hand.hasSaved()) await putBack(editor, old, hand);
+    throw notTaken(hand, 'Give plain text that the editor does not reformat');
   });
 }

@@ -4,6 +4,7 @@ import { personAt } from '../../person.js';
 import type { Control } from '../driver.js';
 import { click, fire, focus } from '../gestures.js';
 import { framesOf } from '../widgets/parts.js';
+import { tellChange } from './keys.js';
 
 // Widgets ask the document what has the focus, so theirs must be real.
 
@@ -32,7 +33,9 @@ function tellOfBlur(element: Element, relatedTarget?: Element): void {
 
 export function focusOn(element: Element): void {
   const before = focusedNear(element);
-  if (before === element || move(element, 'focus')) return;
+  if (before === element) return;
+  if (before) tellChange(before);
+  if (move(element, 'focus')) return;
   if (before && focusedNear(element) === element) tellOfBlur(before, element);
   focus(element);
 }
@@ -42,6 +45,7 @@ export function leave(control: Element, popup?: Element): void {
   const active = focusedNear(control);
   const isInside =
     active && [framesOf(control).at(-1)!, popup].some((part) => part && isWithin(active, part));
+  tellChange(isInside ? active : control);
   if (!isInside || !move(active, 'blur')) tellOfBlur(isInside ? active : control);
 }
 
@@ -78,9 +82,11 @@ export async function withFocus<Result>(
   const giveBack = (): unknown =>
     theirs?.isConnected && focusedNear(control) !== theirs && move(theirs, 'focus');
   const stop = capture(view, 'focus focusin blur focusout change keydown pointerdown', (event) => {
-    if (event.type === 'pointerdown') theirs = person.did(event) ? undefined : theirs;
-    else if (event.type === 'keydown') void (person.did(event) && giveBack());
-    else if (theirs && pathOf(event)[0] === theirs && matches(theirs, ':read-write')) {
+    if (event.type.endsWith('down')) {
+      if (!person.did(event)) return;
+      if (event.type === 'keydown') giveBack();
+      else theirs = undefined;
+    } else if (theirs && pathOf(event)[0] === theirs && matches(theirs, ':read-write')) {
       owesChange ||= event.type === 'change';
       event.stopImmediatePropagation();
     }

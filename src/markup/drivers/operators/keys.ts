@@ -1,4 +1,4 @@
-import { assign, fire } from '../gestures.js';
+import { assign, commit, fire } from '../gestures.js';
 import type { Control } from '../driver.js';
 
 /** Older widgets read `keyCode`, which a browser does not work out for a made event. */
@@ -20,6 +20,15 @@ const CODES: Record<string, number> = {
   '.': 190,
   '/': 191,
 };
+
+/** The text that has been typed in each input, and of which it has not sent `change` yet. */
+export const untold = new WeakMap<Element, string>();
+
+/** Sends `change` as a browser would: on Enter or on leaving, unless the page has replaced the text. */
+export function tellChange(input: Element): void {
+  const text = untold.get(input);
+  if (untold.delete(input) && text === (input as Control).value) commit(input as Control);
+}
 
 function initOf(key: string, more?: KeyboardEventInit): KeyboardEventInit {
   const keyCode = CODES[key] ?? (/^[\w ]$/.test(key) ? key.toUpperCase().charCodeAt(0) : 0);
@@ -47,7 +56,7 @@ export function press(
   more?: KeyboardEventInit,
   byDefault?: () => void,
 ): void {
-  const charCode = key === 'Enter' ? 13 : [...key].length === 1 && !more ? key.codePointAt(0) : 0;
+  const charCode = key === 'Enter' ? 13 : /^.$/su.test(key) && !more ? key.codePointAt(0) : 0;
   const goesOn =
     keyDown(target, key, more) &&
     (!charCode ||
@@ -58,6 +67,7 @@ export function press(
         initOf(key, { charCode, keyCode: charCode, which: charCode }),
       ));
   if (goesOn) byDefault?.();
+  if (goesOn && key === 'Enter') tellChange(target);
   keyUp(target, key, more);
 }
 
@@ -93,6 +103,7 @@ export function replaceText(input: Control, text: string): void {
   if (input.selectionEnd !== null) input.setSelectionRange(0, input.value.length);
   if (keyDown(input, key) && fire(input, 'beforeinput', 'InputEvent', edit)) {
     assign(input, 'value', text);
+    untold.set(input, text);
     fire(input, 'input', 'InputEvent', edit);
   }
   keyUp(input, key);

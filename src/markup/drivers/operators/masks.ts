@@ -1,9 +1,8 @@
 import { matches } from '../../dom.js';
 import { nativeOf } from '../controls.js';
 import type { Control, Hand } from '../driver.js';
-import { commit } from '../gestures.js';
 import { focusOn, leave, withFocus } from './focus.js';
-import { typeKey } from './keys.js';
+import { typeKey, untold } from './keys.js';
 import { keepsMeaning, numberOf } from './meaning.js';
 
 /** A longer text is prose, which no mask takes key by key. */
@@ -31,7 +30,10 @@ export async function typeKeys(input: Control, text: string, hand: Hand): Promis
 
 /** Tells the page that the text is whole, as leaving an input does. */
 export async function finishTyping(input: Control, hand: Hand): Promise<void> {
-  if (!hand.isLone) (commit(input), leave(input));
+  if (!hand.isLone) {
+    untold.set(input, input.value);
+    leave(input);
+  }
   await hand.settle();
 }
 

@@ -65,14 +65,14 @@ function marksIn(text: string, marks: RegExp): number[] {
 
 /** An account, a telephone number or a postcode, which a mask breaks up with marks. */
 function isSameCode(given: string, shown: string): boolean {
-  const bare = (text: string): string => text.replace(/[\s().\/:-]/g, '');
+  const bare = (text: string): string => text.replace(/[\s()./:-]/g, '');
   const [wanted, held] = [bare(given), bare(shown)];
   const isLong = wanted.length >= SHORTEST_CODE;
   // A mask may hold a country's prefix ready.
   const isPrefixed =
     isLong && /^\+\d{0,3}$/.test(held.slice(0, -wanted.length)) && held.endsWith(wanted);
-  const kept = marksIn(shown, /[\s().\/:-]/g);
-  const needed = marksIn(given, isLong ? /[.\/:]|^-/g : /[\s.\/:-]/g);
+  const kept = marksIn(shown, /[\s()./:-]/g);
+  const needed = marksIn(given, isLong ? /[./:]|^-/g : /[\s./:-]/g);
   return (
     /\d/.test(wanted) && (held === wanted || isPrefixed) && needed.every((at) => kept.includes(at))
   );

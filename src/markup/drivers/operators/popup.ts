@@ -2,6 +2,7 @@ import {
   attribute,
   closest,
   elementAt,
+  findAll,
   isShown,
   isWithin,
   matches,
@@ -13,6 +14,7 @@ import { DIALOG } from '../../reach/modals.js';
 import { referenced } from '../../text.js';
 import type { Hand } from '../driver.js';
 import { fire } from '../gestures.js';
+import { framesOf } from '../widgets/parts.js';
 import { focusedNear, focusOn, leave, tap } from './focus.js';
 import { press } from './keys.js';
 
@@ -31,6 +33,8 @@ export class Popup {
   readonly #hand: Hand;
   readonly #isIt: (element: Element) => unknown;
   readonly #touched = new Set<Element>();
+  /** What its frame shows while it is closed, such as a list of the choices that are made. */
+  readonly #standing: Element[];
   readonly #observer: MutationObserver;
   #root: Element | undefined;
 
@@ -39,6 +43,10 @@ export class Popup {
     this.#face = face;
     this.#hand = hand;
     this.#isIt = isIt;
+    const isClosed = this.#box.ariaExpanded === 'false';
+    this.#standing = isClosed
+      ? findAll(framesOf(face).at(-1)!, (at) => matches(at, '[role=listbox]') && isShown(at))
+      : [];
     this.#observer = new (viewOf(face).MutationObserver)((mutations) => this.#take(mutations));
     for (const tree of [face.ownerDocument, face.getRootNode()])
       this.#observer.observe(tree, OBSERVED);
@@ -79,7 +87,11 @@ export class Popup {
         (at) => matches(at, '[data-pling-name],[data-pling-record]') && !isWithin(face, at),
       );
     const found = [...this.#touched].filter(
-      (one) => own(one, 'isConnected') && fits(one) && isFree(one),
+      (one) =>
+        own(one, 'isConnected') &&
+        fits(one) &&
+        isFree(one) &&
+        !this.#standing.some((list) => isWithin(list, one)),
     );
     return (this.#root = found.findLast(
       (one) => !found.some((other) => other !== one && isWithin(one, other)),

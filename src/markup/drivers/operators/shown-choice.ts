@@ -2,7 +2,7 @@ import { matches } from '../../dom.js';
 import { fold } from '../choices.js';
 import type { Control } from '../driver.js';
 import { select } from '../select.js';
-import { labelsIn } from '../widgets/combobox.js';
+import { labelsIn } from '../widgets/labels.js';
 import { ownMirrorsOf } from '../widgets/parts.js';
 import type { Option } from './options.js';
 

@@ -4,6 +4,7 @@ import type { Control, Driver } from '../driver.js';
 import { lazily } from '../lazily.js';
 import { text } from '../text.js';
 import { format, formatIn, formatShownBy, fromIso, parse, toIso } from './dates.js';
+import { originalOf } from './mirrored-text.js';
 import { isUnseenInput, wrapperOf } from './parts.js';
 
 function hintedFormatOf(input: Control): string | undefined {
@@ -21,14 +22,6 @@ function hintedFormatOf(input: Control): string | undefined {
 /** From a hint, or from the date that it holds. */
 export const formatOf = (input: Control): string | undefined =>
   hintedFormatOf(input) ?? formatShownBy(input.value);
-
-/** The hidden input that a picker has replaced with one in another format. */
-export function originalOf(input: Control): Control | undefined {
-  const before = input.previousElementSibling as Control | null;
-  const isPair =
-    before?.matches('input[type=hidden][name]') && matches(input, '[tabindex]:not([name])');
-  return isPair && /^(\d+[-./]\d+[-./]\d+.*)?$/.test(before!.value) ? before! : undefined;
-}
 
 /** A read-only input that a person fills from a calendar. Nothing but its looks may say so. */
 function isPicker(input: Control): unknown {
@@ -48,16 +41,14 @@ export const dateText: Driver = {
   claims(control) {
     if (!matches(control, 'input') || !/^(text|tel)$/.test(control.type)) return false;
     if (matches(control, '[aria-haspopup=listbox],[aria-autocomplete=list]')) return false;
-    const opensCalendar = matches(control, '[aria-haspopup=dialog],[aria-haspopup=grid]');
-    const isCombobox = matches(control, '[role=combobox],[role=combobox] *');
-    return (
-      (opensCalendar ||
-        formatOf(control) ||
-        originalOf(control) ||
-        (control.readOnly && !isCombobox)) &&
-      (!control.readOnly || opensCalendar || originalOf(control) || isPicker(control)) &&
-      !isUnseenInput(control)
-    );
+    const original = originalOf(control);
+    const isDate =
+      matches(control, '[aria-haspopup=dialog],[aria-haspopup=grid]') ||
+      (original && (control.readOnly || /^\d{4}-\d\d-\d\d/.test(original.value))) ||
+      (control.readOnly
+        ? !matches(control, '[role=combobox],[role=combobox] *') && isPicker(control)
+        : formatOf(control));
+    return isDate && !isUnseenInput(control);
   },
   write: lazily('enterDate'),
   schema: (control) =>

@@ -16,8 +16,8 @@ export const list: Driver = {
   claims: (control) =>
     matches(control, '[role=radiogroup]')
       ? itemsOf(control).length
-      : // One around an input holds a combobox's chosen items.
-        matches(control, '[role=listbox]:not(:has([role=combobox]))'),
+      : // One around or beside an input holds a combobox's chosen items.
+        matches(control, '[role=listbox]:not(:has([role=combobox]),[role=combobox] *)'),
   read(control) {
     const chosen = itemsOf(control).filter(isChecked).map(choiceValue);
     return isMultiple(control) ? chosen : (chosen[0] ?? '');

@@ -17,7 +17,7 @@ import type { Control } from '../driver.js';
 const FACES =
   'input,select,textarea,[role=combobox],[aria-haspopup=listbox],[role=listbox],[role=radiogroup],[role=slider],[role=spinbutton],[role=switch],[role=checkbox],[contenteditable=true],[contenteditable=""]';
 /** Libraries mark the inputs that they add. A page's own hidden input is bare. */
-const ADDED = '[aria-hidden=true],[hidden],[tabindex="-1"]';
+export const ADDED = '[aria-hidden=true],[hidden],[tabindex="-1"]';
 /** These carry a request's token, and never a widget's value. */
 const NO_WIDGETS = /^_|csrf|xsrf|token|nonce/i;
 /** The names under which a form carries its record's id. */
@@ -64,7 +64,8 @@ function othersIn(root: Element, face: Element): Element[] {
     face.contains(at) ||
     isListButton(at) ||
     matches(at, '[role=toolbar] *') ||
-    (matches(at, '[role=listbox]') && matches(face, '[role=combobox],[aria-haspopup]')) ||
+    (matches(at, '[role=listbox]') &&
+      matches(face, '[role=combobox],[role=combobox] *,[aria-haspopup]')) ||
     (matches(at, '[role=spinbutton]:not(input)') && matches(face, '[role=group],[role=group] *'));
   const isOther = (at: Element): boolean =>
     (matches(at, FACES) || isSubmitButton(at) || (isCustom(at) && !!ownNameOf(at))) &&

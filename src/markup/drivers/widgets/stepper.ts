@@ -22,7 +22,7 @@ export const stepper: Driver = {
   claims: (control) =>
     matches(
       control,
-      ':is([role=slider],[role=spinbutton]):not(input,:has(input:not([type=hidden])))',
+      ':is([role=slider],[role=spinbutton]):not(input,:has(input:not([type=hidden],[hidden],[aria-hidden=true])))',
     ),
   read: (control) => ariaNumber(control, 'now') ?? null,
   write: lazily('step'),

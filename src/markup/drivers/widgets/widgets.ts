@@ -6,12 +6,23 @@ import { combobox, faceOf } from './combobox.js';
 import { dateText } from './date-text.js';
 import { editor } from './editor.js';
 import { list } from './list.js';
+import { mirroredText } from './mirrored-text.js';
 import { segments } from './segments.js';
 import { spinbutton, stepper } from './stepper.js';
 import { toggle } from './toggle.js';
 
 /** The controls that are known by their ARIA pattern. A new kind is one more entry here. */
-const WIDGETS = [segments, editor, dateText, combobox, list, stepper, spinbutton, toggle];
+const WIDGETS = [
+  segments,
+  editor,
+  dateText,
+  combobox,
+  list,
+  stepper,
+  spinbutton,
+  toggle,
+  mirroredText,
+];
 
 const MAY_BE_WIDGET = 'input,[role],[contenteditable],[aria-haspopup]';
 
@@ -19,8 +30,12 @@ const MAY_BE_WIDGET = 'input,[role],[contenteditable],[aria-haspopup]';
 export function fieldDriverOf(element: Element, named?: boolean): Driver | undefined {
   const plain = driverOf(element, named);
   // An adapter and a custom control tell their own value, which is surer than reading a widget.
-  if (plain && (plain.opaque || isCustom(element) || matches(element, 'select'))) return plain;
-  const isWidget = ({ claims }: Driver): unknown => claims(element as Control);
+  const isSure =
+    plain?.opaque ||
+    matches(element, 'select') ||
+    (isCustom(element) && !matches(element, '[contenteditable]'));
+  if (plain && isSure) return plain;
+  const isWidget = (driver: Driver): unknown => driver.claims(element as Control);
   return (matches(element, MAY_BE_WIDGET) && WIDGETS.find(isWidget)) || plain;
 }
 
