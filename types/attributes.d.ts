@@ -18,6 +18,12 @@ export interface Declarations {
   'data-pling-request'?: string;
   /** Milliseconds to wait after filling this control, or each control in it. */
   'data-pling-debounce'?: number | `${number}`;
+  /** The name of the argument for this control, or for the one widget in it. */
+  'data-pling-name'?: string;
+  /** This button submits the action around it. */
+  'data-pling-submit'?: true | '';
+  /** A description shows what this form holds now. */
+  'data-pling-values'?: true | '';
   /** Makes this element's text feedback of this kind. */
   'data-pling-feedback'?: 'error' | 'success' | 'info';
   /** Makes this a list of records with this name. */

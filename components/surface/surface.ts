@@ -224,13 +224,12 @@ export class PlingSurface extends ReactiveElement {
     this.#waysIn.refresh();
   }
 
-  /** An editor inside takes an open shadow root that it is slotted into for its own, and breaks. */
-  static override shadowRootOptions: ShadowRootInit = { mode: 'closed' };
-
   /** The slot is there on connection, or the app could not take focus until the first update. */
   protected override createRenderRoot(): HTMLElement | DocumentFragment {
     const root = super.createRenderRoot();
-    root.append(document.createElement('slot'));
+    const slot = root.appendChild(document.createElement('slot'));
+    // Editors climb through slots to the first root, and would put their styles and selection in ours.
+    Object.defineProperty(slot, 'parentNode', { value: this });
     return root;
   }
 }

@@ -42,10 +42,10 @@ describe.concurrent('rows and lone controls', () => {
     const app = await stage(test);
     await app.open(
       list(PRICE),
-      `$('input').oninput = () => { $('input').value += '.00'; send(200); };`,
+      `$('input').oninput = () => { $('input').value += '0'; send(200); };`,
     );
     test.expect((await app.invoke('set', { record: 'o1', value: '99' })).status).toBe('unknown');
-    test.expect(await app.page.inputValue('#o1 input')).toBe('99.00');
+    test.expect(await app.page.inputValue('#o1 input')).toBe('990');
   });
 
   it.for([

@@ -327,6 +327,14 @@ export const LIBRARIES: Library[] = [
     ],
   },
   {
+    name: 'CodeMirror 5',
+    app: 'codemirror-5',
+    rows: ['editor', 'editor for a textarea'].map((widget) => ({
+      ...lines(widget, LINES),
+      person: retype('.CodeMirror', LINES),
+    })),
+  },
+  {
     name: 'react-hook-form',
     app: 'react-hook-form',
     rows: [

@@ -7,6 +7,7 @@ import { holds, isEqual, loneField, readField, type Field } from '../drivers/fie
 import { blur, click, commit, type } from '../drivers/gestures.js';
 import { lazily } from '../drivers/lazily.js';
 import { obstacle } from '../reach/reach.js';
+import { sees, type Reader } from '../schema/schema.js';
 import { editOf } from './edits.js';
 import { Loan } from './loan.js';
 import { guardLoneControl } from './lone-guard.js';
@@ -28,11 +29,16 @@ export function runClick(operation: Operation): Promise<void> {
 }
 
 /** Sets a control that is an action by itself. */
-export function runControl(operation: Operation, value: unknown, mayQuote: boolean): Promise<void> {
+export function runControl(operation: Operation, value: unknown, reader: Reader): Promise<void> {
   const field = loneField(operation.find())!;
   const isTyped = field.driver.typed && !isReadOnly(field.controls[0]!);
-  const hand = operation.handFor(field, { mayQuote, isLone: true });
-  return (isTyped ? runText : runChoice)(operation, field, value, hand);
+  const hand = operation.handFor(field, {
+    mayQuote: sees(reader, field.controls[0]!),
+    isLone: true,
+  });
+  return isTyped
+    ? runText(operation, field, value, hand, reader)
+    : runChoice(operation, field, value, hand);
 }
 
 function currentField(operation: Operation): Field | undefined {
@@ -63,7 +69,13 @@ function runChoice(operation: Operation, field: Field, given: unknown, hand: Han
   });
 }
 
-function runText(operation: Operation, first: Field, value: unknown, hand: Hand): Promise<void> {
+function runText(
+  operation: Operation,
+  first: Field,
+  value: unknown,
+  hand: Hand,
+  reader: Reader,
+): Promise<void> {
   const [typedIn] = first.controls as [Control];
   const held = holds(first, value);
   const enter = guardLoneControl(operation, typedIn);
@@ -85,7 +97,7 @@ function runText(operation: Operation, first: Field, value: unknown, hand: Hand)
     if (!operation.reads) loan.check();
     const [control] = field.controls as [Control];
     if (!holds(field, await operation.amend(field, value, hand))) throw rejected('value', field);
-    checkConstraints(field, operation.page);
+    checkConstraints(field, reader);
     // Enter would pick whichever suggestion is active.
     const isOpen = matches(control, '[aria-expanded=true]');
     if (isOpen && (await operation.act(() => pickSuggestion(control, value, hand), field))) return;

@@ -134,10 +134,10 @@ export class FormRun {
       );
     }
     const button = this.#button(form);
-    const { page } = this.#operation;
+    const { reading } = this.#job;
     const validates = !matches(form.element, '[novalidate]') && !button?.formNoValidate;
     this.#filling.checkMissing(form, validates);
-    if (validates) for (const field of form.fields.values()) checkConstraints(field, page);
+    if (validates) for (const field of form.fields.values()) checkConstraints(field, reading);
     const gesture = held?.repeat ?? this.#press(form, button);
     if (validates && !isValid(form.element)) {
       throw coreError(

@@ -35,6 +35,8 @@ import { TypedValues } from './typed-values.js';
 const WORK_MS = 15_000;
 /** Some waits end by the clock, with nothing to tell of it. */
 const POLL_MS = 30;
+/** A widget that has had no request and no timer for this long is only drawing. */
+const IDLE_MS = 100;
 
 /** A new sign of an outcome is one more entry here. */
 const WITNESSES = [
@@ -164,13 +166,26 @@ export class Operation implements GestureWatch {
       until: async (look, ms) => resume(await soon(look, ms)),
       settle: async () => {
         // What is put back must be, though the call is cancelled.
-        const work = this.awaitWork(field.controls[0]!, isOver);
+        let lastBusy = Date.now();
+        // An open popup may ask for frames without end, to stay in place.
+        const isIdle = (): boolean => {
+          if (this.#isWaiting()) lastBusy = Date.now();
+          return Date.now() - lastBusy > IDLE_MS + (debounceOf(field.controls[0]!) ?? 0);
+        };
+        const work = this.awaitWork(field.controls[0]!, () => isOver?.() || isIdle());
         resume(await (this.isTidying ? work.catch(() => {}) : work));
       },
       check: () => (this.isTidying ? undefined : this.start()),
       hasSaved: () => this.saves().length > before,
       keepUndo: (control, undo) => this.undos.set(control, this.undos.get(control) ?? undo),
     };
+  }
+
+  #isWaiting(): boolean {
+    const isReading = this.witnesses.some((one) =>
+      one.heard().some(({ witness }) => witness === 'work'),
+    );
+    return isReading || [...this.#senders, this.#timers].some((witness) => witness.busy?.());
   }
 
   /** Gives a field a value. Resolves to how the field then reads, if its driver saw it taken. */

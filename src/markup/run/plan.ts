@@ -8,14 +8,15 @@ import { isWithin, matches, viewOf } from '../dom.js';
 import { alike, isButton } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { loneField } from '../drivers/fields.js';
+import { editor } from '../drivers/widgets/editor.js';
 import { personAt } from '../person.js';
 import { readForm, type Form } from '../schema/form.js';
 import { formAround, formOf } from '../schema/holder.js';
-import { sees, type Reader } from '../schema/schema.js';
+import type { Reader } from '../schema/schema.js';
 import { formArguments, loneArguments } from './arguments.js';
 import { buttonFor } from './buttons.js';
 import { runClick, runControl } from './control.js';
-import { unsentIn } from './edits.js';
+import { editOf, unsentIn } from './edits.js';
 import { FormRun } from './form.js';
 import type { Operation } from './operation.js';
 import { promptNameOf, placeOf, rowsOpened, valuesOf } from './proposal.js';
@@ -87,7 +88,9 @@ export function plan(
   const values = given?.values ?? (lone ? loneArguments(lone, input, reader) : input);
   const fields = form?.fields ?? new Map(lone && 'value' in values ? [['value', lone]] : []);
   const pick = given?.pick;
-  const drafts = draftsAtStake(element, used);
+  // Nothing puts back what the person has typed in a lone editor, so they are asked.
+  const isDrafted = fields.size && lone?.driver === editor && editOf(element);
+  const drafts = [...draftsAtStake(element, used), ...(isDrafted ? [element] : [])];
   const edits = drafts.length
     ? [...new Set(drafts.map((one) => promptNameOf(one, page)))]
     : undefined;
@@ -157,9 +160,7 @@ export function plan(
     run(operation) {
       if (row && !form && !fields.size) noteOpening(operation, row);
       if (!form)
-        return fields.size
-          ? runControl(operation, values.value, sees(reader, element))
-          : runClick(operation);
+        return fields.size ? runControl(operation, values.value, reader) : runClick(operation);
       return new FormRun(operation, { ...given!, drafts, propose: proposeAgain }).run();
     },
   };

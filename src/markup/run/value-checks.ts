@@ -1,9 +1,12 @@
 import { coreError, type CallError } from '../../core/call-error.js';
+import { refusal } from '../../core/schema-check.js';
 import { complaintOf } from '../declarations/feedback.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import { matches } from '../dom.js';
 import { nativeOf } from '../drivers/controls.js';
 import type { Field } from '../drivers/fields.js';
+import { whatItTakes } from '../schema/argument.js';
+import type { Reader } from '../schema/schema.js';
 
 /** What the field holds in its place is left out: no declaration covers it. */
 export function rejected(name: string, field: Field | undefined): CallError {
@@ -13,15 +16,17 @@ export function rejected(name: string, field: Field | undefined): CallError {
   return coreError('VALUE_REJECTED', `The page did not keep the value of "${name}": it ${how}.`);
 }
 
-export function checkConstraints({ name, controls }: Field, page: PageIndex): void {
+export function checkConstraints(field: Field, reader: Reader): void {
+  const { name, controls } = field;
   for (const control of controls) {
     // Browsers check the length of typed text only, and count it in UTF-16 units.
     const { maxLength, value } = nativeOf(control);
     const problem =
       control.validity?.valid === false
-        ? complaintOf(control, page)
+        ? complaintOf(control, reader.page)
         : maxLength >= 0 && value?.length > maxLength && `At most ${maxLength} characters fit.`;
-    if (problem) throw coreError('INVALID_PARAMS', `"${name}": ${problem}`);
+    if (problem)
+      throw refusal([[name, `${problem.replace(/[^.!?]$/, '$&.')} ${whatItTakes(field, reader)}`]]);
   }
 }
 

@@ -191,9 +191,9 @@ describe('filling a form', () => {
     page.$('input').oninput = ({ target }) =>
       target.setCustomValidity(target.value === 'no' ? 'Taken' : '');
     for (const [input, message] of [
-      [{ a: 'no' }, '"a": Taken'],
+      [{ a: 'no' }, 'a: Taken.'],
       [{ day: '2025-01-01' }, 'day: It takes a date, such as 2027-01-31 (min 2026-01-01)'],
-      [{ a: '😀😀' }, '"a"'],
+      [{ a: '😀😀' }, 'a: At most 2 characters fit.'],
       [{ a: 'x\n' }, 'a: It takes text'],
     ]) {
       const { error } = await page.invoke('save', input);

@@ -2,7 +2,7 @@ import { viewOf } from '../../dom.js';
 import { personAt } from '../../person.js';
 import type { Control, Hand } from '../driver.js';
 import { fire } from '../gestures.js';
-import { plainTextOf } from '../widgets/editor.js';
+import { pageOf, plainTextOf } from '../widgets/editor.js';
 import { focusOn, leave, withFocus } from './focus.js';
 import { press, shortcut } from './keys.js';
 import { BRIEF_MS } from './popup.js';
@@ -85,8 +85,9 @@ async function putBack(
   { text, html, nodes, copied }: Content,
   hand: Hand,
 ): Promise<void> {
-  const isBack = (): boolean => editor.innerHTML === html;
+  const isBack = (): boolean => editor.isContentEditable && editor.innerHTML === html;
   if (isBack()) return;
+  if (!editor.isContentEditable) return replace(editor, copied.get('text/plain') ?? '', hand);
   focusOn(editor);
   let hasHistory = true;
   press(editor, 'z', shortcut(), () => (hasHistory = false));
@@ -106,6 +107,8 @@ async function copyAll(editor: Control, hand: Hand): Promise<Map<string, string>
   const copied = new Map<string, string>();
   await selectAll(editor, hand);
   useClipboard(editor, 'copy', copied);
+  // One that takes its keys through a textarea may leave the copying to that.
+  if (!copied.size && editor.value) copied.set('text/plain', editor.value);
   return copied;
 }
 
@@ -123,7 +126,7 @@ function inEditor<Result>(editor: Control, operate: () => Promise<Result>): Prom
 export function edit(editor: Control, value: unknown, hand: Hand): Promise<boolean> {
   const text = value as string;
   const isText = (held = ''): boolean => linesOf(held) === linesOf(text);
-  const isShown = (): boolean => isText(plainTextOf(editor));
+  const isShown = (): boolean => isText(plainTextOf(pageOf(editor)));
   return inEditor(editor, async () => {
     const old: Content = {
       text: plainTextOf(editor),
@@ -134,7 +137,10 @@ export function edit(editor: Control, value: unknown, hand: Hand): Promise<boole
     hand.keepUndo(editor, (later) => inEditor(editor, () => putBack(editor, old, later)));
     await replace(editor, text, hand);
     await hand.settle();
-    const isLoose = (await hand.until(isShown, BRIEF_MS)) && plainTextOf(editor) !== text.trimEnd();
+    const isLoose =
+      (await hand.until(isShown, BRIEF_MS)) &&
+      editor.isContentEditable &&
+      plainTextOf(editor) !== text.trimEnd();
     if (isLoose && !hand.hasSaved()) {
       await replace(editor, text, hand, toParagraphs(text, editor.ownerDocument));
       await hand.settle();

@@ -1,10 +1,20 @@
-import { attribute, isFence, isHidden, matches, tagOf } from '../../dom.js';
+import {
+  attribute,
+  closest,
+  isFence,
+  isHidden,
+  matches,
+  parentOf,
+  tagOf,
+  viewOf,
+} from '../../dom.js';
 import type { Driver } from '../driver.js';
 import { lazily } from '../lazily.js';
 
 const BLOCK = /^(p|div|li|tr|pre|blockquote|h\d|ul|ol|table)$/;
 /** Editors draw placeholders, cursors and line numbers among the text. */
-const NO_TEXT = '[aria-hidden=true],[contenteditable=false],script,style,[data-pling-requires]';
+const NO_TEXT =
+  '[aria-hidden=true],[contenteditable=false],script,style,textarea,[data-pling-requires]';
 
 /** An editor's text, with one line for each block. */
 export function plainTextOf(editor: Element): string {
@@ -21,7 +31,14 @@ export function plainTextOf(editor: Element): string {
       const text = node.nodeType === 3 && node.nodeValue!;
       // The line ends of markup between blocks are not drawn.
       if (text && !(/^\s*\n\s*$/.test(text) && parent.firstElementChild)) add(text);
-      if (node.nodeType !== 1 || matches(element, NO_TEXT) || isHidden(element) || isFence(element))
+      if (
+        node.nodeType !== 1 ||
+        matches(element, NO_TEXT) ||
+        isHidden(element) ||
+        isFence(element) ||
+        (element.checkVisibility?.({ visibilityProperty: true }) === false &&
+          editor.checkVisibility())
+      )
         continue;
       const isBlock = BLOCK.test(tagOf(element));
       if (tagOf(element) === 'br') add('');
@@ -38,14 +55,33 @@ export function plainTextOf(editor: Element): string {
     .trimEnd();
 }
 
+/** A code editor may take its keys through a textarea that nobody sees, and draw the text itself. */
+export function catchesKeys(control: Element): boolean {
+  if (!matches(control, 'textarea[autocorrect=off]:not([name])') || !control.checkVisibility?.())
+    return false;
+  const isTiny = ({ clientHeight, clientWidth }: Element): boolean =>
+    Math.min(clientHeight, clientWidth) < 4;
+  return (
+    viewOf(control).getComputedStyle(control).opacity === '0' ||
+    isTiny(control) ||
+    isTiny(control.parentElement!)
+  );
+}
+
+/** The element in which an editor's text is drawn. */
+export const pageOf = (control: Element): Element =>
+  (matches(control, 'textarea') && closest(parentOf(control), (at) => at.clientHeight > 4)) ||
+  control;
+
 /** An editable element: plain, rich text or code. */
 export const editor: Driver = {
   widget: true,
   showsValue: true,
   claims: (control) =>
-    /^(|true|plaintext-only)$/i.test(attribute(control, 'contenteditable') ?? 'false') &&
-    !matches(control, '[role=spinbutton],[role=combobox]:not([aria-multiline=true])'),
-  read: plainTextOf,
+    catchesKeys(control) ||
+    (/^(|true|plaintext-only)$/i.test(attribute(control, 'contenteditable') ?? 'false') &&
+      !matches(control, '[role=spinbutton],[role=combobox]:not([aria-multiline=true])')),
+  read: (control) => plainTextOf(pageOf(control)),
   write: lazily('edit'),
   schema: (_control, required) => ({ type: 'string', minLength: required ? 1 : undefined }),
   normalise: (_control, value) => (value as string).replace(/\r\n?/g, '\n'),

@@ -46,15 +46,14 @@ export function isUnseenInput(element: Element): boolean {
 
 /** The button with an arrow that opens the list of an input beside it. */
 export function isListButton(element: Element): boolean {
-  return (
-    matches(element, '[aria-haspopup]:not(input,[role=combobox])') &&
-    !/[\p{L}\p{N}]/u.test(element.textContent) &&
-    [
-      element.previousElementSibling,
-      element.parentElement?.previousElementSibling,
-      element.nextElementSibling,
-    ].some((near) => near?.matches('input[role=combobox],:has(input[role=combobox])'))
-  );
+  if (!matches(element, '[aria-haspopup]:not(input,[role=combobox])')) return false;
+  const input = 'input[role=combobox]';
+  // It has no value to show, and other buttons may lie between the two.
+  const showsNothing =
+    !/[\p{L}\p{N}]/u.test(element.textContent) || matches(element, '[tabindex="-1"]');
+  const follows = `:is(${input},:has(${input}))`;
+  const places = ['+ *', '+ * + *', '+ * > *'].map((place) => follows + place);
+  return showsNothing && matches(element, `${places.join()},:has(+ ${input})`);
 }
 
 /** The other controls in sight under an element, which mark where a widget ends. */

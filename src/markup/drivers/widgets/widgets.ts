@@ -24,7 +24,7 @@ const WIDGETS = [
   mirroredText,
 ];
 
-const MAY_BE_WIDGET = 'input,[role],[contenteditable],[aria-haspopup]';
+const MAY_BE_WIDGET = 'input,textarea,[role],[contenteditable],[aria-haspopup]';
 
 /** The driver that fills a control in a form. `named` says that the author pointed it out. */
 export function fieldDriverOf(element: Element, named?: boolean): Driver | undefined {
