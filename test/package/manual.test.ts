@@ -44,7 +44,7 @@ test('the examples of markup, of an adapter and of an action in script work toge
   const html = examples('docs/markup.md', 'html')[0].replace('expose="', 'expose="stock.take ');
   const folder = await projects.folder({
     'index.html': `<link rel="icon" href="data:,">${html}<script type="module" src="/main.js"></script>`,
-    'main.js': examples('docs/elements.md', 'js')[0] + examples('docs/markup.md', 'js')[0],
+    'main.js': examples('docs/elements.md', 'js')[0] + examples('docs/controls.md', 'js')[0],
   });
   const { url, agent } = await projects.develop(folder);
   const { page, complaints } = await projects.open(url);

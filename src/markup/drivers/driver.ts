@@ -11,7 +11,7 @@ export interface ControlAdapter {
 /** A native control, or a custom one, which has some of the same members. */
 export type Control = HTMLInputElement & { plingAdapter?: ControlAdapter; selected?: unknown };
 
-export type Undo = (hand: Hand) => Promise<unknown>;
+export type Undo = (hand: Hand) => Promise<void>;
 
 /** What a driver has of the call while it operates a control. After each wait, its gestures are the call's. */
 export interface Hand {

@@ -216,7 +216,7 @@ export class Loan {
   async #putBack(field: Field, value: unknown): Promise<void> {
     const hand = this.#operation.handFor(field, { mayQuote: false, isLone: false });
     const undo = this.#operation.undos.get(field.controls[0]!);
-    if (undo) return void (await undo(hand));
+    if (undo) return undo(hand);
     if (await writeField(field, value, hand)) return;
     if (!field.driver.amend || holds(field, value)) return;
     await amendField(field, value, hand);

@@ -43,10 +43,14 @@ function useClipboard(editor: Element, type: 'copy' | 'paste', data: Map<string,
 async function selectAll(editor: Control, hand: Hand): Promise<void> {
   focusOn(editor);
   await hand.until(() => true);
+  let isOwnCommand = true;
   // An editor that draws only part of its text knows the rest by its own command alone.
-  press(editor, 'a', shortcut(), () => viewOf(editor).getSelection()?.selectAllChildren(editor));
+  press(editor, 'a', shortcut(), () => {
+    isOwnCommand = false;
+    viewOf(editor).getSelection()?.selectAllChildren(editor);
+  });
   // An editor keeps a selection of its own, and may read the document's only after a pause.
-  await hand.settle();
+  await (isOwnCommand ? hand.until(() => true) : hand.settle());
 }
 
 /** Does what the browser would do for an edit, unless the editor does it. */
