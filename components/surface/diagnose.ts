@@ -1,21 +1,8 @@
+import { distance } from '../../src/core/distance.js';
 import type { Declarations } from '../../src/core/declarations.js';
 import type { Diagnostic } from '../../src/core/diagnostic.js';
 import type { Scope } from '../../src/core/session.js';
 import { scopeOffersRows } from '../../src/core/scope.js';
-
-/** The number of single-character edits between two ids, letter case aside. */
-function distance(one: string, other: string): number {
-  const [a, b] = [one.toLowerCase(), other.toLowerCase()];
-  let row = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (let i = 0; i < a.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < b.length; j++) {
-      next.push(Math.min(next[j]! + 1, row[j + 1]! + 1, row[j]! + Number(a[i] !== b[j])));
-    }
-    row = next;
-  }
-  return row[b.length]!;
-}
 
 /** The mistakes that only show when the allowlist is held against the declarations. */
 export function diagnoseExposure(page: Declarations, expose: Scope, canAsk: boolean): Diagnostic[] {

@@ -68,6 +68,8 @@ export interface Driver {
   readonly opaque?: true;
   /** Script keeps its value, and may copy that to hidden inputs, which then name it. */
   readonly widget?: true;
+  /** What it reads may leave out some of what it holds. */
+  readonly readsPart?: true;
   /** Only opening it shows its choices, and whether it takes several. */
   readonly opens?: true;
 }

@@ -41,6 +41,10 @@ export function isEqual(field: Field, shown: unknown, value: unknown, equal = sa
   return shown.every((item, at) => (at < value.length ? equal(item, value[at]) : isBlank(item)));
 }
 
+/** It may read as empty and not be: a closed list may show no choices, and an editor hold a picture. */
+export const mayHoldMore = (driver: Driver, value: unknown): boolean =>
+  !!driver.readsPart && isBlank(value);
+
 /** Each control that does not hold its part of a value, with that part. */
 function* unmet({ controls, driver, group }: Field, value: unknown): Generator<[Control, unknown]> {
   const values = [value].flat();
@@ -54,25 +58,32 @@ function* unmet({ controls, driver, group }: Field, value: unknown): Generator<[
       : group === 'each'
         ? (values[at] ?? '')
         : values.includes(choiceValue(control));
-    if (!same(driver.read(control), wanted)) yield [control, wanted];
+    if (!same(driver.read(control), wanted) || mayHoldMore(driver, wanted)) yield [control, wanted];
   }
 }
 
 /** Gives whether its driver has seen it take the value, though it may read otherwise. */
 export async function writeField(field: Field, value: unknown, hand: Hand): Promise<boolean> {
-  const seen: unknown[] = [];
+  const seen: (() => unknown)[] = [];
   for (const [control, wanted] of unmet(field, value)) {
-    if (field.group !== 'one' || wanted) seen.push(await field.driver.write(control, wanted, hand));
     // No gesture clears a radio group, yet a failed call must leave it as it was.
-    else if (value === '') control.checked = false;
+    if (field.group === 'one' && value === '') control.checked = false;
+    if (field.group === 'one' && !wanted) continue;
+    const isSeen = await field.driver.write(control, wanted, hand);
+    const held = isSeen && field.driver.read(control);
+    // One end of a range may move as the other is set.
+    seen.push(() => isSeen && same(field.driver.read(control), held));
   }
-  return seen.length > 0 && seen.every(Boolean);
+  return seen.length > 0 && seen.every((stillHolds) => stillHolds());
 }
 
 /** For a field that has settled on something else. Gives whether it now holds what the value means. */
 export async function amendField(field: Field, value: unknown, hand: Hand): Promise<boolean> {
+  const amended: (() => boolean)[] = [];
   for (const [control, wanted] of unmet(field, value)) {
     if (!control.isConnected || !(await field.driver.amend?.(control, wanted, hand))) return false;
+    const held = field.driver.read(control);
+    amended.push(() => same(field.driver.read(control), held));
   }
-  return true;
+  return amended.every((stillHolds) => stillHolds());
 }

@@ -5,6 +5,7 @@ export interface Operators {
   readonly choose: Operator;
   readonly edit: Operator;
   readonly enterDate: Operator;
+  readonly enterFraction: Operator;
   readonly enterSegments: Operator;
   readonly pickSuggestion: Operator;
   readonly retype: Operator;

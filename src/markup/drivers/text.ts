@@ -1,7 +1,7 @@
-import { matches } from '../dom.js';
+import { matches, viewOf } from '../dom.js';
 import { constraint, isButton, isCustomInput, limitOf, nativeOf, tryValue } from './controls.js';
-import type { Control, Driver } from './driver.js';
-import { blur, commit, type } from './gestures.js';
+import type { Control, Driver, Hand } from './driver.js';
+import { blur, commit, focus, type } from './gestures.js';
 import { lazily } from './lazily.js';
 
 const DATE = '\\d{4}-\\d\\d';
@@ -29,6 +29,39 @@ function portable(pattern: string | undefined): string | undefined {
   }
 }
 
+const isLine = (control: Control): boolean =>
+  matches(control, 'input') && /^(text|tel)$/.test(control.type);
+
+/** A fraction that a mask which groups thousands with points would show unchanged, and misread. */
+export const mayBeGrouped = (control: Control, value: unknown): boolean =>
+  isLine(control) && /^-?[1-9]\d{0,2}\.\d{3}$/.test(`${value as string}`);
+
+/** What changed on the page as each input got the focus, among which its calendar may be. */
+export const stirredBy = new WeakMap<Element, MutationRecord[]>();
+
+function writeText(control: Control, value: unknown): void {
+  type(control, value, true);
+  commit(control);
+  blur(control);
+}
+
+/** An input says nothing of being a date picker's, but the page stirs when it gets the focus. */
+async function writeDate(input: Control, value: unknown, hand: Hand): Promise<boolean | void> {
+  const stirred: MutationRecord[] = [];
+  const observer = new (viewOf(input).MutationObserver)((records) => stirred.push(...records));
+  observer.observe(input.ownerDocument, {
+    subtree: true,
+    childList: true,
+    attributeFilter: ['class', 'style', 'hidden'],
+  });
+  focus(input);
+  await hand.until(() => stirred.length, 0);
+  observer.disconnect();
+  if (!stirred.length) return writeText(input, value);
+  stirredBy.set(input, stirred);
+  return lazily('enterDate')(input, value, hand);
+}
+
 /** Text, and what is typed like it: an address, a date, a time, a colour. */
 export const text: Driver = {
   typed: true,
@@ -37,17 +70,9 @@ export const text: Driver = {
   read: (control) =>
     ('value' in (control as Element) ? control : nativeOf(control as Control)).value ?? '',
   write(control, value, hand) {
-    // An empty input says nothing of being for a date, until it opens a calendar or garbles one.
-    if (
-      matches(control, 'input') &&
-      control.type === 'text' &&
-      /^\d{4}-\d\d-\d\d$/.test(value as string)
-    ) {
-      return lazily('enterDate')(control, value, hand);
-    }
-    type(control, value, true);
-    commit(control);
-    return blur(control);
+    if (mayBeGrouped(control, value)) return lazily('enterFraction')(control, value, hand);
+    const isDate = isLine(control) && /^\d{4}-\d\d-\d\d$/.test(value as string);
+    return isDate ? writeDate(control, value, hand) : writeText(control, value);
   },
   amend: lazily('retype'),
   schema(control, required) {

@@ -1,5 +1,6 @@
 import { isCallError } from '../../core/call-error.js';
 import { clipText } from '../../core/clip.js';
+import { distance } from '../../core/distance.js';
 import type { JsonObject } from '../../core/json.js';
 import { refusal } from '../../core/schema-check.js';
 import { listOf } from '../../core/schema-words.js';
@@ -30,6 +31,14 @@ export function unknownArgument(name: string, known: Iterable<string>): [string,
     clipText(name, 100),
     `There is no such argument.${names && ` The arguments are: ${names}.`}`,
   ];
+}
+
+/** One letter is wrong, or two have changed places. A digit is no slip, since forms number fields. */
+function isMisspelt(name: string, known: string): boolean {
+  const [one, other] = [fold(name), fold(known)];
+  if (one[0] !== other[0] || !/^\D{5,100}$/.test(one)) return one === other;
+  const lettersOf = (text: string): string => text.split('').sort().join('');
+  return distance(one, other) <= (lettersOf(one) === lettersOf(other) ? 2 : 1);
 }
 
 /** Pages show fields, and load lists, in answer to a choice. */
@@ -101,7 +110,7 @@ export function formArguments(form: Form, input: JsonObject, reader: Reader): Ar
     if (fields.has(name) || dormant.has(name)) continue;
     // A choice may add its field to the form. That is no reason to try a misspelt name, or a private one.
     const isMistake =
-      known.some((one) => fold(one) === fold(name)) ||
+      known.some((one) => !values.has(one) && isMisspelt(name, one)) ||
       form.controls.some((one) => one.name === name);
     if (!mayChange || isMistake) faults.unshift(unknownArgument(name, known));
   }

@@ -6,6 +6,7 @@ import type { Control, Hand } from '../drivers/driver.js';
 import { holds, isEqual, loneField, readField, type Field } from '../drivers/fields.js';
 import { blur, click, commit, type } from '../drivers/gestures.js';
 import { lazily } from '../drivers/lazily.js';
+import { mayBeGrouped } from '../drivers/text.js';
 import { obstacle } from '../reach/reach.js';
 import { sees, type Reader } from '../schema/schema.js';
 import { editOf } from './edits.js';
@@ -17,6 +18,7 @@ import { checkConstraints, rejected } from './value-checks.js';
 /** Toggles and choices whose last call was not done, so what they show may not be saved. */
 const unconfirmed = new WeakSet<Element>();
 
+const enterFraction = lazily('enterFraction');
 const pickSuggestion = lazily('pickSuggestion');
 
 export function runClick(operation: Operation): Promise<void> {
@@ -96,10 +98,14 @@ function runText(
     // A search may put its text in the address, which is no move to another record.
     if (!operation.reads) loan.check();
     const [control] = field.controls as [Control];
-    if (!holds(field, await operation.amend(field, value, hand))) throw rejected('value', field);
+    const isDoubtful = !operation.reads && mayBeGrouped(control, value);
+    const kept = await (isDoubtful
+      ? operation.act(() => enterFraction(control, value, hand), field)
+      : operation.amend(field, value, hand));
+    if (!isDoubtful && !holds(field, kept)) throw rejected('value', field);
     checkConstraints(field, reader);
     // Enter would pick whichever suggestion is active.
-    const isOpen = matches(control, '[aria-expanded=true]');
+    const isOpen = !operation.reads && matches(control, '[aria-expanded=true]');
     if (isOpen && (await operation.act(() => pickSuggestion(control, value, hand), field))) return;
     operation.act(() => {
       if (matches(nativeOf(control), 'input:not([type=range],[type=color])')) enter(control);

@@ -3,7 +3,7 @@ import { refusal } from '../../core/schema-check.js';
 import { outOfReach } from '../declarations/advice.js';
 import { isBlank } from '../drivers/controls.js';
 import type { Hand } from '../drivers/driver.js';
-import { holds, readControl, readField, type Field } from '../drivers/fields.js';
+import { holds, mayHoldMore, readControl, readField, type Field } from '../drivers/fields.js';
 import { focus, PATIENCE_MS, soon } from '../drivers/gestures.js';
 import { contentOf } from '../person.js';
 import { missing, readArgument } from '../schema/argument.js';
@@ -76,8 +76,7 @@ export class Filling {
       }
       this.#left.delete(name);
       const value = this.values.get(name);
-      // A closed list may show none of the choices that are made in it.
-      if (holds(field, value) && !(field.driver.opens && isBlank(value))) continue;
+      if (holds(field, value) && !mayHoldMore(field.driver, value)) continue;
       loan.enter(field, value);
       await this.#enter(field, loan, isSent);
     }

@@ -2,9 +2,9 @@ import { nextTask } from '../../core/next-task.js';
 import type { Verdict } from '../../core/verdict.js';
 import { viewOf } from '../dom.js';
 import { alike, isBlank, isReadOnly, nativeOf } from '../drivers/controls.js';
-import type { Control } from '../drivers/driver.js';
+import type { Control, Undo } from '../drivers/driver.js';
 import { amendField, holds, readField, writeField, type Field } from '../drivers/fields.js';
-import { soon, type } from '../drivers/gestures.js';
+import { blur, soon, type } from '../drivers/gestures.js';
 import { oweChange } from '../owed-change.js';
 import { personAt } from '../person.js';
 import { editOf } from './edits.js';
@@ -25,6 +25,8 @@ interface Kept {
   readonly wasLeft: boolean;
   /** What the call put there. */
   entered?: { readonly value: unknown };
+  /** An earlier field had changed it by then, so its driver's own undo goes back only that far. */
+  wasAltered?: boolean;
 }
 
 export interface LoanOptions {
@@ -37,6 +39,8 @@ export interface LoanOptions {
   /** Committing a lone control would run its action again. */
   readonly lone?: boolean;
 }
+
+const closeList = (input: Control): unknown => input.ariaExpanded === 'true' && blur(input);
 
 /** A call's use of a form: it is locked meanwhile, and handed back with what the person typed. */
 export class Loan {
@@ -88,7 +92,8 @@ export class Loan {
   enter(field: Field, value: unknown): void {
     this.check();
     this.keep([field]);
-    this.#kept.get(field.controls[0]!)!.entered = { value };
+    const kept = this.#kept.get(field.controls[0]!)!;
+    Object.assign(kept, { entered: { value }, wasAltered: !holds(field, kept.value) });
   }
 
   /** Says how a field reads with its value in it, which the page may have formatted. */
@@ -113,8 +118,11 @@ export class Loan {
     if (this.#interrupted || this.#lock.composed.size || this.#subject.hasMoved) throw movedOn();
   }
 
-  /** Hands the form back: after a failure as it was, and else with what the person had typed. */
-  async end(status: Verdict['status']): Promise<void> {
+  /**
+   * Hands the form back: after a failure as it was, and else with what the person had typed.
+   * Gives the fields that no gesture would put back, such as a list that cannot be emptied.
+   */
+  async end(status: Verdict['status']): Promise<string[]> {
     // A page that saves as it changes would save the old values too.
     const undo = status === 'failed' && !this.#operation.saves().some(({ early }) => early);
     // Setting a value would garble the word.
@@ -129,6 +137,11 @@ export class Loan {
       const isSame = !this.#subject.hasMoved && (undo || !this.#showsOtherValues());
       if (isSame || this.#wasReset) await this.#restore(undo && isSame ? 'all' : 'drafts');
     }
+    const isChanged = ({ field, value, entered }: Kept): unknown =>
+      entered && field.controls[0]!.isConnected && !holds(field, value, alike);
+    const changed = (undo && !this.#subject.hasMoved ? [...this.#kept.values()] : [])
+      .filter(isChanged)
+      .map(({ field }) => field.name);
     this.#operation.refocus(true);
     const showsAnother = held.size > 0 && this.#showsAnother();
     for (const [control, text] of held) {
@@ -139,6 +152,7 @@ export class Loan {
     }
     held.clear();
     this.#release();
+    return changed;
   }
 
   #release(): void {
@@ -187,24 +201,29 @@ export class Loan {
 
   async #restore(which: 'all' | 'drafts' | 'displaced'): Promise<void> {
     const person = personAt(viewOf(this.#operation.page.root));
-    for (const { field, value, isDraft, wasLeft, entered } of this.#kept.values()) {
+    for (const { field, value, isDraft, wasLeft, entered, wasAltered } of this.#kept.values()) {
       const { controls, driver, group } = field;
       const isSent = this.#options.lone && wasLeft && !isBlank(readField(field));
       const isWanted = which === 'all' || (isDraft && !isSent && (which === 'drafts' || entered));
       // A widget may read as it did, and hold other choices or formatting.
-      const isAsItWas = holds(field, value) && !this.#operation.undos.has(controls[0]!);
+      const undo = wasAltered ? undefined : this.#operation.undos.get(controls[0]!);
+      const isAsItWas = holds(field, value) && !undo;
       if (!isWanted || !controls.every((at) => at.isConnected) || isAsItWas) continue;
       this.#interrupted = true;
       // The person had not left the text, so no change is reported that a page might save.
       const isUncommitted =
         driver.typed && !group && !isReadOnly(controls[0]!) && (isDraft || this.#options.lone);
       const writing = this.#operation.tidy(() =>
-        isUncommitted ? type(controls[0]!, value) : this.#putBack(field, value).catch(() => {}),
+        isUncommitted
+          ? type(controls[0]!, value)
+          : this.#putBack(field, value, undo).catch(() => {}),
       );
       this.#subject.look(true);
       if (writing) await writing;
       for (const control of isDraft ? controls : []) person.noteEdit(nativeOf(control));
       if (isDraft && isUncommitted && !wasLeft) oweChange(nativeOf(controls[0]!));
+      // Typing opens a combobox's list.
+      if (!isDraft && !writing) this.#operation.tidy(() => closeList(controls[0]!));
       if (!writing) continue;
       await nextTask();
       // The person may have moved on meanwhile.
@@ -213,13 +232,12 @@ export class Loan {
     }
   }
 
-  async #putBack(field: Field, value: unknown): Promise<void> {
+  async #putBack(field: Field, value: unknown, undo: Undo | undefined): Promise<void> {
     const hand = this.#operation.handFor(field, { mayQuote: false, isLone: false });
-    const undo = this.#operation.undos.get(field.controls[0]!);
-    if (undo) return undo(hand);
-    if (await writeField(field, value, hand)) return;
-    if (!field.driver.amend || holds(field, value)) return;
-    await amendField(field, value, hand);
+    const isSeen = await (undo ? undo(hand).then(() => true) : writeField(field, value, hand));
+    // A list below it may load its old options again.
+    if (field.driver.options) await hand.settle();
+    if (!isSeen && field.driver.amend && !holds(field, value)) await amendField(field, value, hand);
   }
 
   /** Adds the keys that were held back, at the caret. */

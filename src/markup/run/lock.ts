@@ -1,3 +1,4 @@
+import { focusReturns } from '../borrowed-focus.js';
 import { capture, CONTROLS, isWithin, matches, own, pathOf, viewOf } from '../dom.js';
 import { isSubmitButton } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
@@ -70,6 +71,8 @@ export function lock(element: Element, hasMoved: () => boolean): Lock {
     if (!isWithin(control, element) && control.form !== element) return;
     // Other buttons stay the person's, such as an Undo or the app's own dialog.
     if (!path.some((at) => matches(at, FIELDS) || isSubmitButton(at))) return;
+    // The key was meant for the field that they were in, and its text now goes there.
+    if (type === 'keydown' && focusReturns.get(view)?.()) return event.stopImmediatePropagation();
     if (hasMoved()) return release();
     const { value } = control;
     if (type === 'compositionstart' && composed.get(control)?.with !== value) {

@@ -1,8 +1,9 @@
-import { coreError } from '../../core/call-error.js';
+import { coreError, isCallError } from '../../core/call-error.js';
 import type { RowChange } from '../../core/change.js';
 import type { HeardControl, HeardLoad, HeardRequest, Witness } from '../../core/heard.js';
 import { nextTask } from '../../core/next-task.js';
 import type { Proposal } from '../../core/proposal.js';
+import { listOf } from '../../core/schema-words.js';
 import type { GestureWatch, StepContext } from '../../core/step.js';
 import { isSave, type Verdict } from '../../core/verdict.js';
 import type { Advice } from '../declarations/advice.js';
@@ -51,7 +52,8 @@ const WITNESSES = [
 
 /** A form or a control that a step has taken from the person. */
 interface Borrowed {
-  end(status: Verdict['status']): Promise<void>;
+  /** Gives the fields that could not be put back. */
+  end(status: Verdict['status']): Promise<string[]>;
 }
 
 export interface OperationOptions extends Omit<SceneOptions, 'wake' | 'catchUp' | 'look'> {
@@ -289,7 +291,10 @@ export class Operation implements GestureWatch {
       await gestures();
     } catch (error) {
       this.isTidying = this.#isGivingUp = true;
-      await loan?.end(this.saves().length ? 'unknown' : 'failed');
+      const changed = await loan?.end(this.saves().length ? 'unknown' : 'failed');
+      if (changed?.length && isCallError(error)) {
+        error.message += ` The form, which was not sent, could not be put back in: ${listOf(changed)}.`;
+      }
       // A form that submits itself after a debounce would send the old values.
       if (this.#typed.fields.size)
         await this.awaitWork(this.page.root, () => !this.#timers.busy()).catch(() => {});

@@ -1,6 +1,6 @@
 import type { Dispose } from '../../core/action.js';
 import type { PageIndex } from '../declarations/page-index.js';
-import { isWithin, pathOf, viewOf } from '../dom.js';
+import { isWithin, matches, pathOf, viewOf } from '../dom.js';
 import { isSubmitButton } from '../drivers/controls.js';
 import { personAt, type Edit } from '../person.js';
 import { formSentBy } from '../schema/holder.js';
@@ -62,7 +62,12 @@ export function followPersonsSaves(page: PageIndex): Dispose {
     const path = person.did(event) ? pathOf(event) : [];
     const button = event.type === 'click' && path.find(isSubmitButton);
     const form = event.type === 'submit' ? path[0] : button && formSentBy(button);
-    if (!form || !page.scopeOf(form)) return;
+    // A native button's press counts once it has bubbled, which one that a call holds back never does.
+    // Any other sends as it is clicked, so it is heard first.
+    const isEarly = event.eventPhase === event.CAPTURING_PHASE;
+    const isNative =
+      button && (button as HTMLButtonElement).form && matches(button, ':not([type=button])');
+    if (!form || !page.scopeOf(form) || (button && !!isNative === isEarly)) return;
     const typed = [...person.edits].filter(
       ([control, edit]) => edit.form === form || isWithin(control, form),
     );
@@ -70,9 +75,9 @@ export function followPersonsSaves(page: PageIndex): Dispose {
     if (edits.length) follow(edits);
   }
 
-  // A press counts once it has bubbled, which one that a call holds back never does.
   const listen = (method: 'addEventListener' | 'removeEventListener'): void => {
-    for (const type of ['submit', 'click']) view[method](type, hear, type === 'submit');
+    for (const type of ['submit', 'click']) view[method](type, hear, true);
+    view[method]('click', hear);
   };
   listen('addEventListener');
   return () => (listen('removeEventListener'), stop?.());

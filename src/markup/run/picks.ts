@@ -58,7 +58,11 @@ export function followPicks(page: PageIndex): Dispose {
     const isPopup =
       !isWithin(target, page.root) ||
       closest(target, (at) => matches(at, '[role=listbox],[role=grid],[role=menu]'));
-    if (event.type.endsWith('down')) current = begin(target) ?? (isPopup ? current : undefined);
+    if (event.type.endsWith('down')) {
+      // What has changed it since their last gesture was not theirs.
+      const goesOn = isPopup && current && current.pick.value === stateOf(current.control);
+      current = begin(target) ?? (goesOn ? current : undefined);
+    }
     const open = current;
     for (const ms of open ? RENDER_MS : []) {
       unheard(() =>

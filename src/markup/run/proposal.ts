@@ -2,6 +2,7 @@ import type { JsonObject } from '../../core/json.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import type { Row } from '../declarations/records.js';
 import { attribute, declared, elementsOf, matches, own, viewOf } from '../dom.js';
+import { widgetOf } from '../drivers/checkbox.js';
 import { isBlank, isChecked, isPrivate, optionValue } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { readField } from '../drivers/fields.js';
@@ -36,7 +37,7 @@ export function valuesOf(
   const fields = [...form.fields.values()];
   const shown = new Map(fields.map((field) => [field.name, readField(field)]));
   const hidden = new Map<string, unknown>();
-  const named = new Set(fields.flatMap(({ controls }) => controls));
+  const named = new Set(fields.flatMap(({ controls }) => [...controls, ...controls.map(widgetOf)]));
   const ignored = elementsOf(form.element).filter(
     (at) => !page.scopeOf(at) && matches(at, '[name]:not(button)'),
   );

@@ -68,7 +68,10 @@ export class Sending {
       const isOld = ({ field, old, value }: Expected): boolean =>
         freeTexts.has(field.controls[0]!)
           ? old !== undefined && omitsValue(body, value)
-          : old !== undefined && sendsOldValue(body, field.name, old, value);
+          : // A widget's labels say nothing of the codes that its app sends.
+            old !== undefined &&
+            !(field.driver.widget && field.driver.options) &&
+            sendsOldValue(body, field.name, old, value);
       return this.#stop(this.#altered ?? this.#expected.find(isOld)?.field.name);
     });
   }

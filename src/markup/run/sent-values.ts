@@ -42,10 +42,11 @@ export function sendsOldValue(body: unknown, name: string, old: unknown, value: 
 
 /** Whether a body that can be read has none of this text, or of these texts. */
 export function omitsValue(body: unknown, value: unknown): boolean {
-  const sent = entriesOf(body).map(([, one]) =>
-    typeof one === 'object' ? '' : `${one as string}`.toLowerCase(),
-  );
+  const sent = entriesOf(body).map(([, one]) => one);
+  // A list may be sent as one text.
   const isSent = (text: unknown): boolean =>
-    sent.some((one) => one.includes(`${text as string}`.toLowerCase()));
+    sent.some((one) =>
+      [one, ...(typeof one === 'string' ? one.split(',') : [])].some((part) => alike(part, text)),
+    );
   return sent.length > 0 && ![value].flat().some(isSent);
 }

@@ -10,7 +10,7 @@ import { choicesOf, fieldSchema, isRequired, sees, toChoices, type Reader } from
 
 // Reads an argument as a model sends it, and gives it as its control will hold it.
 
-const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?$/i;
+const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d{1,3})?$/i;
 
 export interface Reading extends Reader {
   /** The submit button skips validation, as one for a draft does. */

@@ -4,7 +4,13 @@ import { isPrivate } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { combobox } from '../drivers/widgets/combobox.js';
 import { editor } from '../drivers/widgets/editor.js';
-import { isUnseenInput, ownMirrorsOf, sharedNameOf, wrapperOf } from '../drivers/widgets/parts.js';
+import {
+  ADDED,
+  isUnseenInput,
+  ownMirrorsOf,
+  sharedNameOf,
+  wrapperOf,
+} from '../drivers/widgets/parts.js';
 import { originalOf } from '../drivers/widgets/mirrored-text.js';
 import { fieldDriverOf } from '../drivers/widgets/widgets.js';
 import { showsWith } from '../text.js';
@@ -58,9 +64,17 @@ function isOneWidget([first, ...rest]: Control[]): boolean {
 function mirrorsOf(control: Control): Control[] {
   const driver = fieldDriverOf(control, true)!;
   if (!driver.widget) return [];
-  return driver.typed && !matches(control, '[role]')
-    ? [originalOf(control) ?? []].flat()
-    : ownMirrorsOf(control);
+  if (driver.typed && !matches(control, '[role]')) return [originalOf(control) ?? []].flat();
+  const mirrors = ownMirrorsOf(control);
+  const [value, mirror] = [driver.read(control), mirrors[0]];
+  if (mirror?.type !== 'hidden' || matches(mirror, ADDED)) return mirrors;
+  // A page's own hidden input may lie as near. A toggle's or a number's shows by what it holds.
+  if (typeof value === 'number')
+    return mirrors.some((one) => one.value.split(/[,;]/).map(Number).includes(value))
+      ? mirrors
+      : [];
+  const isOff = /^(|0|false|off|no)$/i.test(mirror.value);
+  return typeof value === 'boolean' && value === isOff ? [] : mirrors;
 }
 
 /** Nothing that a person sees is there to take its value, so setting it would only seem to work. */

@@ -18,6 +18,7 @@ import { choiceValue, listed, type Choice } from '../drivers/choices.js';
 import { constraint, innerOf, isBlank, optionValue } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { readField, type Field } from '../drivers/fields.js';
+import { labelsIn } from '../drivers/widgets/labels.js';
 import { framesOf, ownMirrorsOf, wrapperOf } from '../drivers/widgets/parts.js';
 import { isDisabled, isUnseen, obstacle } from '../reach/reach.js';
 import { nameOf, showsWith, squeeze, wordsOf } from '../text.js';
@@ -38,7 +39,8 @@ export const sees = ({ page, allows }: Reader, element: Element): boolean =>
 export function isRequired({ controls, driver }: Field): boolean {
   const required = (control: Control): boolean =>
     control.required ||
-    matches(control, '[aria-required=true]') ||
+    // A switch that is off has a value too.
+    matches(control, '[aria-required=true]:not([role=switch])') ||
     constraint(control, 'required') !== undefined;
   return controls.some(required) || (!!driver.widget && ownMirrorsOf(controls[0]!).some(required));
 }
@@ -108,11 +110,13 @@ function widgetLabelOf(control: Control, page: PageIndex): string {
       .find(Boolean) ||
     (isCaption ? wordsOf(label) : '');
   // A label around a combobox holds its choices too.
-  const shown = matches(control, 'label input')
-    ? findAll(control.closest('label')!, (at) => at.contains(control)).flatMap(
-        (at) => wordsOf(at) || [],
+  const around = matches(control, 'input') && control.closest('label');
+  const parts = around
+    ? [...around.children].filter(
+        (part) => part.contains(control) || part.querySelector('button,[role=button]'),
       )
     : [];
+  const shown = [...parts.map(wordsOf), ...(around ? labelsIn(control) : [])];
   return squeeze(shown.reduce((text, part) => text.replace(part, ''), words));
 }
 

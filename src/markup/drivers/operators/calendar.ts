@@ -13,13 +13,16 @@ const SHORTEST_MONTH = 28;
 
 const textOf = (element: Element): string => element.textContent.trim();
 
-/** The days of the first month that it shows, in order. The months beside it may lend it some. */
-function daysOf(root: Element): Element[] {
-  const numbers = findAll(
+const numbersIn = (root: Element): Element[] =>
+  findAll(
     root,
     (at) =>
       /^\d\d?$/.test(textOf(at)) && !at.querySelector('*:not(:empty)') && !matches(at, 'option'),
   ).filter(isShown);
+
+/** The days of the first month that it shows, in order. The months beside it may lend it some. */
+function daysOf(root: Element): Element[] {
+  const numbers = numbersIn(root);
   // A week's number may stand between two days.
   for (const start of numbers.keys()) {
     const days: Element[] = [];
@@ -35,7 +38,10 @@ function daysOf(root: Element): Element[] {
   return [];
 }
 
-export const holdsCalendar = (element: Element): boolean => daysOf(element).length > 0;
+const holdsCalendar = (element: Element): boolean => daysOf(element).length > 0;
+
+/** A calendar, or the columns of hours and minutes that a time is picked from. */
+export const holdsPicker = (element: Element): boolean => numbersIn(element).length >= 24;
 
 /** The month on show, counted from year 0: by a day's own label, or else by the heading. */
 function monthOf(root: Element): number | undefined {

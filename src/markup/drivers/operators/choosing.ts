@@ -1,7 +1,9 @@
-import { fold } from '../choices.js';
+import { matches } from '../../dom.js';
+import { fold, listed } from '../choices.js';
 import { isBlank, same } from '../controls.js';
 import type { Control, Hand } from '../driver.js';
-import { chosenIn, combobox, freeTexts } from '../widgets/combobox.js';
+import { chosenIn, combobox, freeTexts, selectOf } from '../widgets/combobox.js';
+import { chipsOf } from '../widgets/labels.js';
 import { ComboboxList } from './combobox-list.js';
 import { notTaken } from './refusals.js';
 import { labelsAmong, shownBy, showsOnly, type Shown, type Wanted } from './shown-choice.js';
@@ -9,8 +11,10 @@ import { labelsAmong, shownBy, showsOnly, type Shown, type Wanted } from './show
 /** Gives a combobox its choices, and sees that it then holds them and no others. */
 export class Choosing {
   readonly list: ComboboxList;
-  /** The choices of a list of several that shows none while it is closed, as they were at first. */
-  unshown: string[] | undefined;
+  /** The choices that it held at first, where its list tells them better than what it shows. */
+  held: string[] | undefined;
+  /** It takes several choices, and shows none of them while it is closed. */
+  isUnshown = false;
   readonly #face: Control;
   readonly #hand: Hand;
   readonly #before: Shown;
@@ -29,11 +33,7 @@ export class Choosing {
     freeTexts.delete(face);
     if (await list.popup.open())
       await this.#hand.until(() => list.popup.root, list.search ? 0 : undefined);
-    if (list.takesSeveral && !this.#before.texts.length && !this.#before.codes) {
-      this.unshown = list.options
-        .drawn()
-        .flatMap(({ isSelected, label }) => (isSelected ? label : []));
-    }
+    await this.#noteHeld();
     if (isBlank(value)) return this.#clear();
     const isSeveral = list.takesSeveral ?? combobox.isMultiple!(face);
     const texts = await this.#split([value].flat() as string[], isSeveral);
@@ -57,6 +57,35 @@ export class Choosing {
     throw notTaken(this.#hand);
   }
 
+  async #noteHeld(): Promise<void> {
+    const { options, takesSeveral } = this.list;
+    const face = this.#face;
+    const before = this.#before;
+    if (selectOf(face)) return;
+    const shown = chosenIn(face);
+    const isCount = (text: string): boolean => /^\+ ?\d+\W*$/.test(text);
+    // Choices that are only counted may lie anywhere in a long list.
+    if (shown.some(isCount)) await options.find(() => false);
+    options.drawn();
+    const seen = [...options.seen.values()];
+    const selected = seen.filter(({ isSelected }) => isSelected).map(({ label }) => label);
+    const coded = before.codes
+      ?.flatMap((code) => (takesSeveral ? code.split(',') : code))
+      .map((code) => seen.find(({ value }) => value === code));
+    const namesNone = !labelsAmong(
+      before,
+      seen.map(({ label }) => label),
+    ).length;
+    const isCaption = selected.length > 0 || !shown.length || !matches(face, 'input');
+    this.isUnshown =
+      !!takesSeveral && !before.codes && namesNone && isCaption && !chipsOf(face).length;
+    if (coded?.length && coded.every(Boolean)) this.held = coded.map((option) => listed(option!));
+    else if (this.isUnshown || (takesSeveral && shown.length === 1 && selected.length))
+      this.held = selected;
+    else if (shown.some(isCount))
+      this.held = [...new Set([...shown.filter((text) => !isCount(text)), ...selected])];
+  }
+
   /** One label may hold a comma, and one choice may be shown in several pieces. */
   async #split(given: string[], isSeveral: boolean): Promise<string[]> {
     const { list } = this;
@@ -78,27 +107,26 @@ export class Choosing {
   async #setAll(texts: string[]): Promise<void> {
     const { list } = this;
     const face = this.#face;
-    const held = chosenIn(face).map(fold);
+    const chosen = (): string[] => (this.isUnshown ? [] : chosenIn(face).map(fold));
+    const held = chosen();
     // Nothing is taken out until all that is to go in has been found.
     for (const text of texts) {
       if (held.includes(fold(text)) || (await list.locate(text))) continue;
       await this.#addFreeText(text);
     }
-    const now = chosenIn(face).map(fold);
+    const now = chosen();
     const kept = now.every((label, at) => label === fold(texts[at] ?? '')) ? now.length : 0;
-    if (!kept) await list.empty(true, !!this.unshown);
+    if (!kept) await list.empty(true, this.isUnshown);
     const wanted: Wanted[] = texts.slice(0, kept).map((label) => ({ label, lines: [] }));
     for (const text of texts.slice(kept)) {
       const option = await list.locate(text);
       wanted.push(option ?? { label: text, lines: [] });
-      const isHeld = chosenIn(face)
-        .map(fold)
-        .includes(fold(option?.label ?? text));
+      const isHeld = chosen().includes(fold(option?.label ?? text));
       if (!isHeld) await (option ? list.pick(option) : this.#addFreeText(text));
     }
     // Such a list alone can tell that nothing else is still ticked.
     const extra =
-      this.unshown &&
+      this.isUnshown &&
       (await list.popup.open()) &&
       list.options
         .drawn()
@@ -121,7 +149,8 @@ export class Choosing {
     const refusal = list.refusal('It has no such choice.');
     if (!list.search) throw refusal;
     await list.enter(text);
-    await list.popup.close(true);
+    // Leaving it may pick the active option, which Escape does not.
+    await list.popup.close(!list.options.active());
     await this.#hand.settle();
     const { texts, codes } = shownBy(face);
     // A strict widget may leave the text standing, but does not copy it to its hidden input.
@@ -142,11 +171,14 @@ export class Choosing {
   async #clear(): Promise<void> {
     const { list } = this;
     const face = this.#face;
+    let isUnticked = false;
     const isCleared = (): boolean => {
       const { texts, codes } = shownBy(face);
+      if (this.isUnshown) return isUnticked;
       return codes ? !codes.length : !texts.some((text) => this.#before.texts.includes(text));
     };
-    await list.empty(list.takesSeveral ?? combobox.isMultiple!(face), !!this.unshown);
+    await list.empty(list.takesSeveral ?? combobox.isMultiple!(face), this.isUnshown);
+    isUnticked = this.isUnshown && !list.options.drawn().some(({ isSelected }) => isSelected);
     if (!isCleared() && (await list.popup.open())) {
       await this.#hand.until(() => list.options.drawn().length);
       const drawn = list.options.drawn();
@@ -181,7 +213,7 @@ export class Choosing {
     const isNew = !same(shown.texts, this.#before.texts);
     if (isNew && shown.codes && same(shown.codes, this.#before.codes)) return false;
     const verdict = showsOnly(shown, wanted, [...list.options.seen.values()]);
-    if (verdict !== undefined || (same(shown, this.#before) && !this.unshown)) return !!verdict;
+    if (verdict !== undefined || (same(shown, this.#before) && !this.isUnshown)) return !!verdict;
     // It shows a count, or other words than its options have, so its list must tell.
     let isSelected = true;
     for (const { label } of wanted) isSelected &&= !!(await list.locate(label))?.isSelected;

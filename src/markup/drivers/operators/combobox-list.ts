@@ -6,7 +6,7 @@ import { chipsOf } from '../widgets/labels.js';
 import { framesOf } from '../widgets/parts.js';
 import { focusOn, tap } from './focus.js';
 import { press, replaceText } from './keys.js';
-import { OPTION, Options, type Option } from './options.js';
+import { OPTION, Options, totalOf, type Option } from './options.js';
 import { BRIEF_MS, Popup } from './popup.js';
 import { noSuchChoice } from './refusals.js';
 import { shownBy } from './shown-choice.js';
@@ -14,6 +14,8 @@ import { shownBy } from './shown-choice.js';
 const SEARCH =
   'input:not([readonly],[inputmode=none],[aria-readonly=true],[type=checkbox],[type=radio],[type=hidden])';
 const LIST = `[role=listbox],${OPTION}`;
+/** An input for tags has none of these, and no list to wait for. */
+const HAS_LIST = '[role],[role=combobox] *,[aria-haspopup],[aria-autocomplete]';
 /** How long a list may say that it is busy. */
 const LOADING_MS = 10_000;
 /** How many choices one combobox may hold. */
@@ -22,6 +24,16 @@ const MAX_CHOSEN = 1000;
 const holdsList = (element: Element): boolean =>
   !matches(element, OPTION) &&
   (matches(element, LIST) || findAll(element, (at) => matches(at, LIST)).length > 0);
+
+/** The button in a widget's frame that clears it. Others there may delete far more. */
+export function clearButtonOf(face: Element): Element | undefined {
+  const clears = (at: Element): boolean =>
+    matches(
+      at,
+      ':is(button,[role=button]):not([data-pling-action],[aria-haspopup],[aria-expanded],[type=submit])',
+    ) && /^clear\b/i.test(attribute(at, 'aria-label') ?? attribute(at, 'title') ?? '');
+  return findAll(framesOf(face).at(-1)!, (at) => at !== face && clears(at))[0];
+}
 
 /** The gestures on one combobox and its list. */
 export class ComboboxList {
@@ -77,10 +89,15 @@ export class ComboboxList {
   /** The option that a text names, drawn. Throws if it names several, or one that is disabled. */
   async locate(text: string): Promise<Option | undefined> {
     const { options } = this;
+    if (!matches(this.#face, HAS_LIST)) return undefined;
     await this.popup.open();
     await this.#hand.until(() => this.popup.root, this.search ? 0 : BRIEF_MS);
     const isExact = (all: Option[]): boolean =>
-      all.some(({ label, value }) => label === text || value === text);
+      // A value may be the label of an option that is not drawn.
+      all.some(
+        (one) =>
+          one.label === text || (one.value === text && totalOf(one) <= options.drawn().length),
+      );
     let found = options.named(text);
     if (!isExact(found)) {
       await this.#awaitOptions();
@@ -150,20 +167,6 @@ export class ComboboxList {
       await this.#tries(() => press(this.search ?? this.#face, 'Enter'));
   }
 
-  /** A button in its frame that removes a choice, or clears it. Others may delete far more. */
-  #remover(): Element | undefined {
-    const face = this.#face;
-    const clears = (at: Element): boolean =>
-      matches(
-        at,
-        ':is(button,[role=button]):not([data-pling-action],[aria-haspopup],[aria-expanded],[type=submit])',
-      ) && /^clear\b/i.test(attribute(at, 'aria-label') ?? attribute(at, 'title') ?? '');
-    return (
-      chipsOf(face)[0]?.button ??
-      findAll(framesOf(face).at(-1)!, (at) => at !== face && clears(at))[0]
-    );
-  }
-
   /** Takes out every choice, in each way that a person has. `isUnshown`: only its list shows them. */
   async empty(isSeveral: boolean, isUnshown: boolean): Promise<void> {
     const face = this.#face;
@@ -181,7 +184,7 @@ export class ComboboxList {
       // A choice may come out as text, to be edited.
       await clearText();
     }
-    for (let button; (button = this.#remover()) && goesOn();) {
+    for (let button; (button = chipsOf(face)[0]?.button ?? clearButtonOf(face)) && goesOn();) {
       const before = shownBy(face);
       tap(button);
       if (!(await hand.until(() => !same(shownBy(face), before), BRIEF_MS))) break;

@@ -86,12 +86,11 @@ export function choose(control: Control, value: unknown, hand: Hand): Promise<bo
   if (opensDialog && typeof value === 'string' && fromIso(value))
     return enterDate(face, value, hand);
   const [old, before] = [combobox.read(face), shownBy(face)];
-  const mayBePlaceholder = !face.value && !before.codes?.length;
+  const mayBePlaceholder = !face.value && !before.codes?.length && !Array.isArray(old);
   const choosing = new Choosing(face, hand);
   const undo: Undo = async (later) => {
-    const { unshown } = choosing;
-    if (same(shownBy(face), before) && !unshown) return;
-    await attempt(new Choosing(face, later), face, unshown ?? old, later, mayBePlaceholder);
+    if (same(shownBy(face), before) && !choosing.isUnshown) return;
+    await attempt(new Choosing(face, later), face, choosing.held ?? old, later, mayBePlaceholder);
   };
   hand.keepUndo(control, (later) => withFocus(face, () => undo(later)));
   return withFocus(face, async () => {

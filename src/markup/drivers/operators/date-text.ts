@@ -3,7 +3,8 @@ import { same } from '../controls.js';
 import type { Control, Hand } from '../driver.js';
 import { formatOf } from '../widgets/date-text.js';
 import { format, fromIso, parse, toIso, type Day } from '../widgets/dates.js';
-import { holdsCalendar, pickDay } from './calendar.js';
+import { holdsPicker, pickDay } from './calendar.js';
+import { clearButtonOf } from './combobox-list.js';
 import { daysIn } from './date-words.js';
 import { focusOn, tap, withFocus } from './focus.js';
 import { press, replaceText } from './keys.js';
@@ -16,6 +17,8 @@ const ORDERS = ['DD/MM/YYYY', 'MM/DD/YYYY', 'YYYY/MM/DD'];
 /** Its day is no month, so a mask that checks dates takes it in one order only. */
 const PROBE = { year: 2001, month: 12, day: 31 };
 
+const plainTime = (text: string): string => text.replace('T', ' ').replace(/(\d\d:\d\d):00$/, '$1');
+
 /** Enters a date in a text input, or through the calendar that an input or a button opens. */
 class DateEntry {
   readonly popup: Popup;
@@ -27,7 +30,7 @@ class DateEntry {
     this.#control = control;
     this.#hand = hand;
     this.#isTyped = matches(control, 'input:not([readonly])');
-    this.popup = new Popup(control, hand, holdsCalendar);
+    this.popup = new Popup(control, hand, holdsPicker);
   }
 
   get text(): string {
@@ -51,13 +54,15 @@ class DateEntry {
     return isHeld();
   }
 
-  async #pick(date: Day, isHeld: () => boolean): Promise<boolean> {
+  async #pick(dates: Day[], isHeld: () => boolean): Promise<boolean> {
     const { popup } = this;
     if (!(await popup.open())) return false;
     await this.#hand.until(() => popup.root, BRIEF_MS);
-    const before = this.text;
-    if (await pickDay(date, popup, this.#hand))
-      await this.#hand.until(() => this.text !== before, BRIEF_MS);
+    for (const date of dates) {
+      const before = this.text;
+      if (await pickDay(date, popup, this.#hand))
+        await this.#hand.until(() => this.text !== before, BRIEF_MS);
+    }
     await popup.close(true);
     await this.#hand.settle();
     return isHeld();
@@ -83,7 +88,7 @@ class DateEntry {
       this.#type(format(date, pattern), isHeld(pattern));
     const pattern = this.#isTyped && formatOf(control);
     if (pattern && (await typeAs(pattern))) return true;
-    if (!this.#hand.hasSaved() && (await this.#pick(date, isHeld()))) return true;
+    if (!this.#hand.hasSaved() && (await this.#pick([date], isHeld()))) return true;
     if (!this.#isTyped || this.#hand.hasSaved()) return false;
     if (!pattern && (await this.#type(toIso(date), isHeld()))) return true;
     const learned = !pattern && !this.#hand.hasSaved() && (await this.#probe());
@@ -92,15 +97,32 @@ class DateEntry {
     );
   }
 
-  /** Text in the page's own format, such as what it held before. */
+  /** Text in the page's own format, such as what it held before, or with a time. */
   async enterText(text: string): Promise<boolean> {
     const control = this.#control;
-    const isHeld = (): boolean => keepsMeaning(text, this.text);
-    if (this.#isTyped) return this.#type(text, isHeld);
-    for (const date of daysIn(text, control)) if (await this.#pick(date, isHeld)) return true;
-    if (text) return false;
-    tap(control);
-    press(control, 'Backspace');
+    const isHeld = (): boolean =>
+      keepsMeaning(text, this.text) || (!!text && plainTime(text) === plainTime(this.text));
+    if (!text) return this.#clear(isHeld);
+    if (this.#isTyped) {
+      const spaced = text.replace(/(?<=\d)T(?=\d\d:)/, ' ');
+      const whole = spaced.replace(/(^| )\d\d:\d\d$/, '$&:00');
+      for (const one of new Set([spaced, whole])) {
+        if (!this.#hand.hasSaved() && (await this.#type(one, isHeld))) return true;
+      }
+      return false;
+    }
+    const range = text.match(/\d{4}-\d\d-\d\d/g)?.flatMap((one) => fromIso(one) ?? []) ?? [];
+    const ways = range.length === 2 ? [range] : daysIn(text, control).map((date) => [date]);
+    for (const dates of ways) if (await this.#pick(dates, isHeld)) return true;
+    return false;
+  }
+
+  async #clear(isHeld: () => boolean): Promise<boolean> {
+    const control = this.#control;
+    if (this.#isTyped && (await this.#type('', isHeld))) return true;
+    const button = clearButtonOf(control);
+    tap(button ?? control);
+    if (!button) press(control, 'Backspace');
     await this.#hand.until(isHeld, BRIEF_MS);
     await this.popup.close(true);
     return isHeld();

@@ -1,9 +1,34 @@
 import { fold } from '../choices.js';
 import { fromIso, toIso, type Day } from '../widgets/dates.js';
 
-/** The month that a text names, in the page's language, the browser's or English. */
+/** A picker's language need not be its page's. */
+const COMMON_LANGUAGES = 'en de fr es it pt nl pl sv ru'.split(' ');
+
+/** Each month's number, by its names in one language and length. */
+const months = new Map<string, Map<string, number>>();
+
+function monthsOf(language: string, month: 'long' | 'short'): Map<string, number> {
+  const key = `${language} ${month}`;
+  if (months.has(key)) return months.get(key)!;
+  const names = new Map<string, number>();
+  // Some languages inflect a month's name beside a day.
+  for (const day of [undefined, 'numeric'] as const) {
+    const format = new Intl.DateTimeFormat(language, { month, day });
+    for (let at = 0; at < 12; at++) {
+      const name = format
+        .formatToParts(new Date(2001, at, 15))
+        .find(({ type }) => type === 'month');
+      names.set(fold(name!.value).replace('.', ''), at + 1);
+    }
+  }
+  return months.set(key, names).get(key)!;
+}
+
+/** The month that a text names. A weekday comes before it, and may be spelt as a month is. */
 export function monthIn(text: string, near: Element): number | undefined {
-  const words = new Set(fold(text).split(/[^\p{L}\p{M}]+/u));
+  const words = fold(text)
+    .split(/[^\p{L}\p{M}]+/u)
+    .reverse();
   const [, counted] = /\d{4} ?[年년] ?(\d\d?)/.exec(text) ?? [];
   if (counted) return Number(counted);
   const pages =
@@ -11,20 +36,10 @@ export function monthIn(text: string, near: Element): number | undefined {
       .closest('[lang]')
       ?.getAttribute('lang')
       ?.match(/^[a-z]{2,3}\b/i) ?? [];
-  for (const month of ['long', 'short'] as const) {
-    for (const language of [...pages, navigator.language, 'en']) {
-      // Some languages inflect a month's name beside a day.
-      const formats = [{ month }, { month, day: 'numeric' as const }].map(
-        (parts) => new Intl.DateTimeFormat(language, parts),
-      );
-      for (let at = 0; at < 12; at++) {
-        const names = formats.map(
-          (format) =>
-            format.formatToParts(new Date(2001, at, 15)).find(({ type }) => type === 'month')!
-              .value,
-        );
-        if (names.some((name) => words.has(fold(name).replace('.', '')))) return at + 1;
-      }
+  for (const length of ['long', 'short'] as const) {
+    for (const language of [...pages, navigator.language, ...COMMON_LANGUAGES]) {
+      const [month] = words.flatMap((word) => monthsOf(language, length).get(word) ?? []);
+      if (month) return month;
     }
   }
   return undefined;

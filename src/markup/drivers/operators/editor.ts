@@ -3,7 +3,7 @@ import { personAt } from '../../person.js';
 import type { Control, Hand } from '../driver.js';
 import { fire } from '../gestures.js';
 import { pageOf, plainTextOf } from '../widgets/editor.js';
-import { focusOn, leave, withFocus } from './focus.js';
+import { focusedNear, focusOn, leave, withFocus } from './focus.js';
 import { press, shortcut } from './keys.js';
 import { BRIEF_MS } from './popup.js';
 import { notTaken } from './refusals.js';
@@ -16,6 +16,8 @@ interface Content {
   /** What its own copy command gave, by type. */
   readonly copied: Map<string, string>;
 }
+
+const MAX_UNDOS = 2;
 
 /** Editors differ in how they keep empty lines and the spaces at a line's end. */
 const linesOf = (text: string): string =>
@@ -56,7 +58,16 @@ async function selectAll(editor: Control, hand: Hand): Promise<void> {
 /** Does what the browser would do for an edit, unless the editor does it. */
 function byDefault(editor: Control, inputType: string, command: string, data?: string): void {
   const view = viewOf(editor);
-  if (!fire(editor, 'beforeinput', 'InputEvent', { inputType, data })) return;
+  // The command goes to whatever has the focus, which the person may have taken back.
+  if (focusedNear(editor) !== editor) {
+    focusOn(editor);
+    view.getSelection()?.selectAllChildren(editor);
+  }
+  if (
+    focusedNear(editor) !== editor ||
+    !fire(editor, 'beforeinput', 'InputEvent', { inputType, data })
+  )
+    return;
   personAt(view).asAgent(() => view.document.execCommand?.(command, false, data));
 }
 
@@ -65,11 +76,14 @@ async function replace(editor: Control, text: string, hand: Hand, html?: string)
   const data = new Map([['text/plain', text]]);
   if (html) data.set('text/html', html);
   await selectAll(editor, hand);
-  if (!text)
+  // Pasted lines would take on the headings and the lists that they replace.
+  if (!text || editor.querySelector('h1,h2,h3,h4,h5,h6,li,blockquote,pre')) {
     press(editor, 'Backspace', undefined, () =>
       byDefault(editor, 'deleteContentBackward', 'delete'),
     );
-  else if (!useClipboard(editor, 'paste', data))
+    await hand.until(() => true);
+  }
+  if (text && !useClipboard(editor, 'paste', data))
     byDefault(editor, 'insertText', 'insertText', text);
 }
 
@@ -94,8 +108,11 @@ async function putBack(
   if (!editor.isContentEditable) return replace(editor, copied.get('text/plain') ?? '', hand);
   focusOn(editor);
   let hasHistory = true;
-  press(editor, 'z', shortcut(), () => (hasHistory = false));
-  if (hasHistory && (await hand.until(isBack, BRIEF_MS))) return;
+  // A deletion and a paste may be two steps of its history.
+  for (let step = 0; hasHistory && step < MAX_UNDOS; step++) {
+    press(editor, 'z', shortcut(), () => (hasHistory = false));
+    if (hasHistory && (await hand.until(isBack, BRIEF_MS / 3))) return;
+  }
   if (!text) return replace(editor, '', hand);
   await selectAll(editor, hand);
   if (

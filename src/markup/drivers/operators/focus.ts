@@ -1,4 +1,5 @@
 import { capture, closest, focusedIn, isWithin, matches, own, pathOf, viewOf } from '../../dom.js';
+import { focusReturns } from '../../borrowed-focus.js';
 import { oweChange } from '../../owed-change.js';
 import { personAt } from '../../person.js';
 import type { Control } from '../driver.js';
@@ -79,22 +80,33 @@ export async function withFocus<Result>(
   const active = focusedNear(control) as Control | undefined;
   let theirs = active && !isWithin(active, framesOf(control).at(-1)!) ? active : undefined;
   let owesChange = false;
-  const giveBack = (): unknown =>
-    theirs?.isConnected && focusedNear(control) !== theirs && move(theirs, 'focus');
-  const stop = capture(view, 'focus focusin blur focusout change keydown pointerdown', (event) => {
-    if (event.type.endsWith('down')) {
-      if (!person.did(event)) return;
-      if (event.type === 'keydown') giveBack();
-      else theirs = undefined;
-    } else if (theirs && pathOf(event)[0] === theirs && matches(theirs, ':read-write')) {
-      owesChange ||= event.type === 'change';
-      event.stopImmediatePropagation();
-    }
-  });
+  function giveBack(): boolean {
+    if (!theirs?.isConnected || focusedNear(control) === theirs) return false;
+    move(theirs, 'focus');
+    return true;
+  }
+  const stop = capture(
+    view,
+    'focus focusin blur focusout input change keydown pointerdown',
+    (event) => {
+      const { type } = event;
+      if (type.endsWith('down')) {
+        if (!person.did(event)) return;
+        if (type === 'keydown') giveBack();
+        else theirs = undefined;
+      } else if (theirs && pathOf(event)[0] === theirs && matches(theirs, ':read-write')) {
+        // Once they type again, the browser reports the change by itself.
+        if (type === 'input' || type === 'change') owesChange = type === 'change';
+        if (type !== 'input') event.stopImmediatePropagation();
+      }
+    },
+  );
+  focusReturns.set(view, giveBack);
   try {
     return await operate();
   } finally {
     giveBack();
+    focusReturns.delete(view);
     stop();
     if (theirs && owesChange) oweChange(theirs);
   }

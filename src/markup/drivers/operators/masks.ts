@@ -3,10 +3,8 @@ import { nativeOf } from '../controls.js';
 import type { Control, Hand } from '../driver.js';
 import { focusOn, leave, withFocus } from './focus.js';
 import { typeKey, untold } from './keys.js';
-import { keepsMeaning, numberOf } from './meaning.js';
-
-/** A longer text is prose, which no mask takes key by key. */
-const MAX_KEYS = 200;
+import { keepsMeaning, LONGEST_MASK, numberOf } from './meaning.js';
+import { notTaken } from './refusals.js';
 
 /** Empties an input and types a text, one key at a time. */
 export async function typeKeys(input: Control, text: string, hand: Hand): Promise<void> {
@@ -40,11 +38,40 @@ export async function finishTyping(input: Control, hand: Hand): Promise<void> {
 /** The ways in which masks want a text: a number may need a comma, or all its places for a till. */
 function spellingsOf(text: string, shown: string): string[] {
   const number = numberOf(text);
-  if (!number || /^0\d|^\+/.test(text)) return [text, text.replace(/[^\p{L}\p{N}]/gu, '')];
+  if (!number || /^0\d|^\+/.test(text)) {
+    const bare = text.replace(/[^\p{L}\p{N}]/gu, '');
+    // A mask may hold the country's prefix itself.
+    const prefix = text.startsWith('+') && /^\+(\d{1,3})\b/.exec(shown)?.[1];
+    return [text, bare, prefix && bare.startsWith(prefix) ? bare.slice(prefix.length) : bare];
+  }
   const places = /[.,](\d{1,3})\D*$/.exec(shown)?.[1]!.length ?? 2;
   const [whole, fraction = ''] = number.split('.');
   const full = fraction.length > places ? [] : [`${whole}.${fraction.padEnd(places, '0')}`];
   return [number, number.replace('.', ','), ...full, text];
+}
+
+/**
+ * A mask that groups with points shows 1234 just as 1.234 is written. One more place tells them
+ * apart, since a mask then regroups its digits, and a fraction stays as it is.
+ */
+export function enterFraction(control: Control, value: unknown, hand: Hand): Promise<boolean> {
+  const input = nativeOf(control);
+  const [whole, fraction] = `${value as string}`.split('.');
+  const shows = (end: string): boolean =>
+    RegExp(`^[^\\d-]*${whole}[.,]${fraction}${end}\\D*$`).test(
+      input.value.replace(/^([^\d-]*)-([^\d-]*)/, '$1$2-'),
+    );
+  return withFocus(input, async () => {
+    for (const mark of '.,') {
+      await typeKeys(input, `${whole}${mark}${fraction}0`, hand);
+      if (!shows('0?')) continue;
+      if (shows('0')) typeKey(input);
+      await finishTyping(input, hand);
+      if (shows('0*')) return true;
+    }
+    await finishTyping(input, hand);
+    throw notTaken(hand, 'It may take fewer decimal places: give a plain number that it can hold');
+  });
 }
 
 /** For a text input that holds something else than it was given: a mask's work, or a refusal. */
@@ -54,7 +81,7 @@ export async function retype(control: Control, value: unknown, hand: Hand): Prom
   const isKept = (): boolean => input.isConnected && keepsMeaning(text, `${input.value ?? ''}`);
   if (isKept()) return true;
   const takesKeys = matches(input, 'input') && input.selectionStart !== null;
-  if (!takesKeys || text.length > MAX_KEYS || hand.hasSaved()) return false;
+  if (!takesKeys || text.length > LONGEST_MASK || hand.hasSaved()) return false;
   return withFocus(input, async () => {
     for (const spelling of new Set(spellingsOf(text, input.value))) {
       await typeKeys(input, spelling, hand);

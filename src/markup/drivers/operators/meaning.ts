@@ -4,6 +4,9 @@ import { squeeze } from '../../text.js';
 
 /** Fewer letters and digits than this may be a range or a fraction, whose marks have meaning. */
 const SHORTEST_CODE = 5;
+/** A longer text is prose, which no mask formats. */
+export const LONGEST_MASK = 200;
+const UNIT = /^[\p{L}\p{Sc}%°.+]*$/u;
 const AMOUNT =
   /^(?<before>[^\d()]{0,6}?)(?<digits>\d(?:[\d.,'’ ]*\d)?|[.,]\d+)[.,]?(?<after>[^\d()_]{0,6})$/;
 
@@ -12,6 +15,8 @@ interface Amount {
   /** Each number that it may be, as plain digits. `1,234` may be two. */
   readonly readings: string[];
   readonly endsInThree: boolean;
+  /** It may be a whole number, whose marks only group its digits. */
+  readonly isGrouped: boolean;
 }
 
 function plain(sign: string, whole: string, fraction = ''): string {
@@ -34,12 +39,14 @@ function amountIn(text: string): Amount | undefined {
     ...(mark && isGrouped(whole!) && !whole!.includes(mark) ? [plain(sign, whole!, fraction)] : []),
   ];
   const unit = (before! + after!).replace(/[-−\s]/g, '').toLowerCase();
-  return readings.length ? { unit, readings, endsInThree: fraction?.length === 3 } : undefined;
+  // Other signs, or one letter again and again, are the blanks of a mask.
+  if (!readings.length || !UNIT.test(unit) || /^(.)\1+$/.test(unit)) return undefined;
+  return { unit, readings, endsInThree: fraction?.length === 3, isGrouped: isGrouped(digits) };
 }
 
 /** The number that a text gives, written with a point. Nothing if it is none, or could be two. */
 export function numberOf(text: string): string | undefined {
-  const { readings = [] } = amountIn(text) ?? {};
+  const { readings = [] } = (text.length <= LONGEST_MASK && amountIn(text)) || {};
   // What a model writes with one point is a fraction.
   return /^[^,]*\d\.\d+\D*$/.test(text)
     ? readings.at(-1)
@@ -83,10 +90,14 @@ export function keepsMeaning(givenText: string, shownText: string): boolean {
     squeeze(text.normalize()).toLowerCase(),
   ) as [string, string];
   if (given === shown) return true;
+  if (Math.max(given.length, shown.length) > LONGEST_MASK) return false;
   // An empty mask still draws its marks, its prefix and its blanks.
-  if (!given) return !/[\p{L}\p{N}]/u.test(shown.replace(/^\+\d+/, ''));
+  if (!given) return !/[\p{L}\p{N}]/u.test(shown.replace(/^\+\d{1,3}\b/, ''));
   const [wanted, held] = [amountIn(given), amountIn(shown)];
-  const isCode = /^0\d|^\+/.test(given) || /\p{L}/u.test(wanted?.unit ?? '');
-  if (wanted && held && !isCode && !shown.startsWith('+')) return isSameAmount(given, held, wanted);
-  return isSameCode(given, shown);
+  if (!wanted || !held) return isSameCode(given, shown);
+  const hasLeadingZero = /^\D*0\d/.test(given);
+  if (!hasLeadingZero && isSameAmount(given, held, wanted)) return true;
+  // A code may look like an amount, but gains no decimal point and no minus.
+  const isCode = hasLeadingZero || /[\p{L}+]/u.test(wanted.unit) || shown.startsWith('+');
+  return isCode && held.isGrouped && !/^[-−]|[-−]$/.test(shown) && isSameCode(given, shown);
 }

@@ -12,7 +12,7 @@ import {
 } from '../../dom.js';
 import { isDisabled } from '../../reach/reach.js';
 import { referenced, squeeze, wordsOf } from '../../text.js';
-import { captionOf, choicesNamed, listed, ownValueOf, type Choice } from '../choices.js';
+import { captionOf, choicesNamed, fold, listed, ownValueOf, type Choice } from '../choices.js';
 import { isChecked } from '../controls.js';
 import type { Control, Hand } from '../driver.js';
 import { fire } from '../gestures.js';
@@ -34,6 +34,7 @@ export interface Option extends Choice {
   readonly isDisabled: boolean;
   /** The lines of its text, of which a widget may show only one once it is chosen. */
   readonly lines: readonly string[];
+  readonly heading?: string | undefined;
 }
 
 const hasSize = (element: Element): boolean => {
@@ -48,6 +49,10 @@ function toOption(element: Element): Option {
   const told = ownValueOf(element);
   const value =
     (isCustom(element) ? told || undefined : told) ?? (text && text !== label ? text : undefined);
+  const lines = (own(element as HTMLElement, 'innerText') ?? '')
+    .split('\n')
+    .map(squeeze)
+    .filter(Boolean);
   return {
     element,
     label,
@@ -55,11 +60,28 @@ function toOption(element: Element): Option {
     key: JSON.stringify([label, value, attribute(element, 'aria-posinset')]),
     isSelected: isChecked(element as Control),
     isDisabled: isDisabled(element),
-    lines: (own(element as HTMLElement, 'innerText') ?? '')
-      .split('\n')
-      .map(squeeze)
-      .filter(Boolean),
+    lines,
+    heading: headingOf(element, lines),
   };
+}
+
+/** An option may have a second line under its label, such as an address. A highlight lies beside. */
+function headingOf(element: Element, lines: readonly string[]): string | undefined {
+  if (lines.length < 2) return undefined;
+  const parts = findAll(element, (at) => !at.firstElementChild && at.textContent.trim());
+  const [first, second] = parts.map((part) => part.getBoundingClientRect());
+  const isOwnText = squeeze(parts[0]?.textContent ?? '') !== lines[0];
+  const isStacked = isOwnText
+    ? first && first.top - element.getBoundingClientRect().top >= first.height / 2
+    : second && second.top >= first!.bottom - 1;
+  return isStacked ? lines[0] : undefined;
+}
+
+function optionsNamed(options: Option[], text: string): Option[] {
+  const whole = choicesNamed(options, text);
+  return whole.length
+    ? whole
+    : options.filter(({ heading }) => heading && fold(heading) === fold(text));
 }
 
 /** A pointer lands on the words, and their element may be the one that listens. */
@@ -70,6 +92,9 @@ function wordsIn(element: Element): Element {
     ? wordsIn(child)
     : element;
 }
+
+/** How many options its list has, where that draws only some. */
+export const totalOf = ({ element }: Option): number => Number(attribute(element, 'aria-setsize'));
 
 /** Where a list is now, and what takes its keys. */
 export interface ListPlace {
@@ -122,7 +147,7 @@ export class Options {
 
   /** The drawn options that a text names. Several mean doubt. */
   named(text: string): Option[] {
-    return choicesNamed(this.drawn(), text);
+    return optionsNamed(this.drawn(), text);
   }
 
   /** As `named`, through the whole list. What it gives is drawn. */
@@ -130,11 +155,11 @@ export class Options {
     const met = new Map<string, Option>();
     const isExact = (one: Option): boolean => (
       met.set(one.key, one),
-      [one.label, one.value, listed(one)].includes(text)
+      [one.label, listed(one)].includes(text)
     );
     let found = await this.find(isExact);
-    // A looser likeness counts only once no option is left that might be closer.
-    const alike = found ? [] : choicesNamed([...met.values()], text);
+    // A value, or a looser likeness, counts only once no option is left that might be closer.
+    const alike = found ? [] : optionsNamed([...met.values()], text);
     if (alike.length > 1) return alike;
     if (alike[0]) found = await this.find(({ key }) => key === alike[0]!.key);
     const twins = found ? this.named(text) : [];
@@ -148,8 +173,9 @@ export class Options {
     const found =
       drawn.find(test) ??
       (first && hasSize(first.element) ? await this.#scroll(first.element, test) : undefined);
-    const total = Number(first && attribute(first.element, 'aria-setsize'));
-    const isPartial = first ? !hasSize(first.element) || total > this.seen.size : this.#place.root;
+    const isPartial = first
+      ? !hasSize(first.element) || totalOf(first) > this.seen.size
+      : this.#place.root;
     return found ?? (isPartial ? this.walk(test) : undefined);
   }
 

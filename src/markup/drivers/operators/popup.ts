@@ -14,6 +14,7 @@ import { DIALOG } from '../../reach/modals.js';
 import { referenced } from '../../text.js';
 import type { Hand } from '../driver.js';
 import { fire } from '../gestures.js';
+import { stirredBy } from '../text.js';
 import { framesOf } from '../widgets/parts.js';
 import { focusedNear, focusOn, leave, tap } from './focus.js';
 import { press } from './keys.js';
@@ -47,6 +48,8 @@ export class Popup {
     this.#standing = isClosed
       ? findAll(framesOf(face).at(-1)!, (at) => matches(at, '[role=listbox]') && isShown(at))
       : [];
+    this.#take(stirredBy.get(face) ?? []);
+    stirredBy.delete(face);
     this.#observer = new (viewOf(face).MutationObserver)((mutations) => this.#take(mutations));
     for (const tree of [face.ownerDocument, face.getRootNode()])
       this.#observer.observe(tree, OBSERVED);

@@ -17,6 +17,9 @@ const EDITABLE =
  */
 export const freeTexts = new WeakMap<Element, string>();
 
+/** One that has been emptied shows no more that it is for tags. */
+const tagInputs = new WeakSet<Element>();
+
 /** A lone action may be on the unseen input that follows a select-only combobox. */
 export function faceOf(control: Element): Element {
   const isMirror = matches(control, '[role=combobox]:not(input) + input[aria-hidden=true]');
@@ -50,6 +53,7 @@ function isMultiple(control: Control): boolean {
     referenced(control, 'aria-controls').some((list) =>
       matches(list, '[aria-multiselectable=true]'),
     ) ||
+    tagInputs.has(control) ||
     chipsOf(control).length > 0 ||
     (matches(control, 'input') && labelsIn(control).length > 1)
   );
@@ -63,7 +67,7 @@ function read(control: Control): unknown {
   // What it shows is then a placeholder.
   if (mirrors.length && mirrors.every(({ value }) => isBlank(value))) return text;
   const labels = chosenIn(control);
-  return labels.length > 1 ? labels : text || (labels[0] ?? '');
+  return labels.length > 1 || chipsOf(control).length ? labels : text || (labels[0] ?? '');
 }
 
 const hasInput = (box: Element): boolean =>
@@ -73,6 +77,7 @@ const hasInput = (box: Element): boolean =>
 export const combobox: Driver = {
   widget: true,
   opens: true,
+  readsPart: true,
   showsValue: true,
   claims(control) {
     if (tagOf(control) === 'input') {
@@ -81,7 +86,10 @@ export const combobox: Driver = {
       // An input for tags has no list, and is a combobox in all else.
       const hasTags = (): unknown =>
         control.previousElementSibling?.querySelector(NAMED_BUTTON) && chipsOf(control).length;
-      return isText && (matches(control, EDITABLE) || hasTags()) && !isUnseenInput(control);
+      if (isText && hasTags()) tagInputs.add(control);
+      return (
+        isText && (matches(control, EDITABLE) || tagInputs.has(control)) && !isUnseenInput(control)
+      );
     }
     if (
       !matches(control, '[role=combobox],[aria-haspopup]:not([aria-haspopup=false])') ||

@@ -69,6 +69,10 @@ export const dateText: Driver = {
     const original = originalOf(control)?.value;
     const pattern = formatOf(control);
     const date = (original && fromIso(original)) || (pattern && parse(value as string, pattern));
-    return date ? toIso(date) : value;
+    // A browser reads the months of English alone.
+    const words =
+      /^\D*[a-z]{3}.*\d{4}$/i.test(`${value as string}`.replace(/^\d+/, '')) &&
+      new Date(`${value as string} UTC`);
+    return date ? toIso(date) : (words && words.toJSON()?.slice(0, 10)) || value;
   },
 };

@@ -1,6 +1,7 @@
 import {
   attribute,
   closest,
+  findAll,
   isFence,
   isHidden,
   matches,
@@ -73,15 +74,28 @@ export const pageOf = (control: Element): Element =>
   (matches(control, 'textarea') && closest(parentOf(control), (at) => at.clientHeight > 4)) ||
   control;
 
+/** A code editor draws only the lines in view, and keeps an empty space for the rest. */
+function drawsPart(control: Element): boolean {
+  const page = pageOf(control);
+  const isGap = (at: Element): boolean =>
+    matches(at, 'div[style*=height]:empty') &&
+    at.clientHeight > page.ownerDocument.documentElement.clientHeight / 4;
+  const scrolls = (at: Element): boolean =>
+    at.scrollHeight > 2 * at.clientHeight && at.clientHeight > 0;
+  return findAll(page, page === control ? isGap : scrolls).length > 0;
+}
+
 /** An editable element: plain, rich text or code. */
 export const editor: Driver = {
   widget: true,
+  readsPart: true,
   showsValue: true,
   claims: (control) =>
     catchesKeys(control) ||
     (/^(|true|plaintext-only)$/i.test(attribute(control, 'contenteditable') ?? 'false') &&
       !matches(control, '[role=spinbutton],[role=combobox]:not([aria-multiline=true])')),
   read: (control) => plainTextOf(pageOf(control)),
+  toArgument: (control, text) => (drawsPart(control) ? `${text as string}\n…` : text),
   write: lazily('edit'),
   schema: (_control, required) => ({ type: 'string', minLength: required ? 1 : undefined }),
   normalise: (_control, value) => (value as string).replace(/\r\n?/g, '\n'),

@@ -12,6 +12,7 @@ function standsFor(shown: string, value: string): boolean {
   return (
     shown === value ||
     (/^[-+]?[\d.]+$/.test(value) &&
+      /^\D{0,4}\d[\d\s.,'’()+-]*\D{0,4}$/.test(shown) &&
       digitsOf(shown).replace(/0+$/, '') === digitsOf(value).replace(/0+$/, ''))
   );
 }
