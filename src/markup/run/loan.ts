@@ -206,7 +206,7 @@ export class Loan {
       const isSent = this.#options.lone && wasLeft && !isBlank(readField(field));
       const isWanted = which === 'all' || (isDraft && !isSent && (which === 'drafts' || entered));
       // A widget may read as it did, and hold other choices or formatting.
-      const undo = wasAltered ? undefined : this.#operation.undos.get(controls[0]!);
+      const undo = wasAltered || group ? undefined : this.#operation.undos.get(controls[0]!);
       const isAsItWas = holds(field, value) && !undo;
       if (!isWanted || !controls.every((at) => at.isConnected) || isAsItWas) continue;
       this.#interrupted = true;

@@ -51,7 +51,7 @@ export class Choosing {
       const mayBeSeveral = list.takesSeveral === undefined && list.popup.isOpen;
       if (await this.#confirm([option])) return;
       if (this.#hand.hasSaved()) break;
-      if (mayBeSeveral) return this.#setAll(texts);
+      if (mayBeSeveral && !same(shownBy(face), this.#before)) return this.#setAll(texts);
       if (!same(shownBy(face), this.#before)) break;
     }
     throw notTaken(this.#hand);
@@ -82,7 +82,8 @@ export class Choosing {
     if (coded?.length && coded.every(Boolean)) this.held = coded.map((option) => listed(option!));
     else if (this.isUnshown || (takesSeveral && shown.length === 1 && selected.length))
       this.held = selected;
-    else if (shown.some(isCount))
+    // It may show them all once it has the focus.
+    else if (before.texts.some(isCount))
       this.held = [...new Set([...shown.filter((text) => !isCount(text)), ...selected])];
   }
 

@@ -18,6 +18,7 @@ const LIST = `[role=listbox],${OPTION}`;
 const HAS_LIST = '[role],[role=combobox] *,[aria-haspopup],[aria-autocomplete]';
 /** How long a list may say that it is busy. */
 const LOADING_MS = 10_000;
+const SHORT_LIST = 50;
 /** How many choices one combobox may hold. */
 const MAX_CHOSEN = 1000;
 
@@ -65,7 +66,10 @@ export class ComboboxList {
       matches(at, '[aria-multiselectable],[role=menuitemcheckbox]');
     const { root } = this.popup;
     const [sign] = !root ? [] : tells(root) ? [root] : findAll(root, tells);
-    return sign && attribute(sign, 'aria-multiselectable') !== 'false';
+    // A menu of levels marks its path with checkboxes too, and shows that as one choice.
+    const showsOne = matches(this.#face, 'input') && chosenIn(this.#face).length === 1;
+    if (!sign || (showsOne && !matches(sign, '[aria-multiselectable]'))) return undefined;
+    return attribute(sign, 'aria-multiselectable') !== 'false';
   }
 
   async #awaitOptions(): Promise<void> {
@@ -99,6 +103,11 @@ export class ComboboxList {
           one.label === text || (one.value === text && totalOf(one) <= options.drawn().length),
       );
     let found = options.named(text);
+    // A short list that is drawn in part is walked sooner than it is searched.
+    const [first] = options.drawn();
+    const isShort =
+      first && totalOf(first) > options.drawn().length && totalOf(first) <= SHORT_LIST;
+    if (isShort && !isExact(found)) found = await options.search(text);
     if (!isExact(found)) {
       await this.#awaitOptions();
       found = this.search ? options.named(text) : await options.search(text);

@@ -129,21 +129,41 @@ class DateEntry {
   }
 }
 
-export function enterDate(control: Control, value: unknown, hand: Hand): Promise<boolean> {
+function withEntry<Result>(
+  control: Control,
+  hand: Hand,
+  use: (entry: DateEntry) => Promise<Result>,
+): Promise<Result> {
   const entry = new DateEntry(control, hand);
-  const date = fromIso(value as string);
-  const old = entry.text;
   return withFocus(control, async () => {
     try {
-      if (await (date ? entry.enterDay(date) : entry.enterText(value as string))) return true;
-      if (entry.text !== old && !hand.hasSaved()) await entry.enterText(old);
-      throw notTaken(
-        hand,
-        date ? 'That day may not be on offer: give another' : 'Give a date as YYYY-MM-DD',
-      );
+      return await use(entry);
     } finally {
       if (entry.popup.isOpen) await entry.popup.close();
       entry.popup.stop();
     }
+  });
+}
+
+export function enterDate(
+  control: Control,
+  value: unknown,
+  hand: Hand,
+  isRetry?: boolean,
+): Promise<boolean> {
+  const date = fromIso(value as string);
+  return withEntry(control, hand, async (entry) => {
+    const old = entry.text;
+    const undo = async (now: DateEntry): Promise<void> => {
+      if (now.text !== old) await now.enterText(old);
+    };
+    // After a first try, what it holds is not what it held.
+    if (!isRetry) hand.keepUndo(control, (later) => withEntry(control, later, undo));
+    if (await (date ? entry.enterDay(date) : entry.enterText(value as string))) return true;
+    if (!isRetry && !hand.hasSaved()) await undo(entry);
+    throw notTaken(
+      hand,
+      date ? 'That day may not be on offer: give another' : 'Give a date as YYYY-MM-DD',
+    );
   });
 }

@@ -72,12 +72,19 @@ function byDefault(editor: Control, inputType: string, command: string, data?: s
 }
 
 /** A paste keeps text as it is, where typing would close brackets, indent and start lists. */
-async function replace(editor: Control, text: string, hand: Hand, html?: string): Promise<void> {
+async function replace(
+  editor: Control,
+  text: string,
+  hand: Hand,
+  asParagraphs?: boolean,
+): Promise<void> {
   const data = new Map([['text/plain', text]]);
-  if (html) data.set('text/html', html);
+  const hasBlocks = editor.querySelector('h1,h2,h3,h4,h5,h6,li,blockquote,pre');
+  if (asParagraphs || (hasBlocks && text.includes('\n')))
+    data.set('text/html', toParagraphs(text, editor.ownerDocument));
   await selectAll(editor, hand);
   // Pasted lines would take on the headings and the lists that they replace.
-  if (!text || editor.querySelector('h1,h2,h3,h4,h5,h6,li,blockquote,pre')) {
+  if (!text || hasBlocks) {
     press(editor, 'Backspace', undefined, () =>
       byDefault(editor, 'deleteContentBackward', 'delete'),
     );
@@ -163,7 +170,7 @@ export function edit(editor: Control, value: unknown, hand: Hand): Promise<boole
       editor.isContentEditable &&
       plainTextOf(editor) !== text.trimEnd();
     if (isLoose && !hand.hasSaved()) {
-      await replace(editor, text, hand, toParagraphs(text, editor.ownerDocument));
+      await replace(editor, text, hand, true);
       await hand.settle();
     }
     // An editor may draw only part of a long text.

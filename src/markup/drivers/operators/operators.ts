@@ -16,9 +16,9 @@ export const operators: Operators = {
   pickSuggestion,
   // An empty input says nothing of being for a date or a time, until it has garbled one.
   retype: (control, value, hand) =>
-    (control.type === 'text' && /^(\d{4}-\d\d-\d\d|\d\d:\d\d)/.test(value as string)
-      ? enterDate
-      : retype)(control, value, hand),
+    control.type === 'text' && /^(\d{4}-\d\d-\d\d|\d\d:\d\d)/.test(value as string)
+      ? enterDate(control, value, hand, true)
+      : retype(control, value, hand),
   select,
   step,
   toggle,
