@@ -11,6 +11,11 @@ import { bundlePlugin } from './test/browser/harm/server/bundle.mjs';
 import { personPlugin } from './test/browser/harm/server/person.mjs';
 import { storeMiddleware } from './test/browser/harm/server/store.mjs';
 
+const ALL = 'test/browser/**/*.test.ts';
+const CONTROLS = 'test/browser/{forms,widgets}/*.test.ts';
+/** `npm test` runs these side by side. */
+const PARTS = { controls: CONTROLS, elements: [ALL, `!${CONTROLS}`] };
+
 function launcher() {
   if (process.env.PLING_TEST_BROWSER !== 'firefox') {
     return playwrightLauncher({
@@ -25,7 +30,7 @@ function launcher() {
 }
 
 export default {
-  files: 'test/browser/**/*.test.ts',
+  files: PARTS[process.env.PLING_TEST_PART] ?? ALL,
   hostname: '127.0.0.1',
   nodeResolve: { exportConditions: ['browser', 'production'] },
   browsers: [launcher()],

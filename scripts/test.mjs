@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -21,6 +22,15 @@ async function run(command, { env, held } = {}) {
   return { passed: status === 0, output: held ? output : '' };
 }
 
+/** Two runners that start together would both find the same default port free. */
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
 const installed =
   existsSync('node_modules/vitest') ||
   (await run('npm ci --include=dev --no-audit --no-fund')).passed;
@@ -34,17 +44,25 @@ if (!findChromium()) installChromium();
 const firefox = findFirefox();
 
 // Most tests wait more than they compute, so the browsers take turns beside the Node tests. More
-// at once would fill two cores, and upset the tests that keep time.
-const inBrowser = (name) => run('npx wtr', { env: { PLING_TEST_BROWSER: name }, held: true });
+// at once would fill two cores, and upset the tests that keep time. Those of controls hardly compute.
+async function inBrowsers(part) {
+  const ends = [];
+  for (const name of firefox ? ['chromium', 'firefox'] : ['chromium']) {
+    const env = { PLING_TEST_BROWSER: name, PLING_TEST_PART: part };
+    ends.push(await run(`npx wtr --port ${await freePort()}`, { env, held: true }));
+  }
+  return {
+    passed: ends.every(({ passed }) => passed),
+    output: ends.map(({ output }) => output).join(''),
+  };
+}
 const inNode = run(`npx vitest run --exclude ${INSTALL_TEST}`);
-const inChromium = inBrowser('chromium');
-const inFirefox = firefox && inChromium.then(() => inBrowser('firefox'));
-const laneFree = Promise.race([inNode, inFirefox || inChromium]);
+const ofElements = inBrowsers('elements');
 const suites = {
   'Node and end-to-end tests': inNode,
-  'Browser tests in Chromium': inChromium,
-  ...(inFirefox && { 'Browser tests in Firefox': inFirefox }),
-  'Installing the package': laneFree.then(() =>
+  'Browser tests of the elements': ofElements,
+  'Browser tests of forms and widgets': inBrowsers('controls'),
+  'Installing the package': Promise.race([inNode, ofElements]).then(() =>
     run(`npx vitest run ${INSTALL_TEST}`, { held: true }),
   ),
 };

@@ -33,7 +33,7 @@ test.for(['plain', ...FRAMEWORKS])('F1, F6: one scenario runs on the %s demo', a
     changed: { added: [{ id: 't4', fields: { text: 'Crème brûlée', done: false } }] },
   });
   expect(await page.getByLabel('Task', { exact: true }).inputValue()).toBe('My draft');
-  expect(await agent.call('todo_add', {})).toMatchObject({ code: 'INVALID_PARAMS' });
+  expect(await agent.call('todo_add', { text: '' })).toMatchObject({ code: 'INVALID_PARAMS' });
   expect(
     await agent.call('pling_invoke', { capability: 'todo.delete', input: { record: 't4' } }),
   ).toMatchObject({ code: 'CAPABILITY_NOT_EXPOSED' });
@@ -111,7 +111,7 @@ describe.for(FRAMEWORKS)('%s', (framework) => {
     await page.evaluate(axe.source);
     const findings = () => page.evaluate('axe.run({ preload: false }).then((r) => r.violations)');
 
-    expect((await invoke('todo.add', { text: 5 })).result.error.code).toBe('INVALID_PARAMS');
+    expect((await invoke('todo.add', { text: ['a'] })).result.error.code).toBe('INVALID_PARAMS');
     expect((await invoke('todo.add_many', { texts: ['a'] })).after.records).toHaveLength(1);
     expect(await findings()).toEqual([]);
     await invoke('todo.edit', { record: 't2' });
