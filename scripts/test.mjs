@@ -2,8 +2,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { fileURLToPath } from 'node:url';
+import { freePort } from './free-port.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -20,15 +20,6 @@ async function run(command, { env, held } = {}) {
   }
   const [status] = await once(child, 'close');
   return { passed: status === 0, output: held ? output : '' };
-}
-
-/** Two runners that start together would both find the same default port free. */
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }
 
 const installed =
@@ -49,6 +40,7 @@ async function inBrowsers(part) {
   const ends = [];
   for (const name of firefox ? ['chromium', 'firefox'] : ['chromium']) {
     const env = { PLING_TEST_BROWSER: name, PLING_TEST_PART: part };
+    // Two runners that start together would both find the default port free.
     ends.push(await run(`npx wtr --port ${await freePort()}`, { env, held: true }));
   }
   return {

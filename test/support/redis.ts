@@ -1,23 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { createClient } from '@redis/client';
 import which from 'which';
+import { freePort } from '../../scripts/free-port.mjs';
 
 const binary = which.sync('redis-server', { nothrow: true });
 
 /** For `describe.skipIf`. In CI nothing is skipped, so `startRedis` fails instead. */
 export const skipRedis = !binary && !process.env.CI;
 if (skipRedis) console.warn('redis-server is not on the PATH, so the Redis tests are skipped.');
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** A real Redis on loopback. It saves nothing, so it is empty after each start. */
 export async function startRedis(...settings) {
