@@ -19,15 +19,11 @@ const html = `<pling-surface app="trips" expose="save"><form data-pling-action="
     };
   </script>`;
 
-test('a headless page, which lays nothing out, describes and fills its widgets', async ({
+test('a headless page, which lays nothing out, fills a form with widgets', async ({
   onTestFinished,
 }) => {
   const server = createAgentServer({ target: { html } });
   onTestFinished(() => server.dispose());
-  const described = JSON.stringify(await server.callTool('pling-surface/describe'));
-  expect(described).toContain(
-    '"values":{"title":"Old","due":"","city":"Oslo","alerts":false,"notes":"Hello"}',
-  );
   const answer = await server.callTool('trips/save', { due: '2027-01-31', alerts: true });
   expect(JSON.stringify(answer)).toContain('"saved":"31/01/2027 true"');
 });

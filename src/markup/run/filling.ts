@@ -9,7 +9,7 @@ import { contentOf } from '../person.js';
 import { missing, readArgument } from '../schema/argument.js';
 import { readForm, type Form } from '../schema/form.js';
 import { argumentOf } from '../schema/naming.js';
-import { isNeeded, sees } from '../schema/schema.js';
+import { beingFilled, isNeeded, sees } from '../schema/schema.js';
 import { isThumb, isUnloaded, unknownArgument, type Arguments } from './arguments.js';
 import type { Loan } from './loan.js';
 import type { Operation } from './operation.js';
@@ -78,6 +78,9 @@ export class Filling {
       const value = this.values.get(name);
       if (holds(field, value) && !mayHoldMore(field.driver, value)) continue;
       loan.enter(field, value);
+      const [control] = field.controls;
+      if (isNeeded(field)) beingFilled.add(control!);
+      this.#operation.onStop(() => beingFilled.delete(control!));
       await this.#enter(field, loan, isSent);
     }
   }

@@ -7,7 +7,7 @@ import { loneField } from '../drivers/fields.js';
 import { isPressable } from '../drivers/widgets/widgets.js';
 import { readForm } from './form.js';
 import { formOf } from './holder.js';
-import { fieldSchema, formSchema, isNeeded, objectSchema } from './schema.js';
+import { fieldSchema, formSchema, isListedAsNeeded, objectSchema } from './schema.js';
 
 /** Leaves out of one row's schema the limits and choices that another row does not share. */
 function shared(
@@ -38,7 +38,9 @@ export function actionSchema(
   return (elements, allows) => {
     const forms = elements.map((element) => formOf(element) && readForm(element, page));
     // Filling a required field makes it optional, with no mutation.
-    const needed = forms.flatMap((form) => [...(form?.fields.values() ?? [])].map(isNeeded));
+    const needed = forms.flatMap((form) =>
+      [...(form?.fields.values() ?? [])].map(isListedAsNeeded),
+    );
     const sources = [page.version, ...elements, ...forms, ...needed];
     if (
       last.sources?.length === sources.length &&

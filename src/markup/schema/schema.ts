@@ -48,6 +48,12 @@ export function isRequired({ controls, driver }: Field): boolean {
 /** A required field that is filled may be left as it is. */
 export const isNeeded = (field: Field): boolean => isRequired(field) && isBlank(readField(field));
 
+/** The controls that a call is filling. Its values come and go, and the tool list must not with them. */
+export const beingFilled = new WeakSet<Element>();
+
+export const isListedAsNeeded = (field: Field): boolean =>
+  beingFilled.has(field.controls[0]!) || isNeeded(field);
+
 /** With their labels, where those may leave the page. */
 export function toChoices(options: Control[], page: PageIndex, valueOf = choiceValue): Choice[] {
   return options.map((option) => ({
@@ -196,7 +202,7 @@ export function formSchema(form: Form, reader: Reader): JsonSchema | undefined {
   }
   return objectSchema(
     properties,
-    fields.filter(isNeeded).map(({ name }) => name),
+    fields.filter(isListedAsNeeded).map(({ name }) => name),
   );
 }
 

@@ -143,3 +143,15 @@ describe('an unknown argument', () => {
     await page.fails({ size: 'l', colour: 'red' });
   });
 });
+
+describe('a required field that a call fills', () => {
+  afterEach(closeApps);
+
+  it('stays required while the call runs, so the tool list does not change with each call', async () => {
+    const page = openForm(input('title', 'required'));
+    let during: Promise<any>;
+    page.field('title').onchange = () => (during = page.capability('save'));
+    await page.saves({ title: 'Trip' }, 'title=Trip');
+    expect((await during).inputSchema.required).to.eql(['title']);
+  });
+});

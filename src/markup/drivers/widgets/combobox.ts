@@ -86,7 +86,7 @@ export const combobox: Driver = {
       // An input for tags has no list, and is a combobox in all else.
       const hasTags = (): unknown =>
         control.previousElementSibling?.querySelector(NAMED_BUTTON) && chipsOf(control).length;
-      if (isText && hasTags()) tagInputs.add(control);
+      if (isText && declared(control, 'action') === undefined && hasTags()) tagInputs.add(control);
       return (
         isText && (matches(control, EDITABLE) || tagInputs.has(control)) && !isUnseenInput(control)
       );

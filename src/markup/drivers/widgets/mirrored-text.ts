@@ -23,6 +23,7 @@ function standsFor(shown: string, value: string): boolean {
  */
 export function originalOf(control: Control): Control | undefined {
   if (
+    declared(control, 'action') !== undefined ||
     attribute(control, 'name') ||
     declared(control, 'name') ||
     wrapperOf(control) ||

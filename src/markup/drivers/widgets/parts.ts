@@ -16,6 +16,8 @@ import type { Control } from '../driver.js';
 
 const FACES =
   'input,select,textarea,[role=combobox],[aria-haspopup=listbox],[role=listbox],[role=radiogroup],[role=slider],[role=spinbutton],[role=switch],[role=checkbox],[contenteditable=true],[contenteditable=""]';
+/** No widget holds these, and one may be as long as the page. */
+const CONTENT = '[data-pling-records],[data-pling-record],[data-pling-action]';
 /** Libraries mark the inputs that they add. A page's own hidden input is bare. */
 export const ADDED = '[aria-hidden=true],[hidden],[tabindex="-1"]';
 /** These carry a request's token, and never a widget's value. */
@@ -67,14 +69,17 @@ function othersIn(root: Element, face: Element): Element[] {
       matches(face, '[role=combobox],[role=combobox] *,[aria-haspopup]')) ||
     (matches(at, '[role=spinbutton]:not(input)') && matches(face, '[role=group],[role=group] *'));
   const isOther = (at: Element): boolean =>
-    (matches(at, FACES) || isSubmitButton(at) || (isCustom(at) && !!ownNameOf(at))) &&
+    (matches(at, `${FACES},${CONTENT}`) ||
+      isSubmitButton(at) ||
+      (isCustom(at) && !!ownNameOf(at))) &&
     !isUnseenInput(at) &&
     !isOwn(at) &&
     showsWith(at, face);
   return isOther(root) ? [root] : findAll(root, isOther);
 }
 
-const isForm = (element: Element): boolean => matches(element, 'form,[data-pling-action],body');
+const isForm = (element: Element): boolean =>
+  matches(element, 'form,[data-pling-action],pling-surface,body');
 
 /** The element with `data-pling-name` that a control lies in. */
 export function wrapperOf(control: Element): Element | undefined {

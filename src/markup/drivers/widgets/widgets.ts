@@ -54,7 +54,9 @@ export const isPressable = ({ widget }: Driver, element: Element): boolean =>
 
 /** A read-only input that a person cannot change. A widget's may only be closed to typing. */
 export function isFixed(control: Element): boolean {
+  if (!isReadOnly(control as Control) && !matches(control, '[aria-readonly=true i]:not(input)'))
+    return false;
   const driver = fieldDriverOf(control, true);
-  if (driver?.widget && matches(control, '[aria-readonly=true i]:not(input)')) return true;
+  if (driver?.widget && !matches(control, 'input')) return true;
   return driver !== combobox && driver !== dateText && isReadOnly(control as Control);
 }
