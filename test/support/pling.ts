@@ -10,6 +10,7 @@ import { fileURLToPath } from 'node:url';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { vi } from 'vitest';
+import { freePort } from '../../scripts/free-port.mjs';
 import { WebSocket } from 'ws';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -19,13 +20,7 @@ export const TODO_DEMO = join(ROOT, 'demo/todo');
 /** Waits until `check` stops throwing, for as long as a loaded machine may need. */
 export const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
 
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
+export { freePort };
 
 /** One HTTP request as written: unlike `fetch`, it keeps the path and any Host header. */
 export async function send(port, path, { body, ...options } = {}) {
