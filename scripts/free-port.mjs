@@ -3,17 +3,18 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 
 /** Below the system's own range, from which any connection could take a port before it is used. */
-const RANGE = [12_000, 32_000];
+const [FIRST, LAST] = [12_000, 32_000];
 
 export async function freePort() {
-  const port = randomInt(...RANGE);
-  const server = createServer().listen(port, '127.0.0.1');
-  try {
-    await once(server, 'listening');
-  } catch (error) {
-    if (error.code === 'EADDRINUSE') return freePort();
-    throw error;
+  for (;;) {
+    const port = randomInt(FIRST, LAST);
+    const server = createServer().listen(port, '127.0.0.1');
+    try {
+      await once(server, 'listening');
+      await once(server.close(), 'close');
+      return port;
+    } catch (error) {
+      if (error.code !== 'EADDRINUSE') throw error;
+    }
   }
-  await once(server.close(), 'close');
-  return port;
 }
