@@ -9,7 +9,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { chromium } from 'playwright-core';
 import { findChromium, QUIET_ARGS } from '../../scripts/browsers.mjs';
-import { freePort } from '../faults/processes.mjs';
+import { freePort } from '../../scripts/free-port.mjs';
 import { startSite } from './site.mjs';
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));

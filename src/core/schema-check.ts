@@ -2,7 +2,7 @@ import { dereference, validate, type OutputUnit, type Schema } from '@cfworker/j
 import { coreError, type CallError } from './call-error.js';
 import { clipText } from './clip.js';
 import { isObject, type JsonObject, type JsonSchema } from './json.js';
-import { listOf, takes, type Lookup } from './schema-words.js';
+import { noSuchArgument, takes, type Lookup } from './schema-words.js';
 
 const compiled = new WeakMap<JsonSchema, [Schema, Lookup]>();
 
@@ -97,9 +97,8 @@ function faultsOf(errors: OutputUnit[], root: Schema, lookup: Lookup): Map<strin
       const wanted = properties[missing];
       text = `It is missing.${isObject(wanted) ? ` It takes ${takes(wanted, lookup)}.` : ''}`;
     } else if (keyword === 'false') {
-      const names = listOf(Object.keys(properties));
       text = /\/(additional|unevaluated)Properties\/$/.test(keywordLocation)
-        ? `There is no such argument.${names && ` The arguments are: ${names}.`}`
+        ? noSuchArgument(Object.keys(properties))
         : 'It is not accepted. Leave it out.';
     } else if (keyword === 'anyOf' || keyword === 'oneOf') {
       // If the value has the type and the tag of just one alternative, the fault lies inside that.

@@ -23,6 +23,11 @@ export function listOf(words: string[]): string {
   return shown.join(', ') + (more ? ` and ${more} more` : '');
 }
 
+export function noSuchArgument(known: string[]): string {
+  const names = listOf(known);
+  return `There is no such argument.${names && ` The arguments are: ${names}.`}`;
+}
+
 function span(min: number | undefined, max: number | undefined, unit: string): string {
   const count =
     max === undefined ? min && `at least ${min}` : min ? `${min} to ${max}` : `at most ${max}`;

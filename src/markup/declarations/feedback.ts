@@ -2,9 +2,9 @@ import type { Feedback } from '../../core/change.js';
 import { isBlank, isPrivate } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { readControl } from '../drivers/fields.js';
-import { ownMirrorsOf, sharedNameOf } from '../drivers/widgets/parts.js';
+import { ownMirrorsOf, ownNameOf, sharedNameOf } from '../drivers/widgets/parts.js';
 import { fieldDriverOf } from '../drivers/widgets/widgets.js';
-import { attribute, closest, declared, isHidden, isShown, matches, own } from '../dom.js';
+import { closest, declared, isHidden, isShown, matches, own } from '../dom.js';
 import { first } from './multimap.js';
 import type { PageIndex } from './page-index.js';
 import { MESSAGES } from './records.js';
@@ -64,10 +64,9 @@ export function renewFeedback(element: Element): void {
 /** The name of an invalid control. */
 export function fieldOf(note: Element): string | undefined {
   if (matches(note, MESSAGES)) return undefined;
-  const nameOf = (at: Element): string => declared(at, 'name') || (attribute(at, 'name') ?? '');
-  const named = closest(note, (at) => nameOf(at) && !matches(at, 'form,slot'));
+  const named = closest(note, (at) => ownNameOf(at) && !matches(at, 'form,slot'));
   const widget = closest(note, (at) => matches(at, 'form') || fieldDriverOf(at)?.widget);
-  if (named) return nameOf(named);
+  if (named) return ownNameOf(named);
   return (widget && !matches(widget, 'form') && sharedNameOf(ownMirrorsOf(widget))) || undefined;
 }
 

@@ -43,6 +43,8 @@ export function listed({ value, label }: Choice): string {
   return label.toLowerCase() === value.toLowerCase() ? value : `${value} = ${label}`;
 }
 
+export const quoted = (choice: Choice): string => JSON.stringify(listed(choice));
+
 const tidy = (text: string): string =>
   squeeze(text.normalize().replace(/[\u200b\ufeff]/g, '')).replace(/[‘’]/g, "'");
 export const fold = (text: string): string => tidy(text).toLowerCase();

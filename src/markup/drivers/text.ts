@@ -29,7 +29,8 @@ function portable(pattern: string | undefined): string | undefined {
   }
 }
 
-const isLine = (control: Control): boolean =>
+/** An input that takes any text, and so may have a mask or a picker. */
+export const isLine = (control: Control): boolean =>
   matches(control, 'input') && /^(text|tel)$/.test(control.type);
 
 /** A fraction that a mask which groups thousands with points would show unchanged, and misread. */

@@ -3,12 +3,12 @@ import { clipText } from '../../core/clip.js';
 import { distance } from '../../core/distance.js';
 import type { JsonObject } from '../../core/json.js';
 import { refusal } from '../../core/schema-check.js';
-import { listOf } from '../../core/schema-words.js';
+import { listOf, noSuchArgument } from '../../core/schema-words.js';
 import { matches } from '../dom.js';
-import { fold } from '../drivers/choices.js';
+import { fold, quoted } from '../drivers/choices.js';
 import { holds, type Field } from '../drivers/fields.js';
 import { isPressable } from '../drivers/widgets/widgets.js';
-import { choose, missing, quoted, readArgument, type Reading } from '../schema/argument.js';
+import { choose, missing, readArgument, type Reading } from '../schema/argument.js';
 import type { Form } from '../schema/form.js';
 import { buttonChoices, isNeeded, sees, toButtonChoices, type Reader } from '../schema/schema.js';
 import { buttonFor, pickOf } from './buttons.js';
@@ -26,11 +26,7 @@ export interface Arguments {
 }
 
 export function unknownArgument(name: string, known: Iterable<string>): [string, string] {
-  const names = listOf([...known]);
-  return [
-    clipText(name, 100),
-    `There is no such argument.${names && ` The arguments are: ${names}.`}`,
-  ];
+  return [clipText(name, 100), noSuchArgument([...known])];
 }
 
 /** One letter is wrong, or two have changed places. A digit is no slip, since forms number fields. */

@@ -3,7 +3,7 @@ import type { JsonSchema } from '../../core/json.js';
 import { checkSchema, refusal } from '../../core/schema-check.js';
 import { listOf, takes } from '../../core/schema-words.js';
 import { matches } from '../dom.js';
-import { choicesNamed, listed, type Choice } from '../drivers/choices.js';
+import { choicesNamed, quoted, type Choice } from '../drivers/choices.js';
 import { isBlank, toNumber } from '../drivers/controls.js';
 import { holds, type Field } from '../drivers/fields.js';
 import { choicesOf, fieldSchema, isRequired, sees, toChoices, type Reader } from './schema.js';
@@ -31,8 +31,6 @@ export function whatItTakes(field: Field, reader: Reader): string {
     ? `It takes ${schema.type === 'array' ? 'a list of any' : 'one'} of: ${listOf(names)}.`
     : 'It shows no choices now.';
 }
-
-export const quoted = (choice: Choice): string => JSON.stringify(listed(choice));
 
 export const missing = (field: Field, reader: Reader): [string, string] => [
   field.name,

@@ -1,4 +1,4 @@
-import { attribute, declared, isCustom, matches, tagOf } from '../dom.js';
+import { declared, isCustom, matches, tagOf } from '../dom.js';
 import { widgetOf } from '../drivers/checkbox.js';
 import { isPrivate } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
@@ -8,6 +8,7 @@ import {
   ADDED,
   isUnseenInput,
   ownMirrorsOf,
+  ownNameOf,
   sharedNameOf,
   wrapperOf,
 } from '../drivers/widgets/parts.js';
@@ -29,10 +30,7 @@ const lastNames = new WeakMap<Element, string>();
 
 /** The name that an element has itself. */
 export function argumentOf(element: Element): string {
-  const name: unknown =
-    declared(element, 'name') ||
-    attribute(element, 'name') ||
-    (isCustom(element) && (element as Control).name);
+  const name: unknown = ownNameOf(element) || (isCustom(element) && (element as Control).name);
   return (typeof name === 'string' && name) || (declared(element, 'field') ?? '');
 }
 

@@ -1,7 +1,7 @@
 import { coreError, type CallError } from '../../../core/call-error.js';
 import { refusal } from '../../../core/schema-check.js';
 import { listOf } from '../../../core/schema-words.js';
-import { listed, type Choice } from '../choices.js';
+import { quoted, type Choice } from '../choices.js';
 import type { Hand } from '../driver.js';
 
 /** The widget was operated, and would not take the value. */
@@ -17,7 +17,7 @@ export function noSuchChoice(
   why: string,
   shown: readonly Choice[],
 ): CallError {
-  const names = [...new Set(shown.map((choice) => JSON.stringify(listed(choice))))];
+  const names = [...new Set(shown.map(quoted))];
   const list = names.length
     ? ` It showed: ${listOf(names)}.`
     : ' It showed no choices for that text.';

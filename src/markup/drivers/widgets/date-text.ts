@@ -2,7 +2,7 @@ import { attribute, declared, matches, viewOf } from '../../dom.js';
 import { referenced } from '../../text.js';
 import type { Control, Driver } from '../driver.js';
 import { lazily } from '../lazily.js';
-import { text } from '../text.js';
+import { isLine, text } from '../text.js';
 import { format, formatIn, formatShownBy, fromIso, parse, toIso } from './dates.js';
 import { originalOf } from './mirrored-text.js';
 import { isUnseenInput, wrapperOf } from './parts.js';
@@ -39,7 +39,7 @@ export const dateText: Driver = {
   ...text,
   widget: true,
   claims(control) {
-    if (!matches(control, 'input') || !/^(text|tel)$/.test(control.type)) return false;
+    if (!isLine(control)) return false;
     if (matches(control, '[aria-haspopup=listbox],[aria-autocomplete=list]')) return false;
     const original = originalOf(control);
     const isDate =

@@ -57,7 +57,7 @@ export function plainTextOf(editor: Element): string {
 }
 
 /** A code editor may take its keys through a textarea that nobody sees, and draw the text itself. */
-export function catchesKeys(control: Element): boolean {
+function catchesKeys(control: Element): boolean {
   if (!matches(control, 'textarea[autocorrect=off]:not([name])') || !control.checkVisibility?.())
     return false;
   const isTiny = ({ clientHeight, clientWidth }: Element): boolean =>

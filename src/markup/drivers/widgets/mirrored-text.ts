@@ -1,7 +1,7 @@
-import { attribute, declared, matches } from '../../dom.js';
+import { declared, matches } from '../../dom.js';
 import type { Control, Driver } from '../driver.js';
-import { text } from '../text.js';
-import { ADDED, framesOf, isUnseenInput, mirrorsOf, wrapperOf } from './parts.js';
+import { isLine, text } from '../text.js';
+import { ADDED, framesOf, isUnseenInput, mirrorsOf, ownNameOf, wrapperOf } from './parts.js';
 
 const digitsOf = (value: string): string => value.replace(/\D/g, '');
 
@@ -24,8 +24,7 @@ function standsFor(shown: string, value: string): boolean {
 export function originalOf(control: Control): Control | undefined {
   if (
     declared(control, 'action') !== undefined ||
-    attribute(control, 'name') ||
-    declared(control, 'name') ||
+    ownNameOf(control) ||
     wrapperOf(control) ||
     isUnseenInput(control)
   )
@@ -49,6 +48,5 @@ export function originalOf(control: Control): Control | undefined {
 export const mirroredText: Driver = {
   ...text,
   widget: true,
-  claims: (control) =>
-    matches(control, 'input') && /^(text|tel)$/.test(control.type) && originalOf(control),
+  claims: (control) => isLine(control) && originalOf(control),
 };

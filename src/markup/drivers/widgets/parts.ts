@@ -30,7 +30,7 @@ const MAX_SIBLINGS = 3;
 
 type Side = 'previousElementSibling' | 'nextElementSibling';
 
-const ownNameOf = (element: Element): string =>
+export const ownNameOf = (element: Element): string =>
   declared(element, 'name') || (attribute(element, 'name') ?? '');
 
 /** A native control that is there for the form, and not for the person. */

@@ -2,7 +2,7 @@ import { attribute, matches } from '../../dom.js';
 import { toNumber } from '../controls.js';
 import type { Driver } from '../driver.js';
 import { lazily } from '../lazily.js';
-import { text } from '../text.js';
+import { isLine, text } from '../text.js';
 
 export function ariaNumber(element: Element, name: 'now' | 'min' | 'max'): number | undefined {
   const value = parseFloat(attribute(element, `aria-value${name}`)!);
@@ -34,9 +34,7 @@ export const spinbutton: Driver = {
   ...text,
   widget: true,
   claims: (control) =>
-    matches(control, 'input[role=spinbutton]') &&
-    /^(text|tel)$/.test(control.type) &&
-    !matches(control, '[aria-haspopup]'),
+    isLine(control) && matches(control, '[role=spinbutton]:not([aria-haspopup])'),
   read({ value }) {
     const number = /^-?\d+(\.\d+)?$/.test(value) ? toNumber(value) : value;
     return value ? number : null;
