@@ -4,6 +4,7 @@ import { wrapAtLoad } from '../src/markup/witnesses/globals.js';
 import { PlingAction } from './action/action.js';
 import { PlingApproval } from './approval/approval.js';
 import { PlingConsole } from './console/console.js';
+import { PlingDeclare } from './declare/declare.js';
 import { PlingSurface } from './surface/surface.js';
 
 export { CallError } from '../src/core/call-error.js';
@@ -11,7 +12,7 @@ export type { ControlAdapter } from '../src/markup/drivers/driver.js';
 export type { ApprovalWords } from './approval/words.js';
 export type { InspectEvent, SurfaceStatus } from './surface/events.js';
 export type { Inspector } from './surface/inspector.js';
-export { PlingAction, PlingApproval, PlingConsole, PlingSurface };
+export { PlingAction, PlingApproval, PlingConsole, PlingDeclare, PlingSurface };
 export type { FrameClient, FrameOptions };
 
 /** Connects a parent page to the surface in one of its frames. */
@@ -32,6 +33,7 @@ if (typeof window === 'object') {
 const elements = {
   'pling-surface': PlingSurface,
   'pling-action': PlingAction,
+  'pling-declare': PlingDeclare,
   'pling-approval': PlingApproval,
   'pling-console': PlingConsole,
 };

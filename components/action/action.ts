@@ -29,6 +29,8 @@ function parseSchema(input: unknown): unknown {
  * @attr {'read' | 'write' | 'destructive'} effect - Default: `write`.
  * @attr {'never' | 'ask' | 'always'} confirm - Default: `always` if destructive, else `never`.
  * @attr {string} input - A JSON Schema for its arguments.
+ * @attr {string} steps - The `data-pling-step` names that a call operates in order, in place of `run`.
+ * @attr {string} data-pling-offers - The ids of the actions that it leads to.
  * @attr {boolean} disabled - Makes it unavailable.
  * @attr {string} for - The id of its surface. Default: the nearest one above it.
  */
@@ -41,6 +43,8 @@ export class PlingAction<
     effect: {},
     confirm: {},
     input: {},
+    steps: {},
+    offers: { attribute: 'data-pling-offers' },
     disabled: { type: Boolean },
     for: {},
     run: { attribute: false },
@@ -55,6 +59,8 @@ export class PlingAction<
   declare confirm?: ConfirmMode;
   /** JSON Schema, or a Standard Schema such as zod's. */
   declare input?: Schema;
+  declare steps?: string;
+  declare offers?: string;
   declare disabled?: boolean;
   declare for?: string;
   /** The handler. What it returns goes to the agent. */
@@ -81,8 +87,10 @@ export class PlingAction<
       confirm: this.confirm,
       input: parseSchema(this.input) as Schema,
       expect: this.expect,
+      steps: this.steps,
+      offers: this.offers,
       available: () =>
-        typeof this.run === 'function'
+        this.steps || typeof this.run === 'function'
           ? !this.disabled || { available: false, reason: 'it is disabled' }
           : { available: false, reason: 'its <pling-action> has no `run` function' },
       run: (input, context) => this.run!(input, context),

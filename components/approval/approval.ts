@@ -22,6 +22,7 @@ import type { ApprovalWords } from './words.js';
  * @csspart action - The capability's id.
  * @csspart notice - Says that the person has unsent edits, or why they are asked again.
  * @csspart record - The target record.
+ * @csspart records - The rows of a batch.
  * @csspart arguments - The arguments.
  * @csspart selection - The ticked rows.
  * @csspart footer - The countdown and the buttons.

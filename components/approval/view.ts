@@ -72,7 +72,7 @@ const counted = (text: string, count: number): string =>
 
 export function approvalView(view: ApprovalView): TemplateResult {
   const { request, words, secondsLeft, waiting, armed } = view;
-  const { session, record, args, effect, selection, edits, changed } = request;
+  const { session, record, records, args, effect, selection, edits, changed } = request;
   const time = `${Math.floor(secondsLeft / 60)}:${String(secondsLeft % 60).padStart(2, '0')}`;
   return html`<section part="body" class=${effect} tabindex="0">
       <p class="row">
@@ -115,6 +115,14 @@ export function approvalView(view: ApprovalView): TemplateResult {
           ? html`<div part="arguments">
               <h3>${words.arguments}</h3>
               ${fieldsView(args, changed)}
+            </div>`
+          : ''
+      }
+      ${
+        records
+          ? html`<div part="records">
+              <h3>${counted(words.records, records.length)}</h3>
+              <div class="box">${records.map(rowView)}</div>
             </div>`
           : ''
       }

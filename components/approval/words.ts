@@ -5,6 +5,7 @@ export const defaultWords = {
   unnamedAgent: 'An agent in this browser',
   action: 'Action',
   record: 'Record',
+  records: 'Records, in this order: {count}',
   arguments: 'Arguments',
   selection: 'Selected rows: {count}',
   more: 'and {count} more',

@@ -1,10 +1,14 @@
 import type { Dispose } from '../../src/core/action.js';
 import type { Declarations } from '../../src/core/declarations.js';
 import { parseRequestPatterns } from '../../src/markup/declarations/request-patterns.js';
+import type { ShowHandoff } from '../../src/markup/run/operation.js';
 import { createMarkupSource } from '../../src/markup/source.js';
 import type { SurfaceHost } from './host.js';
 
 type MarkupSource = ReturnType<typeof createMarkupSource>;
+
+const showHandoff: ShowHandoff = async (request) =>
+  (await import('../handoff/view.js')).showHandoff(request);
 
 /** Keeps a markup source on the subtree that `root` names, which may come late or be swapped. */
 export class MarkupRoot {
@@ -48,6 +52,9 @@ export class MarkupRoot {
         root,
         host: element,
         ignored: () => parseRequestPatterns(element.ignoreRequests ?? '').patterns,
+        flows: () => this.#page.flows(),
+        // A headless page has no popovers, and no person.
+        showHandoff: 'popover' in element ? showHandoff : undefined,
         report: (diagnostic) => this.#host.report(diagnostic),
       });
     this.#detach = this.source && this.#page.attach(this.source);

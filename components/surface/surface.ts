@@ -1,6 +1,6 @@
 import { ContextProvider } from '@lit/context';
 import { css, ReactiveElement } from 'lit';
-import type { Action, DataRecord, Dispose, InputSchema } from '../../src/core/action.js';
+import type { Action, Dispose, InputSchema, RecordSource } from '../../src/core/action.js';
 import type { Confirm } from '../../src/core/approval.js';
 import type { Limits } from '../../src/core/limits.js';
 import { createRegistry, type Registry } from '../../src/core/registry.js';
@@ -133,8 +133,8 @@ export class PlingSurface extends ReactiveElement {
     return this.#registry.register(action);
   }
 
-  /** Declares a list of records. Returns a function that takes it back. */
-  records(name: string, read: () => readonly DataRecord[]): Dispose {
+  /** Declares a list of records, whole or with a `search` of its server. Returns a function that takes it back. */
+  records(name: string, read: RecordSource): Dispose {
     return this.#registry.records(name, read);
   }
 

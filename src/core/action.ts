@@ -36,6 +36,10 @@ export interface Action<Schema extends InputSchema | undefined = InputSchema | u
   readonly input?: Schema;
   readonly available?: Availability | (() => Availability);
   readonly expect?: Expectation;
+  /** The ids of the actions that it leads to, split at spaces or commas. */
+  readonly offers?: string;
+  /** @internal The names of the elements that are operated in place of `run`. */
+  readonly steps?: string;
   run(input: InputOf<Schema>, context: RunContext): unknown;
 }
 
@@ -46,5 +50,30 @@ export interface DataRecord {
   readonly label?: string;
   readonly fields: Fields;
 }
+
+/** What a description asks of a list that lives on a server. */
+export interface RecordSearch extends RunContext {
+  /** Only records with this text. */
+  readonly query?: string;
+  /** Only these records. */
+  readonly ids?: readonly string[];
+  readonly offset: number;
+  readonly limit: number;
+}
+
+/** `total` counts all that match, beyond this window too. */
+export interface FoundRecords {
+  readonly records: readonly DataRecord[];
+  readonly total: number;
+}
+
+export interface ServerList {
+  /** Shows it only to sessions with these capabilities in scope, split at spaces. */
+  readonly requires?: string;
+  search(request: RecordSearch): FoundRecords | Promise<FoundRecords>;
+}
+
+/** Gives all of a list at once, or searches it. */
+export type RecordSource = (() => readonly DataRecord[]) | ServerList;
 
 export type Dispose = () => void;

@@ -12,6 +12,8 @@ export interface ApprovalRequest {
   /** Exactly what will run. */
   readonly args: JsonObject;
   readonly record?: DataRecord;
+  /** The rows of a batch, in the order in which they will run. */
+  readonly records?: readonly DataRecord[];
   /** The rows that are ticked, on which it may act: the first 100, and how many there are. */
   readonly selection?: { readonly records: readonly DataRecord[]; readonly total: number };
   /** The fields that hold the person's unsent edits. Approving lets the call use their form. */

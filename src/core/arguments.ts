@@ -44,9 +44,10 @@ export async function checkArguments(
     report?.({
       code: 'STRAY_ARGUMENT',
       message: `${id} was refused, since it was given an argument that it does not take.`,
-      fix: binding.derived
-        ? 'To act on one row, put the action inside its data-pling-record.'
-        : 'If its handler reads arguments, declare them in `input`.',
+      fix:
+        binding.derived && !binding.steps
+          ? 'To act on one row, put the action inside its data-pling-record.'
+          : 'If it reads arguments, declare them in `input`.',
       capability: id,
     });
     throw refusal(names.map((name) => [clipText(name, 100), `${id} takes no such argument.`]));

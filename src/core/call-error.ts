@@ -26,6 +26,9 @@ export type CoreCode =
   | 'EXECUTION_FAILED'
   | 'EXPECTATION_FAILED'
   | 'HANDLER_TIMEOUT'
+  | 'HANDOFF_CANCELLED'
+  | 'HANDOFF_FAILED'
+  | 'HANDOFF_TIMEOUT'
   | 'INVALID_ARGS'
   | 'INVALID_PARAMS'
   | 'INVALID_SCHEMA'
@@ -35,6 +38,7 @@ export type CoreCode =
   | 'PERSON_EDITING'
   | 'QUEUE_FULL'
   | 'REQUEST_FAILED'
+  | 'STEP_FAILED'
   | 'VALUE_REJECTED';
 
 export const coreError = (code: CoreCode, message: string): CallError =>

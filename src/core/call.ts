@@ -2,9 +2,10 @@ import { abortable } from './bounded-wait.js';
 import type { Successor } from './declarations.js';
 import type { Departure } from './departure.js';
 import type { Heard } from './heard.js';
+import type { Position } from './position.js';
 import type { Execution, Stage } from './receipt.js';
 import type { Allows, Session } from './session.js';
-import type { Step } from './step.js';
+import type { Leg } from './step.js';
 import type { Voucher } from './voucher.js';
 
 /** In order. A call skips those that it does not need, and may settle from any. */
@@ -20,11 +21,15 @@ export class Call {
   readonly requestId: string = '';
   readonly capability: string;
   readonly record?: string;
+  /** The rows of a batch, in place of `record`. */
+  readonly records?: readonly string[];
   readonly session: Session | undefined;
   /** @internal Finer than the state: the check or the wait that it is in. */
   stage: Stage = 'replay';
   /** @internal What it runs, from `prepared` on. */
-  steps: readonly Step[] = [];
+  steps: readonly Leg[] = [];
+  /** @internal Which of them it has reached, if it has several steps or rows. */
+  position: Position | undefined;
   /** @internal The person's answer, from `approved` on, or with a denial. */
   approval: Execution['approval'];
   /** @internal Present while witnesses follow a gesture: the page is going, and what goes along. */

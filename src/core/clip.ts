@@ -1,3 +1,5 @@
+import { masked } from './withheld.js';
+
 /** Depth, items of an array, keys of an object, characters of a string. */
 export type Shape = readonly [depth: number, items: number, keys: number, chars: number];
 
@@ -10,7 +12,9 @@ export const DATA_SHAPE: Shape = [3, 20, 20, 300];
 const BUDGET = 32_768;
 const CUT = '…';
 
-export function clipText(text: string, chars: number): string {
+/** Text fit to leave the page: cut short, and without what is withheld. */
+export function clipText(whole: string, chars: number): string {
+  const text = masked(whole);
   // Half of a surrogate pair is not text.
   return text.length > chars ? text.slice(0, chars).replace(/[\ud800-\udbff]$/, '') + CUT : text;
 }
@@ -20,7 +24,8 @@ export function clip(root: unknown, [depth, items, keys, chars]: Shape): unknown
   let budget = BUDGET;
   function copy(given: unknown, level: number): unknown {
     const value = given instanceof Date ? given.toJSON() : given;
-    if (typeof value === 'string' || typeof value === 'bigint') {
+    const isWithheld = typeof value === 'number' && masked(`${value}`) !== `${value}`;
+    if (typeof value === 'string' || typeof value === 'bigint' || isWithheld) {
       const text = clipText(String(value), Math.max(0, Math.min(chars, budget)));
       budget -= text.length;
       return text;

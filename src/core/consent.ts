@@ -6,6 +6,7 @@ import type { Policy } from './policy.js';
 import { changedKeys } from './script-list.js';
 import type { Proposal } from './proposal.js';
 import type { Binding } from './source.js';
+import { strictestOfAll } from './strictness.js';
 
 /** A proposal, with what its action says of itself. */
 export type Offer = Proposal & Pick<Binding, 'id' | 'description' | 'effect' | 'confirm'>;
@@ -21,8 +22,8 @@ export const toOffer = (binding: Binding, proposal: Proposal): Offer => ({
 const needsAsking = ({ confirm, edits }: Offer): boolean => confirm !== 'never' || !!edits;
 
 const shownOf = (offer: Offer): unknown[] => {
-  const { description, effect, confirm, args, target, selection, ticked, edits } = offer;
-  return [description, effect, confirm, args, target, selection, ticked, edits];
+  const { description, effect, confirm, args, target, targets, selection, ticked, edits } = offer;
+  return [description, effect, confirm, args, target, targets, selection, ticked, edits];
 };
 const unseenOf = ({ hidden, place }: Offer): unknown[] => [hidden, place];
 
@@ -41,6 +42,12 @@ const seal = (offer: Offer): Seal => ({
   edited: !!offer.edits,
 });
 
+/** All that an approval of it would cover. */
+export function termsOf(offer: Offer): string {
+  const { shown, unseen } = seal(offer);
+  return shown + unseen;
+}
+
 export const stale = (): CallError =>
   coreError(
     'APPROVAL_STALE',
@@ -58,6 +65,8 @@ export class Consent {
   readonly #policy: Policy;
   readonly #call: Call;
   #seal: Seal | undefined;
+  /** What was approved before the call started. */
+  #whole: Offer | undefined;
 
   constructor(policy: Policy, call: Call) {
     this.#policy = policy;
@@ -68,6 +77,22 @@ export class Consent {
     if (!this.#seal) return !needsAsking(offer);
     const { shown, unseen } = seal(offer);
     return shown === this.#seal.shown && unseen === this.#seal.unseen;
+  }
+
+  /**
+   * Takes one row or step of the call as approved with the whole, unless it is riskier or puts more
+   * of the person's edits at stake. Gives whether it may go on without asking.
+   */
+  extendTo(part: Offer): boolean {
+    if (this.covers(part)) return true;
+    const whole = this.#whole;
+    const { effect, confirm } = strictestOfAll([part, whole ?? part]);
+    const isWithin =
+      effect === whole?.effect &&
+      confirm === whole.confirm &&
+      (part.edits ?? []).every((name) => whole.edits?.includes(name));
+    this.#seal = isWithin ? seal(part) : undefined;
+    return this.covers(part);
   }
 
   /** Whether a prompt can make up for the difference: it is the person's own typing. */
@@ -99,6 +124,7 @@ export class Consent {
       // A copy, so that whoever shows the prompt cannot alter what runs.
       args: JSON.parse(JSON.stringify(now.args)) as JsonObject,
       record: now.target,
+      ...(now.targets && { records: now.targets }),
       ...(now.selection && { selection: now.selection }),
       ...(now.edits && { edits: now.edits }),
       ...(changed && { changed }),
@@ -142,6 +168,7 @@ export class Consent {
       isOpen = false;
     }
     this.#seal = sealed;
+    if (reread) this.#whole = offer;
     call.advance('approved');
   }
 

@@ -1,12 +1,13 @@
 import type { Dispose } from './action.js';
 import type { Diagnostic } from './diagnostic.js';
 import { ledgerOf, type Registry } from './registry.js';
-import { createScriptSource, declaredTwice } from './script-source.js';
+import { createScriptSource, declaredTwice, type ScriptSource } from './script-source.js';
 import type { Scope } from './session.js';
 import type { Binding, Source } from './source.js';
 
 /** All of a registry's sources, read as one. */
-export interface Declarations extends Source {
+export interface Declarations extends Source, Pick<ScriptSource, 'flows' | 'serverLists'> {
+  aside: NonNullable<Source['aside']>;
   bindings(): Binding[];
   /** Finds an action by its id, or a row action by `id:RECORD`. */
   resolve(id: string): { binding: Binding; record?: string } | undefined;
@@ -67,6 +68,9 @@ function open(registry: Registry): Declarations {
     feedback: () => every((source) => source.feedback()),
     page: () => sources.at(-1)?.page?.() ?? {},
     ticks: () => sources.at(-1)?.ticks?.() ?? {},
+    aside: (act) => sources.at(-1)?.aside?.(act) ?? Promise.resolve(act()),
+    flows: () => script.flows(),
+    serverLists: () => script.serverLists(),
     resolve(id) {
       const whole = binding(id);
       if (whole) return { binding: whole };

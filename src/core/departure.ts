@@ -2,6 +2,7 @@ import type { Declarations } from './declarations.js';
 import { toDifference, type Difference } from './evidence.js';
 import type { Heard, HeardLoad } from './heard.js';
 import { comparePictures, concealed, takePicture, type Picture } from './picture.js';
+import type { Position } from './position.js';
 import type { Receipt } from './receipt.js';
 import type { Allows } from './session.js';
 import { judge, type Terms, type Verdict } from './verdict.js';
@@ -14,6 +15,7 @@ export interface Departure {
   readonly terms: Terms;
   readonly heard: readonly Heard[];
   readonly picture: Picture;
+  readonly position?: Position;
 }
 
 /** How a page came to be loaded, as it can tell of itself. */
@@ -36,6 +38,7 @@ function afterLeaving(fact: Heard, load: Partial<HeardLoad>): Heard | [] {
       return fact.end === 'open' ? { ...fact, end: 'lost' } : fact;
     case 'app':
     case 'error':
+    case 'handoff':
     case 'native dialog':
     case 'undo':
       return fact;
@@ -49,7 +52,7 @@ function afterLeaving(fact: Heard, load: Partial<HeardLoad>): Heard | [] {
 /** Judges a call on the page that it loaded. */
 export function judgeArrival(
   page: Declarations,
-  { action, record, terms, heard: before, picture }: Departure,
+  { action, record, terms, heard: before, picture, position }: Departure,
   { asksForPassword, isClosed, ...arrival }: Arrival,
 ): { heard: Heard[]; verdict: Verdict; difference?: Difference } {
   if (arrival.end !== 'arrived') {
@@ -69,7 +72,8 @@ export function judgeArrival(
     if (!arrival.redirected && !showsSave) shows = 'the same form';
   } else if (asksForPassword && (posted || arrival.redirected)) shows = 'a sign-in form';
 
-  const delta = isClosed ? concealed(seen) : seen;
+  // This page does not know what the person entered in the last, and may repeat it.
+  const delta = isClosed || position?.handoff ? concealed(seen) : seen;
   const heard = [
     ...before.flatMap((fact) => afterLeaving(fact, { ...arrival, shows })),
     ...delta.after.feedback.map(({ severity, message, field }): Heard => {

@@ -20,7 +20,10 @@ const RECORDS_AFTER = 12;
 /** All of the page that is small enough to compare whole. Rows come from a `Watch` instead. */
 export interface Snapshot {
   readonly path: string | undefined;
+  /** The rows on the page. */
   readonly total: number;
+  /** Present if its lists have more: how many, as far as the page tells. */
+  readonly whole?: number;
   readonly actions: readonly string[];
   readonly state: JsonObject;
   readonly feedback: readonly Feedback[];
@@ -42,9 +45,14 @@ export interface Difference {
 
 export function takeSnapshot(page: Declarations, allows: Viewer): Snapshot {
   page.sync();
+  const lists = visibleLists(page, allows);
+  const wholes = lists.map(({ whole }) => whole);
   return {
     path: page.page?.().path,
-    total: visibleLists(page, allows).reduce((sum, list) => sum + list.total, 0),
+    total: lists.reduce((sum, list) => sum + list.total, 0),
+    ...(wholes.some(Boolean) && {
+      whole: lists.reduce((sum, list, at) => sum + (wholes[at]?.total ?? list.total), 0),
+    }),
     actions: page
       .bindings()
       .filter((binding) => allows(binding.id, true) && whyUnavailable(binding) === undefined)
@@ -69,12 +77,10 @@ function listed<Lists extends Record<string, unknown[]>>(
   };
 }
 
-function recordChanges(
-  rows: readonly RowChange[],
-  reordered: boolean,
-  from: number,
-  to: number,
-): Changed['records'] {
+export const sizeOf = ({ whole, total }: Snapshot): number => whole ?? total;
+
+function recordChanges({ before: old, after: now, rows, reordered }: Delta): Changed['records'] {
+  const [from, to] = [sizeOf(old), sizeOf(now)];
   const lists = listed(
     {
       added: rows.filter((row) => !row.before).map(({ id }) => id),
@@ -85,7 +91,10 @@ function recordChanges(
     },
     reordered || from !== to,
   );
-  return lists && { ...lists, reordered, ...(from === to ? {} : { total: { from, to } }) };
+  const total = from !== to && { total: { from, to } };
+  return (
+    lists && { ...lists, reordered, ...total, ...(now.whole !== undefined && { partial: true }) }
+  );
 }
 
 function feedbackChanges(
@@ -106,14 +115,15 @@ export function compare(page: Declarations, allows: Allows, before: Snapshot, wa
   return { before, after, rows: watch.rows(allows), reordered: watch.reordered() };
 }
 
-export function toDifference({ before, after, rows, reordered }: Delta): Difference {
+export function toDifference(delta: Delta): Difference {
+  const { before, after, rows } = delta;
   const keys = changedKeys(before.state, after.state);
   const parts = {
     page:
       before.path === after.path
         ? undefined
         : { changed: ['path'], from: before.path, to: after.path },
-    records: recordChanges(rows, reordered, before.total, after.total),
+    records: recordChanges(delta),
     actions: listed({
       added: after.actions.filter((id) => !before.actions.includes(id)),
       removed: before.actions.filter((id) => !after.actions.includes(id)),

@@ -1,4 +1,5 @@
 import { checkArguments, parseArguments } from './arguments.js';
+import { prepareBatch } from './batch.js';
 import { coreError, isCallError } from './call-error.js';
 import { Call, takeCall } from './call.js';
 import { Consent, stale, toOffer, type Offer } from './consent.js';
@@ -8,6 +9,7 @@ import { isObject, type JsonObject } from './json.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
 import { nextTask } from './next-task.js';
 import type { Settle } from './observation.js';
+import { findElsewhere, outOfUse, unavailable } from './out-of-use.js';
 import type { Policy } from './policy.js';
 import type { Proposal } from './proposal.js';
 import type { Execution } from './receipt.js';
@@ -91,10 +93,11 @@ async function makeReady(
 ): Promise<{ binding: Binding; record?: string }> {
   const { page, queue, limits } = setting;
   call.check();
-  const { binding: first, record } = find(page, id);
+  const { binding: first, record } = find(page, call, id);
+  const { records } = call;
   let binding = first;
   const takesTurn = touchesPage(binding);
-  const person = binding.watchPerson?.(record);
+  const person = binding.watchPerson?.(record ?? records?.[0]);
   let input: JsonObject;
 
   function awaitPause(waiter: Call): Promise<void> | undefined {
@@ -105,7 +108,9 @@ async function makeReady(
 
   function prepare(): Offer {
     person?.check();
-    const prepared = binding.prepare(input, record, call.allows);
+    const prepared = records
+      ? prepareBatch(page, binding, input, records, call.allows)
+      : binding.prepare(input, record, call.allows);
     call.steps = prepared.steps;
     return toOffer(binding, { ...prepared, ...handlerContext(page, binding, prepared) });
   }
@@ -122,7 +127,7 @@ async function makeReady(
       // The recheck after the answer still guards it.
     }
     queue.leave(place);
-    binding = findAvailable(page, id, record);
+    binding = findAvailable(page, call, id, record);
     return prepare();
   }
 
@@ -132,12 +137,12 @@ async function makeReady(
     if (person) await awaitPause(call);
     call.enter('availability');
     person?.check();
-    binding = findAvailable(page, id, record);
+    binding = findAvailable(page, call, id, record);
     call.enter('arguments');
     input = await checkArguments(
       binding,
       parseArguments(args),
-      record,
+      record ?? records?.[0],
       call.allows,
       setting.report,
     );
@@ -159,7 +164,7 @@ async function makeReady(
       for (let wait; (wait = call.vouch() ?? awaitPause(call));) await wait;
       call.enter('recheck');
       call.check();
-      binding = findAvailable(page, id, record);
+      binding = findAvailable(page, call, id, record);
       offer = prepare();
       if (consent.covers(offer)) return { binding, record };
       if (round === MAX_PROMPTS || !consent.mayAsk(offer)) throw stale();
@@ -182,23 +187,28 @@ function handlerContext(
   return { ...page.ticks?.(), hidden: {}, place };
 }
 
-function find(page: Declarations, id: string): { binding: Binding; record?: string } {
+function find(page: Declarations, call: Call, id: string): { binding: Binding; record?: string } {
   page.sync();
   const found = page.resolve(id);
-  if (found && !found.binding.rows === (found.record === undefined)) return found;
+  if (found && !found.binding.rows === ((found.record ?? call.records) === undefined)) return found;
+  const elsewhere = !found && findElsewhere(page, call.allows, id);
+  if (elsewhere) throw unavailable(elsewhere);
   throw coreError(
     'ACTION_NOT_FOUND',
     `The page has no action ${id}. Describe it to see what it offers now.`,
   );
 }
 
-function findAvailable(page: Declarations, id: string, record: string | undefined): Binding {
+function findAvailable(page: Declarations, call: Call, id: string, record?: string): Binding {
   page.sync();
   const binding = page.resolve(id)?.binding;
-  const reason = binding ? whyUnavailable(binding, record) : 'it has left the page';
-  if (binding && reason === undefined) return binding;
-  throw coreError(
-    'ACTION_UNAVAILABLE',
-    `${id} is unavailable: ${reason}. Describe the page to see what it offers now.`,
-  );
+  if (!binding) throw unavailable({ id, reason: 'it has left the page' });
+  for (const row of call.records ?? [record]) {
+    const reason = whyUnavailable(binding, row);
+    if (reason === undefined) continue;
+    // Another screen is no help to one row.
+    if (row !== undefined) throw unavailable({ id: `${binding.id}:${row}`, reason });
+    throw unavailable(outOfUse(page, call.allows, [{ id, description: '', reason }])[0]!);
+  }
+  return binding;
 }

@@ -81,7 +81,18 @@ export interface HeardControl {
   readonly message?: string;
 }
 
+/** The element that a step should have brought into view. */
+export interface HeardNextStep {
+  readonly witness: 'next step';
+  /**
+   * `taken`: it was open for something else. `interrupted`: the person used the page meanwhile.
+   * `displaced`: the row has left, or its place shows another.
+   */
+  readonly is: 'shown' | 'missing' | 'disabled' | 'several' | 'taken' | 'interrupted' | 'displaced';
+}
+
 export type Heard =
+  | HeardNextStep
   | HeardApp
   | HeardRequest
   | HeardLoad
@@ -94,6 +105,8 @@ export type Heard =
   | { readonly witness: 'undo'; readonly end: 'open' | 'gone' | 'pressed' }
   | { readonly witness: 'error'; readonly message: string }
   | { readonly witness: 'download' }
+  /** `amended`: the person changed an argument. `bypassed`: they sent something by another way. */
+  | { readonly witness: 'handoff'; readonly is: 'amended' | 'bypassed' }
   /** A save has failed, and the app has set a timer that may send it again. */
   | { readonly witness: 'retry' }
   /** `asked`: the browser does not tell whether it blocked the tab. `posted`: it got a form. */

@@ -11,7 +11,10 @@ export interface Limits {
   readonly approvalMs: number;
   readonly queuedWrites: number;
   readonly queueMs: number;
+  /** How long a handler, or the person in a handoff, may take. */
   readonly handlerMs: number;
+  /** How long the lists that live on a server may take, for one description. */
+  readonly searchMs: number;
   /** How long to wait for a change, when nothing is expected. */
   readonly quietMs: number;
   readonly expectMs: number;
@@ -33,6 +36,7 @@ export const DEFAULT_LIMITS: Limits = {
   queuedWrites: 256,
   queueMs: 60_000,
   handlerMs: 300_000,
+  searchMs: 8000,
   quietMs: 600,
   expectMs: 2000,
   busyMs: 30_000,

@@ -1,16 +1,16 @@
 import type { Dispose } from './action.js';
 import type { Call } from './call.js';
 import type { Declarations } from './declarations.js';
-import { toDifference, type Difference } from './evidence.js';
+import { sizeOf, toDifference, type Delta, type Difference } from './evidence.js';
 import type { Heard, Witness } from './heard.js';
 import type { Limits } from './limits.js';
 import { nextTask } from './next-task.js';
 import type { PageWatch } from './page-watch.js';
-import type { Feedback } from './change.js';
+import type { Feedback, RowChange } from './change.js';
 import type { GestureWatch, Step } from './step.js';
 import { isSave, judge, type Patience, type Verdict } from './verdict.js';
 import { appWitness, type AppWitness } from './witnesses/app.js';
-import { ChangeWitness, heardWhole } from './witnesses/changes.js';
+import { ChangeWitness, heardWhole, rowKey } from './witnesses/changes.js';
 import { FeedbackWitness } from './witnesses/feedback.js';
 
 export type Settle = () => void | Promise<void>;
@@ -32,6 +32,14 @@ export interface ObservationSetting {
   readonly limits: Limits;
   readonly settle?: Settle;
   readonly onError?: (error: unknown, capability: string) => void;
+}
+
+/** What a call has done before its last step. */
+export interface Course {
+  /** Follows the page from the call's start. */
+  readonly watch: PageWatch;
+  /** The keys of the changes that earlier steps made. */
+  readonly own: Set<string>;
 }
 
 /** Gathers one step's witnesses, and waits until what they heard makes a verdict. */
@@ -162,8 +170,8 @@ export class Observation {
   }
 
   /** What changed, without the rows of a feed. With `onlyFeedback`, just what the step was told. */
-  difference(onlyFeedback = false): Difference {
-    const delta = this.#watch.delta ?? this.#watch.look();
+  difference({ watch, own: earlier }: Course, onlyFeedback = false): Difference {
+    const delta = (watch === this.#watch && watch.delta) || watch.look();
     const boxes = this.heard.flatMap((fact, at): Feedback | [] =>
       fact.witness === 'native dialog' && fact.message
         ? { id: `dialog-${at}`, message: fact.message, severity: 'info' }
@@ -176,14 +184,28 @@ export class Observation {
       return toDifference({ before, after, rows: [], reordered: false });
     }
     const rest = delta.after.feedback.filter(({ id }) => !told.some((one) => one.id === id));
-    const own = delta.rows.filter((row) => this.#changes?.owns(row) ?? true);
+    const rows = delta.rows.filter((row) => !this.#hasMovedUp(row, delta));
+    const own = rows.filter(
+      (row) => earlier.has(rowKey(row)) || (this.#changes?.own.has(rowKey(row)) ?? true),
+    );
     // A server may show a save only through its feed.
     const pushed = !own.length && judge(this.heard, this.#step.terms).status === 'done';
     return toDifference({
       ...delta,
       after: { ...delta.after, feedback: [...told, ...rest] },
-      rows: pushed && this.heard.some((fact) => 'role' in fact) ? delta.rows : own,
+      rows: pushed && this.heard.some((fact) => 'role' in fact) ? rows : own,
     });
+  }
+
+  get ownChanges(): Iterable<string> {
+    return this.#changes?.own ?? [];
+  }
+
+  /** A row that fills the gap in a page of a longer list is not one that a row action added. */
+  #hasMovedUp(row: RowChange, { before, after }: Delta): boolean {
+    const isPaged = before.whole !== undefined && before.path === after.path;
+    const hasShrunk = isPaged && sizeOf(after) <= sizeOf(before);
+    return hasShrunk && !row.before && this.gesture?.roleOf(row) === 'other';
   }
 
   stop(): void {

@@ -7,6 +7,8 @@ export interface Proposal {
   /** The final values, defaults and kept values included: what the person is shown. */
   readonly args: JsonObject;
   readonly target?: DataRecord;
+  /** The rows of a batch, in place of `target`. */
+  readonly targets?: readonly DataRecord[];
   readonly selection?: ApprovalRequest['selection'];
   /** The id of every ticked row. */
   readonly ticked?: readonly string[];

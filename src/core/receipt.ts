@@ -13,6 +13,8 @@ export type Stage =
   | 'queue'
   | 'recheck'
   | 'handler'
+  /** The person is to finish what only they may. */
+  | 'handoff'
   | 'expectation'
   | 'settle'
   /** The call is loading a page, or has swapped its surface, and the new one will finish it. */
@@ -21,6 +23,29 @@ export type Stage =
 
 /** The strongest witness that a `done` rests on. */
 export type Basis = 'app' | 'server' | 'page';
+
+/** How far an action of several steps got. In a batch, on the row at which that ended. */
+export interface Flow {
+  /** Those that were reached. `index` starts at 1. */
+  readonly steps: readonly {
+    readonly index: number;
+    readonly id: string;
+    readonly ok: boolean;
+    readonly handoff?: string;
+    /** `CODE: message`. */
+    readonly error?: string;
+  }[];
+  readonly completed: number;
+  readonly total: number;
+}
+
+/** What became of each row of a batch. */
+export interface Rows {
+  readonly done: readonly string[];
+  /** The first that is not done. The call's status is this row's. */
+  readonly stopped?: string;
+  readonly notRun?: readonly string[];
+}
 
 export interface Receipt {
   readonly ok: true;
@@ -31,6 +56,9 @@ export interface Receipt {
   readonly expect?: string;
   readonly changed?: Changed;
   readonly warning?: string;
+  readonly flow?: Flow;
+  readonly rows?: Rows;
+  readonly handoff?: { readonly reason: string; readonly actor: 'user' };
 }
 
 /** What differed after a call. Each list stops at five, and `omitted` counts the rest. */
@@ -44,6 +72,8 @@ export interface Changed {
     reordered: boolean;
     omitted: { added: number; removed: number; updated: number };
     total?: { from: number; to: number };
+    /** The page shows only a part of its records. */
+    partial?: true;
   };
   readonly actions?: {
     added: string[];
@@ -68,6 +98,8 @@ export interface ActionError {
   readonly unknown?: true;
   /** What the page showed meanwhile, such as validation messages. */
   readonly changed?: Changed;
+  readonly flow?: Flow;
+  readonly rows?: Rows;
 }
 
 /** The new values behind `Changed`. */

@@ -1,17 +1,17 @@
-import type { Action, DataRecord, Dispose, InputSchema } from './action.js';
+import type { Action, Dispose, InputSchema, RecordSource, ServerList } from './action.js';
 
 /** What a page declares. Each method returns a function that takes the declaration back. */
 export interface Registry {
   register<const Schema extends InputSchema | undefined = undefined>(
     action: Action<Schema>,
   ): Dispose;
-  records(name: string, read: () => readonly DataRecord[]): Dispose;
+  records(name: string, read: RecordSource): Dispose;
   state(key: string, read: () => unknown): Dispose;
 }
 
 export type Declaration =
   | { readonly kind: 'action'; readonly name: string; readonly action: Action }
-  | { readonly kind: 'records'; readonly name: string; readonly read: () => readonly DataRecord[] }
+  | { readonly kind: 'records'; readonly name: string; readonly read: RecordSource }
   | { readonly kind: 'state'; readonly name: string; readonly read: () => unknown };
 
 /** The registry only keeps its declarations. The code that reads them loads on first use. */
@@ -52,7 +52,8 @@ export function createRegistry(): Registry {
         { kind: 'action', name: action.id, action: action as Action },
         (action as { run: unknown }).run,
       ),
-    records: (name, read) => declare({ kind: 'records', name, read }, read),
+    records: (name, read) =>
+      declare({ kind: 'records', name, read }, (read as Partial<ServerList>)?.search ?? read),
     state: (name, read) => declare({ kind: 'state', name, read }, read),
   };
   ledgers.set(registry, ledger);

@@ -1,18 +1,19 @@
 import { boundedWait } from './bounded-wait.js';
-import { coreError, isCallError } from './call-error.js';
+import { CallError, coreError, isCallError } from './call-error.js';
 import type { Call } from './call.js';
-import { toOffer, type Consent, type Offer } from './consent.js';
+import type { Consent } from './consent.js';
 import { unrestricted } from './departure.js';
 import type { Difference } from './evidence.js';
 import type { Heard } from './heard.js';
-import { Observation, type ObservationSetting } from './observation.js';
+import { Observation, type Course, type ObservationSetting } from './observation.js';
 import { PageWatch } from './page-watch.js';
 import { takePicture } from './picture.js';
-import type { Execution, Receipt } from './receipt.js';
-import type { Proposal } from './proposal.js';
+import { asFinal, executionAt, stepsPerRow, type Position } from './position.js';
+import type { Execution } from './receipt.js';
 import type { Binding } from './source.js';
-import type { Step, StepContext } from './step.js';
-import { toExecution, toFailure } from './to-execution.js';
+import { callContextOf, stepContextOf, type CallContext } from './step-context.js';
+import type { LaterStep, Step, StepContext } from './step.js';
+import { toExecution, toFailure, type Ran } from './to-execution.js';
 import { judge, mayHaveSaved, type Verdict } from './verdict.js';
 import { heardRejection } from './witnesses/app.js';
 
@@ -21,148 +22,259 @@ export const touchesPage = (binding: Binding): boolean =>
   binding.effect !== 'read' || !!binding.derived;
 
 const RESOLVED = { witness: 'app', end: 'resolved' } as const;
+const OVERDUE = new Error();
+const ENDED_LATE = 'The step before it ended after the call was answered, so it was not begun.';
+const STILL_OPEN = ' What it opened could not be closed.';
 
 const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
 
 /** Runs a call's steps in order, up to the first that is not done. Never rejects. */
-export async function runSteps(
+export function runSteps(
   setting: ObservationSetting,
   call: Call,
   binding: Binding,
   record: string | undefined,
   consent: Consent,
 ): Promise<Execution> {
-  const { page, limits } = setting;
-  const id = record === undefined ? binding.id : `${binding.id}:${record}`;
-  // Read now: the action may have left the page by the end.
-  const action: Receipt['action'] = { id, description: binding.description };
-  const { expect, effect } = binding;
-  let watch: PageWatch | undefined;
-  let observation: Observation | undefined;
-  let data: unknown;
-  let verdict: Verdict | undefined;
+  return new StepRun(setting, call, binding, record, consent).run();
+}
 
-  // Filling a form may change the words that describe it, which were approved as they were.
-  const offerOf = (proposal: Proposal): Offer => ({
-    ...toOffer(binding, proposal),
-    description: action.description,
-  });
+class StepRun {
+  readonly #setting: ObservationSetting;
+  readonly #call: Call;
+  readonly #binding: Binding;
+  readonly #context: CallContext;
+  /** Read at the start: the action may have left the page by the end. */
+  readonly #ran: Ran;
+  #position: Position;
+  #record: string | undefined;
+  #course: Course | undefined;
+  /** Follows the page from the start of the row that is being acted on. */
+  #watch: PageWatch | undefined;
+  /** Absent while the next step is being worked out. */
+  #step: Step | undefined;
+  /** That of the last step to have begun. */
+  #observation: Observation | undefined;
+  /** What has yet to be told that its row has ended. */
+  #open: LaterStep | undefined;
+  #data: unknown;
+  /** Something may have been done to this row, so a failure from here on is not certain. */
+  #isInDoubt = false;
 
-  function contextOf(step: Step): StepContext {
-    return {
-      get signal() {
-        return call.signal;
-      },
-      session: call.session,
-      start() {
-        call.check();
-        if (watch?.hasLeft) throw coreError('ACTION_UNAVAILABLE', 'Its surface has left the page.');
-        if (call.state === 'started') return;
-        call.advance('started');
-        call.enter('handler');
-      },
-      vouch: () => call.vouch(),
-      covers: (proposal) => consent.covers(offerOf(proposal)),
-      async askAgain(proposal) {
-        await consent.ask(offerOf(proposal));
-        call.enter('handler');
-      },
-      follow(gesture) {
-        observation!.follow(gesture);
-        offerDeparture(step, observation!);
-      },
-      look: () => observation?.look(),
-      wake: () => observation?.wake(),
-    };
+  constructor(
+    setting: ObservationSetting,
+    call: Call,
+    binding: Binding,
+    record: string | undefined,
+    consent: Consent,
+  ) {
+    const { description, expect, effect } = binding;
+    const id = record === undefined ? binding.id : `${binding.id}:${record}`;
+    this.#setting = setting;
+    this.#call = call;
+    this.#binding = binding;
+    this.#record = record;
+    this.#ran = { action: { id, description }, expect, effect };
+    this.#position = { names: binding.steps, records: call.records, at: 0 };
+    this.#context = callContextOf(call, consent, binding, () => !!this.#course?.watch.hasLeft);
   }
 
-  function giveUp(): Error {
-    const error = coreError('HANDLER_TIMEOUT', `The handler took over ${limits.handlerMs} ms.`);
-    call.abort(error);
-    verdict = { status: 'unknown', code: error.code, message: error.message, restsOn: [] };
-    return error;
+  async run(): Promise<Execution> {
+    const call = this.#call;
+    try {
+      let verdict!: Verdict;
+      for (const [at, leg] of call.steps.entries()) {
+        if (at) await this.#leaveStep(verdict, at);
+        this.#moveTo({ at });
+        if ('ready' in leg) this.#open = leg;
+        const step = 'ready' in leg ? await leg.ready(this.#context) : leg;
+        const observation = this.#begin(step);
+        this.#data = step.run(this.#contextOf(step, observation));
+        if (isThenable(this.#data)) this.#data = await this.#inTime(this.#data);
+        if (step.terms.handler) observation?.app.add(RESOLVED);
+        verdict = observation ? await observation.verdict() : judge([RESOLVED], step.terms);
+        if (verdict.status !== 'done') break;
+      }
+      const observation = this.#observation;
+      return observation
+        ? await this.#finish(verdict, observation)
+        : this.#end(verdict, [RESOLVED]);
+    } catch (thrown) {
+      return this.#fail(thrown);
+    }
   }
 
-  function offerDeparture({ terms }: Step, observed: Observation): void {
-    call.leave = () => {
-      observed.leave();
-      observed.judge();
-      return {
-        action,
-        record,
-        terms,
-        heard: observed.heard,
-        picture: takePicture(page, unrestricted),
-      };
-    };
+  #moveTo(change: Partial<Position>): void {
+    const position = (this.#position = { ...this.#position, ...change });
+    if (position.names ?? position.records ?? position.handoff) this.#call.position = position;
   }
 
-  function stop(): void {
-    call.leave = undefined;
+  #begin(step: Step): Observation | undefined {
+    const { page } = this.#setting;
+    const { at, records } = this.#position;
+    const { handoff: reason } = step.terms;
+    this.#step = step;
+    if (reason) this.#moveTo({ handoff: { at, reason } });
+    if (!touchesPage(this.#binding) && !this.#ran.expect) return undefined;
+    this.#record = records?.[Math.floor(at / stepsPerRow(this.#position))] ?? this.#record;
+    // What changed while the step was worked out is not its doing.
+    this.#watch?.look();
+    const target = { action: this.#binding.id, record: this.#record };
+    const watch = (this.#watch ??= new PageWatch(page, this.#call, target));
+    this.#course ??= { watch, own: new Set() };
+    return (this.#observation = new Observation(this.#setting, this.#call, step, watch));
+  }
+
+  /** Tidies up after a step that is done, and after its row if `next` begins another. */
+  async #leaveStep(verdict: Verdict, next: number): Promise<void> {
+    const observation = this.#observation;
+    const heard = observation?.heard ?? [];
+    this.#call.hear(heard, verdict.restsOn);
+    this.#call.leave = this.#step = undefined;
+    this.#moveTo({ at: next });
+    for (const key of observation?.ownChanges ?? []) this.#course!.own.add(key);
+    await this.#tidy(verdict);
     observation?.stop();
-    watch?.stop();
+    this.#isInDoubt ||= mayHaveSaved(heard);
+    if (!this.#position.records || next % stepsPerRow(this.#position)) return;
+    await this.#endRow('done');
+    if (this.#watch !== this.#course?.watch) this.#watch?.stop();
+    this.#watch = undefined;
+    this.#isInDoubt = false;
   }
 
-  function end(last: Verdict, heard: readonly Heard[], difference?: Difference): Execution {
-    call.hear(heard, last.restsOn);
-    return toExecution(last, { action, expect, effect, data, difference }, limits);
+  #contextOf(step: Step, observation: Observation | undefined): StepContext {
+    const { page, limits } = this.#setting;
+    const call = this.#call;
+    return stepContextOf(this.#context, call, limits, observation, () => {
+      call.leave = () => {
+        observation!.leave();
+        this.#course!.watch.leave();
+        observation!.judge();
+        return {
+          action: this.#ran.action,
+          record: this.#record,
+          terms: step.terms,
+          heard: observation!.heard,
+          picture: takePicture(page, unrestricted),
+          position: call.position,
+        };
+      };
+    });
   }
 
-  async function linger(observed: Observation): Promise<Execution | undefined> {
-    const late = await observed.lateVerdict();
-    return late && end(late, observed.heard, observed.difference(true));
-  }
-
-  try {
-    if (touchesPage(binding) || expect) {
-      watch = new PageWatch(page, call, { action: binding.id, record });
+  /** A handoff has a limit of its own, which comes on top of this one. */
+  async #inTime(work: PromiseLike<unknown>): Promise<unknown> {
+    const { handlerMs } = this.#setting.limits;
+    try {
+      return await boundedWait(
+        work,
+        handlerMs * (this.#step!.terms.handoff ? 2 : 1),
+        () => OVERDUE,
+      );
+    } catch (error) {
+      if (error !== OVERDUE) throw error;
+      const timeout = coreError('HANDLER_TIMEOUT', `The handler took over ${handlerMs} ms.`);
+      this.#call.abort(timeout);
+      this.#isInDoubt = true;
+      throw timeout;
     }
-    for (const step of call.steps) {
-      if (verdict) call.hear(observation?.heard ?? [], verdict.restsOn);
-      observation?.stop();
-      verdict = undefined;
-      observation = watch && new Observation(setting, call, step, watch);
-      call.leave = undefined;
-      data = step.run(contextOf(step));
-      if (isThenable(data)) data = await boundedWait(data, limits.handlerMs, giveUp);
-      if (step.terms.handler) observation?.app.add(RESOLVED);
-      verdict = observation ? await observation.verdict() : judge([RESOLVED], step.terms);
-      if (verdict.status !== 'done') break;
-    }
-    if (!observation) return end(verdict!, [RESOLVED]);
-    if (verdict!.status === 'done') call.enter('evidence');
-    const execution = end(verdict!, observation.heard, observation.difference());
-    const tidying = observation.gesture?.settle(verdict!);
+  }
+
+  #tidy(verdict: Verdict): Promise<void> | undefined {
+    const tidying = this.#observation?.gesture?.settle(verdict);
     // A control's adapter may never end, and the verdict stands all the same.
-    if (tidying) await boundedWait(tidying, limits.busyMs, () => new Error()).catch(() => {});
-    if (observation.awaitsSave) {
-      const later = linger(observation).catch(() => undefined);
-      return { ...execution, later: later.finally(stop) };
+    const { busyMs } = this.#setting.limits;
+    return tidying ? boundedWait(tidying, busyMs, () => OVERDUE).catch(() => {}) : undefined;
+  }
+
+  /** Gives whether something that the row's steps opened is still open after their failure. */
+  async #endRow(status: Verdict['status']): Promise<boolean> {
+    const open = this.#open;
+    this.#open = undefined;
+    return !!(await open?.end?.(status)?.catch(() => true));
+  }
+
+  #end(step: Verdict, heard: readonly Heard[], difference?: Difference): Execution {
+    const { position } = this.#call;
+    const [verdict, at] = position ? asFinal(step, position, ENDED_LATE) : [step];
+    this.#call.hear(heard, verdict.restsOn);
+    const ran = { ...this.#ran, data: this.#data, difference };
+    return executionAt(toExecution(verdict, ran, this.#setting.limits), at);
+  }
+
+  async #finish(given: Verdict, observation: Observation): Promise<Execution> {
+    let verdict = given;
+    if (verdict.status === 'failed' && verdict.code === 'STEP_FAILED' && this.#isInDoubt) {
+      verdict = { ...verdict, status: 'unknown' };
     }
-    stop();
+    if (verdict.status === 'done') this.#call.enter('evidence');
+    const course = this.#course!;
+    let difference = observation.difference(course);
+    await this.#tidy(verdict);
+    if (this.#open && verdict.status === 'failed') {
+      observation.stop();
+      const isOpen = await this.#endRow('failed');
+      if (isOpen) verdict = { ...verdict, message: verdict.message + STILL_OPEN };
+      course.watch.look();
+      difference = observation.difference(course);
+    } else if (this.#open) await this.#endRow(verdict.status);
+
+    const execution = this.#end(verdict, observation.heard, difference);
+    if (observation.awaitsSave) {
+      const later = this.#linger(observation).catch(() => undefined);
+      return { ...execution, later: later.finally(() => this.#stop()) };
+    }
+    this.#stop();
     return execution;
-  } catch (thrown) {
-    if (call.steps[0]?.terms.handler && call.was('started') && !verdict) {
+  }
+
+  async #linger(observation: Observation): Promise<Execution | undefined> {
+    const late = await observation.lateVerdict();
+    return late && this.#end(late, observation.heard, observation.difference(this.#course!, true));
+  }
+
+  async #fail(thrown: unknown): Promise<Execution> {
+    const call = this.#call;
+    const observation = this.#observation;
+    if (this.#step?.terms.handler && call.was('started') && !this.#isInDoubt) {
       const rejection = heardRejection(thrown);
       call.hear([rejection], [rejection]);
     }
     let difference: Difference | undefined;
-    let inDoubt = verdict?.status === 'unknown';
     try {
-      if (!isCallError(thrown)) setting.onError?.(thrown, call.capability);
-      if (observation?.gesture) {
+      if (!isCallError(thrown)) this.#setting.onError?.(thrown, call.capability);
+      if (this.#step && observation?.gesture) {
         // A page that saves as it is filled may have, before the step had to stop.
         observation.judge();
-        inDoubt ||= mayHaveSaved(observation.heard);
+        this.#isInDoubt ||= mayHaveSaved(observation.heard);
         call.hear(observation.heard, []);
       }
-      watch?.look();
-      difference = observation?.difference();
     } catch {
       // Reading the page may be the very thing that threw.
     }
-    stop();
-    return toFailure(thrown, call.was('started'), difference, inDoubt);
+    observation?.stop();
+    const isOpen = !!this.#open && (await this.#endRow(this.#isInDoubt ? 'unknown' : 'failed'));
+    try {
+      this.#course?.watch.look();
+      difference = observation?.difference(this.#course!);
+    } catch {
+      // The same holds here.
+    }
+    this.#stop();
+    const cause =
+      isOpen && isCallError(thrown)
+        ? new CallError(thrown.code, thrown.message + STILL_OPEN)
+        : thrown;
+    const failure = toFailure(cause, call.was('started'), difference, this.#isInDoubt);
+    return executionAt(failure, call.position);
+  }
+
+  #stop(): void {
+    this.#call.leave = undefined;
+    this.#observation?.stop();
+    this.#watch?.stop();
+    this.#course?.watch.stop();
   }
 }

@@ -9,8 +9,12 @@ import type {
 import type { Diagnostic } from './diagnostic.js';
 import type { StandardSchema } from './input-type.js';
 import { isObject, type JsonObject, type JsonSchema } from './json.js';
+import { splitNames } from './names.js';
 import type { Binding } from './source.js';
 import type { Step } from './step.js';
+import { CONFIRM_MODES, EFFECTS } from './strictness.js';
+
+const MAX_STEPS = 20;
 
 const isStandard = (input: InputSchema): input is StandardSchema => '~standard' in input;
 
@@ -61,10 +65,10 @@ export function bindAction(
     report({ code, message: `${id} ${message}`, fix, capability: id });
   };
 
-  const effect = keyword<Effect>(action.effect ?? 'write', ['read', 'write', 'destructive']);
+  const effect = keyword<Effect>(action.effect ?? 'write', EFFECTS);
   const confirm = keyword<ConfirmMode>(
     action.confirm ?? (effect === 'destructive' ? 'always' : 'never'),
-    ['never', 'ask', 'always'],
+    CONFIRM_MODES,
   );
   const expect =
     typeof action.expect === 'string'
@@ -99,6 +103,12 @@ export function bindAction(
   }
   if (!action.description) fault('MISSING_DESCRIPTION', 'has no description.', 'Describe it.');
 
+  const steps = action.steps == null ? undefined : splitNames(action.steps);
+  if (steps && (!steps.length || steps.length > MAX_STEPS)) {
+    const fix = `Name 1 to ${MAX_STEPS}, split at spaces.`;
+    return fault('INVALID_ATTRIBUTE', `has ${steps.length} steps.`, fix);
+  }
+
   const terms = {
     handler: true,
     read: effect === 'read',
@@ -112,6 +122,8 @@ export function bindAction(
     confirm,
     expect,
     standard,
+    steps,
+    offers: splitNames(action.offers),
     schema: () => schema,
     availability(): Availability {
       const { available = true } = action;

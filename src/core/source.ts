@@ -5,13 +5,14 @@ import type {
   Dispose,
   Effect,
   Expectation,
+  ServerList,
 } from './action.js';
 import type { Feedback, RowChange } from './change.js';
 import type { StandardSchema } from './input-type.js';
 import type { JsonObject, JsonSchema } from './json.js';
 import type { Proposal, Ticks } from './proposal.js';
 import type { Allows } from './session.js';
-import type { Step } from './step.js';
+import type { Leg } from './step.js';
 
 /** Where declarations come from: script or markup. No member's cost may grow with a list. */
 export interface Source {
@@ -23,6 +24,8 @@ export interface Source {
   states(): Iterable<StateEntry>;
   feedback(): readonly Feedback[];
   page?(): PageInfo;
+  /** Runs the page's code as no call's work. */
+  aside?<Result>(act: () => Result): Promise<Awaited<Result>>;
   /** The rows that are ticked. It visits every row, so it is for a prompt alone. */
   ticks?(): Ticks;
   /** Starts following changes. `onActivity` says that something may have changed. */
@@ -42,6 +45,12 @@ export interface Binding {
   readonly derived?: boolean;
   /** Present on a row action. */
   readonly rows?: { readonly total: number; has(record: string): boolean };
+  /** The names of its steps, if it has several. */
+  readonly steps?: readonly string[];
+  /** What the person is asked to finish. */
+  readonly handoff?: string;
+  /** The ids of the actions that it leads to. */
+  readonly offers?: readonly string[];
   /** Validates in place of `schema()` when present. */
   readonly standard?: StandardSchema;
   /**
@@ -72,17 +81,30 @@ export interface PersonWatch {
 
 export interface Prepared extends Proposal {
   /** In order. Most often there is one. */
-  readonly steps: readonly Step[];
+  readonly steps: readonly Leg[];
 }
 
 export interface RecordList {
   readonly name: string;
   readonly description?: string;
   readonly requires?: string;
+  /** The rows that it can give. */
   readonly total: number;
+  /** Present when the page says that the list has more rows. `total` is absent if it is not known. */
+  readonly whole?: { readonly total?: number };
+  /** The action that searches all of it. */
+  readonly search?: string;
+  /** That search holds text, so it shows only what matches. */
+  readonly isFiltered?: boolean;
   /** In page order. */
   ids(offset: number, limit: number): readonly string[];
   get(id: string, allows: Allows): DataRecord | undefined;
+}
+
+export interface NamedServerList {
+  readonly name: string;
+  readonly requires?: string;
+  readonly search: ServerList['search'];
 }
 
 export interface StateEntry {

@@ -13,18 +13,44 @@ export interface Step {
   run(context: StepContext): unknown;
 }
 
-export interface StepContext extends RunContext {
+/** A step that is worked out at its turn, from the page as earlier ones have left it. */
+export interface LaterStep {
+  /** Throws if the call cannot go on. */
+  ready(context: Readying): Step | Promise<Step>;
+  /**
+   * Called once, on the last step that its row reached. After a failure it closes what the steps
+   * opened, and gives whether some of that is still open.
+   */
+  end?(status: Verdict['status']): Promise<boolean> | undefined;
+}
+
+export type Leg = Step | LaterStep;
+
+export const readied = (leg: Leg, context: Readying): Step | Promise<Step> =>
+  'ready' in leg ? leg.ready(context) : leg;
+
+/** What a step has of its call while it is being worked out. */
+export interface Readying extends RunContext {
+  /** Throws if the call may no longer go on. */
+  check(): void;
+  /** Call before a gesture that sends. Unless it gives nothing, await it, then read the page again. */
+  vouch(): Promise<void> | undefined;
+  /** Whether this part of the call needs no approval, or has it from that of the whole. */
+  extendTo(part: Proposal): boolean;
+  /** Shows the person what the step would send now. Throws unless they agree. */
+  askAgain(proposal: Proposal): Promise<void>;
+}
+
+export interface StepContext extends Readying {
   /**
    * Call immediately before anything that cannot be undone. Throws if the call was cancelled,
    * revoked or is past its deadline. A failure before it means that nothing happened.
    */
   start(): void;
-  /** Call before a gesture that sends. Unless it gives nothing, await it, then read the page again. */
-  vouch(): Promise<void> | undefined;
   /** Whether this needs no approval, or has it. */
   covers(proposal: Proposal): boolean;
-  /** Shows the person what the step would send now. Throws unless they agree. */
-  askAgain(proposal: Proposal): Promise<void>;
+  /** Waits for the person's part. Throws if they take too long, or the call is withdrawn. */
+  handOff(finished: Promise<void>): Promise<void>;
   /** Has the step judged by what a gesture's witnesses hear. Call it before the first gesture. */
   follow(gesture: GestureWatch): void;
   /** Reads the page now, while it is known whose work the running code is. */

@@ -54,6 +54,20 @@ const SAYINGS: { [Fact in Heard as Fact['witness']]: (fact: Fact) => string } = 
       altered: 'the page changed a value as it sent the form',
       stopped: 'the form was not sent, since the page changed a value',
     })[is],
+  'next step': ({ is }) =>
+    ({
+      shown: 'the next step appeared',
+      missing: 'the step did not appear',
+      disabled: 'the step stayed out of reach',
+      several: 'several elements appeared for the step',
+      taken: 'the step was already open for something else',
+      interrupted: 'the person used the page meanwhile',
+      displaced: 'the row changed, moved or left meanwhile',
+    })[is],
+  handoff: ({ is }) =>
+    is === 'amended'
+      ? 'the person changed a value that was given'
+      : 'the person saved something, but not by submitting this',
   expectation: ({ met }) => `the expectation ${met ? 'held' : 'did not hold'}`,
   'native dialog': ({ declined }) =>
     declined ? "the page's own confirmation was declined" : 'the page showed a message box',

@@ -7,6 +7,7 @@ import type { Changed, Execution, Receipt } from './receipt.js';
 import type { Binding } from './source.js';
 import { sentence } from './testimony.js';
 import { THREW, type Verdict } from './verdict.js';
+import { masked } from './withheld.js';
 
 /** What is known of a call that ran, beside its verdict. */
 export interface Ran {
@@ -72,7 +73,7 @@ function toError(
 ): Execution {
   const observed = difference?.changed.observed ? difference : undefined;
   // It may end in the page's own words.
-  const cause = /[.!?…]$/.test(message) ? message : `${message}.`;
+  const cause = masked(/[.!?…]$/.test(message) ? message : `${message}.`);
   const advice = unknown ? 'It may have taken effect' : 'The action had started';
   return {
     error: {

@@ -16,6 +16,10 @@ export interface Terms {
   readonly expect?: ExpectedChange | 'none';
   /** The step is a save to a server, so no change of the page proves it. */
   readonly request?: boolean;
+  /** Another step follows, which this one must bring into view. */
+  readonly leads?: boolean;
+  /** The person finishes it, and is asked to in these words. */
+  readonly handoff?: string;
 }
 
 export type Verdict = (
@@ -50,6 +54,8 @@ interface Case extends Terms {
   readonly vouched: readonly Heard[];
   /** The page's own success feedback. */
   readonly praise: readonly Heard[];
+  /** The step that follows has appeared. */
+  readonly hasLed: boolean;
 }
 
 const RECORDS: readonly ChangeKind[] = ['added', 'removed', 'updated'];
@@ -135,11 +141,13 @@ function threw(facts: Case): Verdict | undefined {
 }
 
 function pageObjects(facts: Case): Verdict | undefined {
-  const { of, change, handler, fills, reads, vouched } = facts;
+  const { of, change, handler, fills, reads, vouched, hasLed } = facts;
+  // A dialog may well warn of what it is about to do.
+  if (hasLed && !fills) return undefined;
   if (handler && (some(change.own, DATA) || of('expectation')[0]?.met)) return undefined;
   // A form that was reset after its save, or has just opened, may flag its empty fields.
   const movedOn =
-    some(change.own, [...RECORDS, 'path']) || (!fills && change.own.includes('offered'));
+    hasLed || some(change.own, [...RECORDS, 'path']) || (!fills && change.own.includes('offered'));
   const errors = of('feedback').filter(
     ({ severity, blank }) => severity === 'error' && !(blank && movedOn),
   );
@@ -161,6 +169,33 @@ function pageObjects(facts: Case): Verdict | undefined {
 function declined(facts: Case): Verdict | undefined {
   const fact = facts.of('native dialog').find((dialog) => dialog.declined);
   return fact && unlessVouched(facts, 'PERMISSION_DENIED', fact);
+}
+
+function leadsOn(facts: Case): Verdict | undefined {
+  const { of, leads, hasLed, vouched, change } = facts;
+  if (!leads) return undefined;
+  const next = of('next step');
+  if (hasLed) {
+    const done: Verdict = { status: 'done', basis: 'page', restsOn: next };
+    return (vouched.length ? undefined : saveIsToCome(facts)) ?? done;
+  }
+  // An app may skip its own question, and act at once.
+  const changesRecords = some(change.own, RECORDS) && !change.own.includes('path');
+  const effects = [
+    ...vouched,
+    ...of('undo'),
+    ...of('work').filter(({ kind }) => kind !== 'hidden tab'),
+    ...(changesRecords ? [change] : []),
+  ];
+  const restsOn = [...next, ...effects, ...of('page load')];
+  const isFinal = next.some(({ is }) => is === 'interrupted' || is === 'displaced');
+  return {
+    status: effects.length ? 'unknown' : 'failed',
+    code: 'STEP_FAILED',
+    message: next.length ? `${sentence(restsOn)}.` : 'The page was left before this step.',
+    restsOn,
+    patience: isFinal ? undefined : 'expected',
+  };
 }
 
 function takenBack(facts: Case): Verdict | undefined {
@@ -298,7 +333,7 @@ function pageShowsIt({ of, change, expect, read, reads, praise }: Case): Verdict
 function notesOf({ of, reads }: Case): Heard[] {
   const unfinished = reads.filter((read) => fateOf(read) !== 'accepted');
   const held = of('control').filter(({ is }) => is === 'held');
-  return [...of('download'), ...of('tab'), ...unfinished, ...held];
+  return [...of('download'), ...of('tab'), ...of('handoff'), ...unfinished, ...held];
 }
 
 /** In order: doubt about the server comes before what the page says, and failure before success. */
@@ -312,6 +347,7 @@ const RULES = [
   pageObjects,
   threw,
   declined,
+  leadsOn,
   takenBack,
   handlerEnded,
   asksThePerson,
@@ -326,7 +362,11 @@ const RULES = [
 
 /** Whether a save has left that the server did not refuse. */
 export function mayHaveSaved(heard: readonly Heard[]): boolean {
-  return heard.filter(isSave).some((fact) => fateOf(fact) !== 'refused');
+  return heard.some((fact) =>
+    fact.witness === 'handoff'
+      ? fact.is === 'bypassed'
+      : isSave(fact) && fateOf(fact) !== 'refused',
+  );
 }
 
 /** The verdict on one step, were nothing more to be heard. */
@@ -344,6 +384,7 @@ export function judge(heard: readonly Heard[], terms: Terms): Verdict {
     reads: http.filter(({ role }) => role === 'read'),
     vouched: [...of('app').filter(({ end }) => end === 'resolved'), ...having(writes, 'accepted')],
     praise: of('feedback').filter(({ severity }) => severity === 'success'),
+    hasLed: of('next step').some(({ is }) => is === 'shown'),
   };
   for (const rule of RULES) {
     const verdict = rule(facts);

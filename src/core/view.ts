@@ -14,18 +14,18 @@ import type { RecordList } from './source.js';
  */
 export type Viewer = (id: string, toName?: true) => boolean;
 
-const shown =
+export const shownTo =
   (allows: Allows) =>
   ({ requires }: { readonly requires?: string }): boolean =>
     requires === undefined || requires.split(' ').every((id) => allows(id));
 
 export function visibleLists(page: Declarations, allows: Allows): RecordList[] {
-  return [...page.lists()].filter(shown(allows));
+  return [...page.lists()].filter(shownTo(allows));
 }
 
 /** Unclipped, so that a change past a cut is still a change. */
 export function visibleState(page: Declarations, allows: Allows): JsonObject {
-  const entries = [...page.states()].filter(shown(allows)).map((entry) => {
+  const entries = [...page.states()].filter(shownTo(allows)).map((entry) => {
     try {
       return [entry.key, JSON.parse(JSON.stringify(entry.read() ?? null))] as [string, unknown];
     } catch {

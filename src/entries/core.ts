@@ -1,4 +1,4 @@
-export type { Action, DataRecord, Effect, RunContext } from '../core/action.js';
+export type { Action, DataRecord, Effect, RunContext, ServerList } from '../core/action.js';
 export type { ApprovalRequest, Confirm, Decision } from '../core/approval.js';
 export { CallError } from '../core/call-error.js';
 export { createExecutor, type Executor, type ExecutorOptions } from '../core/executor.js';

@@ -1,62 +1,38 @@
 import type { Availability } from '../core/action.js';
-import { coreError } from '../core/call-error.js';
-import type { Diagnostic } from '../core/diagnostic.js';
+import { splitNames } from '../core/names.js';
 import type { Binding } from '../core/source.js';
-import type { Step } from '../core/step.js';
-import type { Verdict } from '../core/verdict.js';
+import type { Caution } from '../core/strictness.js';
 import { outOfReach, type Advice } from './declarations/advice.js';
 import {
-  KEYWORDS,
-  keywordsOf,
+  expectOf,
   policyOf,
   sampleOf,
   strictest,
   type Declaration,
   type Family,
-  type Policy,
 } from './declarations/family.js';
 import { first } from './declarations/multimap.js';
 import type { PageIndex } from './declarations/page-index.js';
-import { parseRequestPatterns, type RequestPattern } from './declarations/request-patterns.js';
-import { declared, isShown, matches, tagOf } from './dom.js';
-import { isFixed, loneDriverOf } from './drivers/widgets/widgets.js';
-import { obstacle } from './reach/reach.js';
-import { Operation } from './run/operation.js';
+import { declared, isShown, matches } from './dom.js';
+import { loneDriverOf } from './drivers/widgets/widgets.js';
 import { watchPerson } from './run/person-watch.js';
 import { formUsedBy, plan } from './run/plan.js';
 import type { Place } from './run/subject.js';
 import { actionSchema } from './schema/action-schema.js';
 import { describeElement } from './schema/description.js';
 import { readForm, type Form } from './schema/form.js';
-import { formOf } from './schema/holder.js';
+import { DEFAULT_HANDOFF, formOf, handoffOf } from './schema/holder.js';
 import { currentValues } from './schema/values.js';
+import { locate, requireLocated, toStep, type BindingHost, type Site } from './site.js';
 import { squeeze } from './text.js';
 
 /** How many rows are compared to find the schema that a row action's rows share. */
 const SCHEMA_SAMPLE = 3;
 const SHOWS_VALUES = '[data-pling-values]:not([data-pling-values=false i])';
 
-/** The declaration to operate, or why there is none. */
-function locate(family: Family | undefined, record = ''): Declaration | string {
-  const all = family?.places.get(record) ?? [];
-  let reason: string | undefined;
-  const usable = all.filter(({ element }) => {
-    const found =
-      obstacle(element) ??
-      (tagOf(element) !== 'form' && isFixed(element) ? 'read-only' : undefined);
-    reason ??= found;
-    return !found;
-  });
-  if (usable.some(({ row }) => row !== usable[0]!.row)) return 'several rows have this id';
-  return usable[0] ?? (reason ? `its control is ${reason}` : 'it has left the page');
-}
-
-/** What the surface lends to its bindings. */
-export interface BindingHost {
-  /** The requests that decide nothing. */
-  ignored(): readonly RequestPattern[];
-  onVerdict(id: string, verdict: Verdict): void;
-  report(diagnostic: Diagnostic): void;
+export interface MarkupBinding extends Binding {
+  /** Where a call for this record would begin. Throws if it cannot. */
+  siteOf(record: string | undefined): Site;
 }
 
 /** `live` gives the family under this id while it is fit to run. */
@@ -65,14 +41,14 @@ export function createBinding(
   page: PageIndex,
   live: () => Family | undefined,
   host: BindingHost,
-): Binding {
+): MarkupBinding {
   // A binding may be read once more after its markup has gone.
   let family = live()!;
   const now = (): Family => (family = live() ?? family);
   const formAt = (element: Element | undefined): Form | undefined =>
     element && formOf(element) && readForm(element, page);
   /** What any call to it may come to, by whichever of its form's buttons. */
-  const policy = (): Policy =>
+  const policy = (): Caution =>
     strictest(policyOf(now()), (live() && formAt(sampleOf(now()).element)?.buttons) ?? []);
   const report = ([code, problem, fix]: Advice): void =>
     host.report({ code, message: `"${id}" ${problem}.`, fix, capability: id, element: peek() });
@@ -94,16 +70,30 @@ export function createBinding(
   const schemas = { shared: actionSchema(page), row: actionSchema(page) };
   /** A dialog that the last call opened. Another call would stack a second on it. */
   let question: Element | undefined;
-  const expect = (): (typeof KEYWORDS.expect)[number] | undefined => {
-    const [word, ...others] = keywordsOf(now(), 'expect');
-    return KEYWORDS.expect.find(
-      (known) => known === word && others.every((other) => other === word),
-    );
-  };
+
+  function siteOf(record: string | undefined): Site {
+    const find = (): Declaration => (page.sync(), requireLocated(id, locate(live(), record)));
+    const { element, row } = find();
+    return {
+      page,
+      element,
+      row,
+      ignored: host.ignored(),
+      showHandoff: host.showHandoff,
+      find: () => find().element,
+      peek: () => peek(record),
+      report,
+      onVerdict(verdict, dialog) {
+        question = verdict.status === 'unknown' ? dialog : undefined;
+        host.onVerdict(id, verdict);
+      },
+    };
+  }
 
   return {
     id,
     derived: true,
+    siteOf,
     rows: inRows ? rows : undefined,
     get effect() {
       return policy().effect;
@@ -112,7 +102,16 @@ export function createBinding(
       return policy().confirm;
     },
     get expect() {
-      return expect();
+      return expectOf(now());
+    },
+    get offers() {
+      return splitNames(live() && declared(sampleOf(now()).element, 'offers'));
+    },
+    get handoff() {
+      const places = first(live()?.places.values() ?? [], SCHEMA_SAMPLE);
+      const [words, ...others] = places.map((place) => handoffOf(place[0]!.element));
+      // Words that differ from row to row hold the rows' own text.
+      return others.every((other) => other === words) ? words : DEFAULT_HANDOFF;
     },
     get description() {
       if (described.version !== page.version && live()) {
@@ -134,7 +133,7 @@ export function createBinding(
     },
     hasControls(record) {
       const element = peek(record);
-      return !!element && !!(formOf(element) ?? loneDriverOf(element));
+      return !!element && !!(formOf(element) ?? (!handoffOf(element) && loneDriverOf(element)));
     },
     values(allows) {
       const element = peek();
@@ -157,41 +156,9 @@ export function createBinding(
       return typeof found === 'string' ? { available: false, reason: found } : true;
     },
     prepare(input, record, allows) {
-      const find = (): Declaration => {
-        page.sync();
-        const found = locate(live(), record);
-        if (typeof found === 'string')
-          throw coreError('ACTION_UNAVAILABLE', `${id} is unavailable: ${found}.`);
-        return found;
-      };
-      const { element, row } = find();
-      const planned = plan(element, row, input, policyOf(now()), { page, allows });
-      const { proposal, fills, submits } = planned;
-      const request = declared(element, 'request');
-      const read = proposal.effect === 'read';
-      const terms = { read, fills, submits, expect: expect(), request: request !== undefined };
-      const run: Step['run'] = (context) => {
-        // Half of a malformed list would be a guess at which requests decide.
-        const { patterns, fault } = parseRequestPatterns(request ?? '');
-        const operation = new Operation({
-          page,
-          element,
-          row,
-          terms,
-          context,
-          declared: fault ? [] : patterns,
-          ignored: host.ignored(),
-          find: () => find().element,
-          peek: () => peek(record),
-          report,
-          onVerdict(verdict, dialog) {
-            question = verdict.status === 'unknown' ? dialog : undefined;
-            host.onVerdict(id, verdict);
-          },
-        });
-        return planned.run(operation);
-      };
-      return { ...proposal, steps: [{ terms, run }] };
+      const site = siteOf(record);
+      const planned = plan(site.element, site.row, input, policyOf(now()), { page, allows });
+      return { ...planned.proposal, steps: [toStep(site, planned, { expect: expectOf(now()) })] };
     },
   };
 }

@@ -2,7 +2,7 @@ export type View = Window & typeof globalThis;
 
 export const CONTROLS = 'input,select,textarea';
 
-const OURS = /^pling-(surface|approval|console|action|connection|devtools)$/;
+const OURS = /^pling-(surface|approval|console|action|declare|connection|handoff|devtools)$/;
 const HIDDEN = '[hidden],[inert],dialog:not([open])';
 
 /** Reads past a form's controls, which hide the members that they are named after. */
@@ -15,8 +15,23 @@ export function own<Target extends Node, Key extends keyof Target>(
   return Reflect.get(Object.getPrototypeOf(node) as object, key, node) as Target[Key];
 }
 
+/** Gives elements `data-pling-*` attributes that they do not have. */
+export interface Giver {
+  attribute(element: Element, name: string): string | null;
+  /** The selector, with each such attribute in it standing for the elements that are given it too. */
+  widen(element: Element, selector: string): string;
+}
+
+let giver: Giver | undefined;
+
+export function setGiver(next: Giver | undefined): void {
+  giver = next;
+}
+
 export function attribute(element: Element, name: string): string | null {
-  return own(element, 'getAttribute').call(element, name);
+  return (
+    own(element, 'getAttribute').call(element, name) ?? giver?.attribute(element, name) ?? null
+  );
 }
 
 /** A `data-pling-*` attribute, without the stray spaces and decomposed accents of typed markup. */
@@ -25,8 +40,20 @@ export function declared(element: Element, name: string): string | undefined {
 }
 
 export function matches(element: Element, selector: string): boolean {
-  return own(element, 'matches').call(element, selector);
+  return own(element, 'matches').call(element, giver?.widen(element, selector) ?? selector);
 }
+
+export function holdsMatch(element: Element, selector: string): boolean {
+  return !!own(element, 'querySelector').call(element, giver?.widen(element, selector) ?? selector);
+}
+
+/** What a call operates: an action's element, or a step's. */
+export const OPERATED = '[data-pling-action],[data-pling-step]';
+
+export const isOperated = (element: Element): boolean => matches(element, OPERATED);
+
+export const isRead = (element: Element): boolean =>
+  declared(element, 'effect')?.toLowerCase() === 'read';
 
 export function tagOf(element: Element): string {
   return own(element, 'localName');

@@ -1,10 +1,26 @@
 import type { Diagnostic } from '../core/diagnostic.js';
+import { declaredTwice } from '../core/script-source.js';
+import { masked } from '../core/withheld.js';
 import type { Binding, RecordList, Source, StateEntry } from '../core/source.js';
-import { createBinding, type BindingHost } from './binding.js';
+import { createBinding } from './binding.js';
+import { searchOf, wholeOf } from './declarations/extent.js';
+import { createFlowBinding } from './flow-binding.js';
+import type { ShowHandoff } from './run/operation.js';
+import type { BindingHost } from './site.js';
+import { causesIn } from './witnesses/causes.js';
+import { loneField, readField } from './drivers/fields.js';
+import { readForm } from './schema/form.js';
+import { formOf } from './schema/holder.js';
 import { joinCells, readCell } from './declarations/cells.js';
-import { isPrivate } from './drivers/controls.js';
+import { isBlank, isPrivate } from './drivers/controls.js';
 import { driverOf } from './drivers/drivers.js';
-import { checkAction, checkContext, checkVerdict, fault } from './declarations/diagnostics.js';
+import {
+  checkAction,
+  checkContext,
+  checkSteps,
+  checkVerdict,
+  fault,
+} from './declarations/diagnostics.js';
 import { own, viewOf } from './dom.js';
 import { sampleOf, type Family } from './declarations/family.js';
 import { readFeedback } from './declarations/feedback.js';
@@ -24,6 +40,10 @@ export interface MarkupOptions {
   readonly host: Element;
   /** The requests that decide nothing. */
   readonly ignored?: () => readonly RequestPattern[];
+  /** The actions that name steps. The same array until they change. */
+  readonly flows?: () => readonly Binding[];
+  /** Absent where no person is at the page. */
+  readonly showHandoff?: ShowHandoff;
   /** Told of what only a call brings to light. */
   readonly report?: (diagnostic: Diagnostic) => void;
 }
@@ -37,11 +57,14 @@ export interface MarkupSource extends Source {
 
 /** Reads actions, records and state from `data-pling-*` attributes. It indexes at first use. */
 export function createMarkupSource(options: MarkupOptions): MarkupSource {
-  const { root, host, ignored = () => [], report } = options;
+  const { root, host, ignored = () => [], report, showHandoff } = options;
   const listeners = new Set<() => void>();
   const bindings = new Map<string, Binding>();
+  const flowBindings = new Map<string, Binding>();
+  let flows: readonly Binding[] = [];
   const bindingHost: BindingHost = {
     ignored,
+    showHandoff,
     report: (diagnostic) => report?.(diagnostic),
     onVerdict(id, verdict) {
       const diagnostic = checkVerdict(id, verdict);
@@ -49,7 +72,9 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
     },
   };
   const page: PageIndex = new PageIndex(root, host, (families) => {
-    for (const { id } of families) rebind(id);
+    for (const { id, isStep } of families) if (!isStep) rebind(id);
+    for (const flow of flows)
+      if (families.some(({ id }) => id === flow.steps![0])) rebindFlow(flow);
     for (const listener of listeners) listener();
   });
 
@@ -66,6 +91,42 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
     bindings.set(id, createBinding(id, page, live, bindingHost));
   }
 
+  function rebindFlow(flow: Binding): void {
+    const { id, steps } = flow;
+    const live = (): Family | undefined => {
+      const family = page.steps.get(steps![0]!);
+      return family && !fault(family) ? family : undefined;
+    };
+    const family = live();
+    if (!family) return void flowBindings.delete(id);
+    if (flowBindings.has(id) && !flowBindings.get(id)!.rows === family.places.has('')) return;
+    flowBindings.set(id, createFlowBinding(flow, createBinding(id, page, live, bindingHost)));
+  }
+
+  function sync(): void {
+    page.sync();
+    const now = options.flows?.() ?? flows;
+    if (now === flows) return;
+    flowBindings.clear();
+    for (const flow of (flows = now)) rebindFlow(flow);
+  }
+
+  /** The elements at which a call begins. */
+  function familyOf(id: string): Family | undefined {
+    const flow = flows.find((one) => one.id === id);
+    return flow ? page.steps.get(flow.steps![0]!) : page.families.get(id);
+  }
+
+  /** Whether the action that searches a list holds text. */
+  function holdsText(search: string | undefined): boolean {
+    const element = familyOf(search ?? '')?.places.get('')?.[0]!.element;
+    if (!element) return false;
+    const fields = formOf(element)
+      ? [...readForm(element, page).fields.values()]
+      : [loneField(element)];
+    return fields.some((field) => field?.driver.typed && !isBlank(readField(field)));
+  }
+
   function toList(list: List): RecordList {
     const [container] = list.containers;
     return {
@@ -75,6 +136,15 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
       },
       requires: joined(list.requires),
       total: list.rows.size,
+      get whole() {
+        return wholeOf(list);
+      },
+      get search() {
+        return searchOf(list);
+      },
+      get isFiltered() {
+        return holdsText(searchOf(list));
+      },
       ids: (offset, limit) => page.order(list, offset + limit).slice(offset, offset + limit),
       get(id, allows) {
         const row = list.rows.get(id)?.[0];
@@ -94,9 +164,13 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
   }
 
   return {
-    sync: () => page.sync(),
-    binding: (id) => bindings.get(id),
-    bindings: () => bindings.values(),
+    sync,
+    binding: (id) =>
+      bindings.has(id) && flowBindings.has(id)
+        ? undefined
+        : (bindings.get(id) ?? flowBindings.get(id)),
+    bindings: () => [...bindings.values(), ...flowBindings.values()],
+    aside: (act) => causesIn(viewOf(root)).aside(act),
     lists: () => [...page.lists.values()].map(toList),
     states: () => [...page.states].flatMap(toState),
     feedback: () => readFeedback(page),
@@ -105,10 +179,10 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
       const { location, document } = viewOf(root);
       // A fragment may hold a token, unless it is a route.
       const route = /^#!?\/[^?&=]*(?=$|\?)/.exec(location.hash)?.[0] ?? '';
-      return { path: location.pathname + route, title: own(document, 'title') };
+      return { path: masked(location.pathname + route), title: masked(own(document, 'title')) };
     },
     watch({ action, record }, onActivity) {
-      const target = () => page.families.get(action)?.places.get(record ?? '')?.[0]?.row;
+      const target = () => familyOf(action)?.places.get(record ?? '')?.[0]?.row;
       return watchPage(page, target, onActivity);
     },
     onChange(listener) {
@@ -116,13 +190,15 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
       return () => void listeners.delete(listener);
     },
     elementOf(id) {
-      page.sync();
-      const family = page.families.get(id);
+      sync();
+      const family = familyOf(id);
       return family && sampleOf(family).element;
     },
     diagnostics() {
-      page.sync();
+      sync();
       return [
+        ...flows.flatMap(({ id }) => (bindings.has(id) ? declaredTwice(id) : [])),
+        ...checkSteps(page, flows),
         ...[...page.families.values()].flatMap((family) => checkAction(family, page)),
         ...checkContext(page),
       ];
@@ -131,6 +207,7 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
       for (const stop of stops) stop();
       listeners.clear();
       bindings.clear();
+      flowBindings.clear();
       page.dispose();
     },
   };

@@ -1,9 +1,17 @@
 import type { DataRecord } from '../core/action.js';
 import type { JsonObject } from '../core/json.js';
-import type { Basis, Changed, Stage } from '../core/receipt.js';
+import { ELSEWHERE } from '../core/out-of-use.js';
+import type { Basis, Changed, Flow, Rows, Stage } from '../core/receipt.js';
 import type { Feedback } from '../core/change.js';
 import { classify, type Asked } from './classify.js';
-import type { After, Description, InvokeResponse } from './envelopes.js';
+import type {
+  After,
+  Capability,
+  Context,
+  DescribeInput,
+  Description,
+  InvokeResponse,
+} from './envelopes.js';
 
 // The form in which agents read results. Every key costs tokens, so empty ones are left out.
 
@@ -15,6 +23,8 @@ export interface AgentChanges {
   readonly omitted?: { added?: number; updated?: number; removed?: number };
   readonly reordered?: true;
   readonly total?: number;
+  /** The page shows only a part of `total`. */
+  readonly partial?: true;
   readonly state?: JsonObject;
   readonly feedback?: readonly string[];
   /** Capabilities that became available, or stopped being so. */
@@ -23,7 +33,13 @@ export interface AgentChanges {
   readonly page?: string;
 }
 
-export type AgentResult = { readonly replayed?: true; readonly changed?: AgentChanges } & (
+export type AgentResult = {
+  readonly replayed?: true;
+  readonly changed?: AgentChanges;
+  /** Those that became available, and that this session has not been told of. */
+  readonly capabilities?: readonly JsonObject[];
+  readonly rows?: Rows;
+} & (
   | {
       readonly status: 'done';
       readonly basis?: Basis;
@@ -36,6 +52,7 @@ export type AgentResult = { readonly replayed?: true; readonly changed?: AgentCh
       readonly code: string;
       readonly message: string;
       readonly started?: true;
+      readonly flow?: Flow;
       readonly retryAfterMs?: number;
     }
 );
@@ -45,6 +62,7 @@ export const KEEP_THE_KEY = `${EARLIER_TRY} Keep the key for any retry.`;
 
 const WAITING: Partial<Record<Stage, string>> = {
   approval: 'Waiting for the person to approve on the page.',
+  handoff: 'Waiting for the person to finish this on the page.',
   load: 'Waiting for the next page to load.',
 };
 
@@ -72,6 +90,7 @@ function toChanges(changed: Changed | undefined, after: After | undefined): Agen
     omitted: Object.fromEntries(Object.entries(records?.omitted ?? {}).filter(([, n]) => n)),
     reordered: records?.reordered || undefined,
     total: records?.total?.to,
+    partial: records?.partial,
     state: Object.fromEntries(
       state?.changed.map((key) => [key, after?.state?.[key] ?? null]) ?? [],
     ),
@@ -79,6 +98,29 @@ function toChanges(changed: Changed | undefined, after: After | undefined): Agen
     available: actions?.added,
     unavailable: actions?.removed,
     page: page?.to,
+  });
+}
+
+function toAgentCapability(capability: Capability): JsonObject {
+  const {
+    id,
+    description,
+    effect,
+    approval,
+    inputSchema: input,
+    values,
+    record,
+    handoff,
+  } = capability;
+  return compact({
+    id,
+    description,
+    effect,
+    approval,
+    input,
+    values,
+    record: record && 'required',
+    handoff,
   });
 }
 
@@ -97,58 +139,72 @@ export function toAgentResult(response: InvokeResponse, asked?: Asked): AgentRes
     const message = WAITING[result.pending.stage] ?? 'Still running on the page.';
     return { status: 'pending', message };
   }
+  const capabilities = after?.capabilities?.map(toAgentCapability);
   if ('error' in result) {
-    const { code, message, started, changed } = result.error;
+    const { code, message, started, changed, rows, flow } = result.error;
     return compact({
       status: failure,
       code,
       message,
       started,
+      rows,
+      // A step's error is in the message.
+      flow: flow && { ...flow, steps: flow.steps.map(({ error: _said, ...step }) => step) },
       changed: toChanges(changed, after),
+      capabilities,
       replayed,
     });
   }
-  const { basis, data, changed, warning } = result.result;
+  const { basis, data, changed, warning, rows } = result.result;
   return {
     status: 'done',
-    ...compact({ basis }),
+    ...compact({ basis, rows }),
     ...(data !== undefined && { data }),
-    ...compact({ changed: changed && toChanges(changed, after), warning, replayed }),
+    ...compact({ changed: changed && toChanges(changed, after), capabilities, warning, replayed }),
   };
+}
+
+/** Keeps "none found" from being read as "there is none". */
+function searchedPartOf({ lists = [] }: Context): string {
+  const searches = lists.flatMap(({ partial, search }) => (partial && search) || []);
+  const next = searches.length ? ` Search all with ${searches.join(' or ')}.` : '';
+  return `Not all records were searched.${next}`;
 }
 
 /** A description without the keys that only a protocol client needs. */
 export function toAgentDescription(
   { app, capabilities, loading, context }: Description,
-  /** An agent that asked for certain records does not want the rest again. */
-  recordsOnly = false,
+  { query, record: ids, offset }: DescribeInput = {},
 ): JsonObject {
+  const { partial, lists, recordsTotal } = context;
   const several = context.records.some(({ scope }) => scope !== context.records[0]?.scope);
   const records = context.records.map(({ scope, ...record }) =>
     several ? { ...record, list: scope } : record,
   );
+  const mayHaveMissed = partial && (query || (ids && records.length < [ids].flat().length));
+  const isCounted = !partial || (!query && lists!.every((one) => !one.partial || 'total' in one));
   const window = {
     records,
-    ...compact({ total: context.recordsTotal, next: context.recordWindow?.next, loading }),
+    ...compact({
+      total: isCounted ? recordsTotal : undefined,
+      next: context.recordWindow?.next,
+      partial,
+      message: mayHaveMissed ? searchedPartOf(context) : undefined,
+      loading,
+    }),
   };
-  if (recordsOnly) return window;
+  // An agent that searches or turns a page has read the rest already.
+  if (query || ids || offset) {
+    return { ...window, ...compact({ lists: lists?.filter((list) => list.partial) }) };
+  }
   return {
     ...compact({ app, page: context.page }),
-    capabilities: capabilities.map(
-      ({ id, description, effect, approval, inputSchema, values, record }) =>
-        compact({
-          id,
-          description,
-          effect,
-          approval,
-          input: inputSchema,
-          values,
-          record: record && 'required',
-        }),
-    ),
+    capabilities: capabilities.map(toAgentCapability),
     ...compact({
-      unavailable: context.unavailable.map(({ id, reason }) => ({ id, reason })),
-      lists: context.lists,
+      unavailable: context.unavailable.map(({ id, reason, via }) =>
+        compact({ id, reason: via && reason === ELSEWHERE ? undefined : reason, via }),
+      ),
+      lists,
       state: context.state,
       feedback: context.feedback.map(sentence),
     }),

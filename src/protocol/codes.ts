@@ -86,6 +86,10 @@ export const CODES = {
   REQUEST_FAILED: { ...STARTED, advice: 'The app’s request did not succeed. Read the page’s feedback; if the answer is unknown, check whether it was saved.' },
   EXPECTATION_FAILED: { ...STARTED, advice: 'The change that `data-pling-expect` names did not show. Check the page before you repeat the call.' },
   EXECUTION_FAILED: { ...VARIES, advice: 'The page’s code threw. Its author can read the error in the HANDLER_THREW diagnostic.' },
+  STEP_FAILED: { ...STARTED, advice: 'A step did not appear, or the page moved on. `flow` and `rows` say how far it got: call again only for what is left.' },
+  HANDOFF_CANCELLED: { ...STARTED, advice: 'The person gave up what only they may finish. Do not call again unless they ask for it.' },
+  HANDOFF_TIMEOUT: { ...STARTED, advice: 'The person did not finish in time. Ask them to look at the page, then call again.' },
+  HANDOFF_FAILED: { ...VARIES, advice: 'No person is at this page. Use it in a browser.' },
   HANDLER_TIMEOUT: { ...MAYBE, advice: `The handler may yet finish. ${LOOK_UP}` },
   NO_OUTCOME: { ...MAYBE, advice: 'Nothing showed how the action ended, so check the page. Its author can settle this with `data-pling-request` or `data-pling-expect`.' },
 

@@ -2,6 +2,7 @@ import type { DataRecord, Effect } from '../core/action.js';
 import type { JsonObject, JsonSchema } from '../core/json.js';
 import type { ActionError, Receipt, Stage } from '../core/receipt.js';
 import type { Feedback } from '../core/change.js';
+import type { OutOfUse } from '../core/out-of-use.js';
 import type { PageInfo } from '../core/source.js';
 
 export const SURFACE_PROTOCOL = 'pling.surface/0.1';
@@ -53,8 +54,29 @@ export interface Capability {
   /** What its form holds now, where `data-pling-values` says so. */
   readonly values?: JsonObject;
   readonly source?: 'derived';
-  /** A row action: the caller adds `input.record`. */
+  /** A row action: the caller adds `input.record`, or `input.records` for a batch. */
   readonly record?: { readonly param: 'record'; readonly total: number };
+  /** How many steps it takes, if it has several. */
+  readonly flowSteps?: number;
+  /** The person finishes it. */
+  readonly handoff?: { readonly reason: string };
+}
+
+/** A list that its author described, or of which the records are not the whole. */
+export interface ListSummary {
+  readonly name: string;
+  readonly description?: string;
+  readonly partial?: true;
+  /** How many of its rows are on the page. */
+  readonly shown?: number;
+  /** How many it has, where that is known. */
+  readonly total?: number;
+  /** The capability that searches all of it. */
+  readonly search?: string;
+  /** That search holds text, so the list shows only what matches. */
+  readonly filtered?: true;
+  /** Why its server gave no records. */
+  readonly error?: string;
 }
 
 export interface Context {
@@ -71,17 +93,15 @@ export interface Context {
   };
   readonly recordIds: readonly string[];
   readonly recordIdsTotal: number;
+  /** With no `query`, it counts the rows that are not on the page too. */
   readonly recordsTotal: number;
-  /** The lists that their author described. */
-  readonly lists?: readonly { readonly name: string; readonly description: string }[];
+  /** Some list has more records than these windows can reach. */
+  readonly partial?: true;
+  readonly lists?: readonly ListSummary[];
   readonly state: JsonObject;
   readonly feedback: readonly Feedback[];
   readonly feedbackTotal: number;
-  readonly unavailable: readonly {
-    readonly id: string;
-    readonly description: string;
-    readonly reason?: string;
-  }[];
+  readonly unavailable: readonly OutOfUse[];
   readonly unavailableTotal: number;
 }
 

@@ -46,13 +46,11 @@ export function invokeRequest(
   return { protocol: SURFACE_PROTOCOL, id, method: 'invoke', capability, input, key: name };
 }
 
-/** An agent that searches or turns a page has read the rest already, so it gets only records. */
 export function describeAnswer(
   description: Description,
-  input: DescribeInput = {},
+  input?: DescribeInput,
 ): Answer & JsonObject {
-  const recordsOnly = Boolean(input.query ?? input.record ?? input.offset);
-  return { status: 'done', untrusted: true, ...toAgentDescription(description, recordsOnly) };
+  return { status: 'done', untrusted: true, ...toAgentDescription(description, input) };
 }
 
 export function toAnswer(request: SurfaceRequest, response: SurfaceResponse): Answer {

@@ -9,6 +9,7 @@ const MAX_DESCRIPTION = 1000;
 const PORTABLE_KEY = /^_?[a-z][\w.-]{0,62}$/i;
 const FIXED_NAMES = ['pling_describe', 'pling_invoke', 'pling_result'];
 const TEXT = { type: 'string' };
+const BATCH = { type: 'array', items: TEXT, description: 'Or up to 100 ids, run in order' };
 
 /** A tool as an MCP client sees it. */
 export interface ToolDefinition {
@@ -53,7 +54,7 @@ export function toTool(
   name: string,
   controls: Control[] = ['key', 'surface'],
 ): Tool {
-  const { id, description, effect, approval, record, inputSchema = {} } = capability;
+  const { id, description, effect, approval, record, handoff, inputSchema = {} } = capability;
   const schema = portableSchema(inputSchema);
   // Clients take only a plain object at the root, so anything else goes under `input`.
   const wrapped = !schema || 'anyOf' in schema || 'allOf' in schema;
@@ -67,14 +68,16 @@ export function toTool(
   const aliases = portableNames(
     keys.filter((key) => !PORTABLE_KEY.test(key)),
     64,
-    [...keys, 'record', ...controls],
+    [...keys, 'record', 'records', ...controls],
   );
   const originals = new Map([...aliases].map(([key, alias]) => [alias, key]));
   const properties: JsonObject = record ? { record: { ...TEXT, description: 'Record id' } } : {};
+  const takesBatch = record && effect !== 'read' && !keys.includes('records');
+  if (takesBatch) properties.records = BATCH;
   const required = ((wrapped ? keys : (schema.required ?? [])) as string[]).map(
     (key) => aliases.get(key) ?? key,
   );
-  if (record && !required.includes('record')) required.unshift('record');
+  if (record && !takesBatch && !required.includes('record')) required.unshift('record');
   for (const key of keys) {
     const alias = aliases.get(key);
     // The page's errors name the field by its own key.
@@ -90,7 +93,8 @@ export function toTool(
     definition: {
       name,
       description:
-        (description || id).slice(0, MAX_DESCRIPTION) + (approval ? ' (asks the person)' : ''),
+        (description || id).slice(0, MAX_DESCRIPTION) +
+        (handoff ? ' (the person finishes it)' : approval ? ' (asks the person)' : ''),
       inputSchema: { type: 'object', properties, ...(required.length && { required }) },
       annotations:
         effect === 'read'

@@ -8,7 +8,7 @@ import { openSurface, type OpenSurface } from './surface.js';
 export { createRegistry, type Registry } from '../core/registry.js';
 
 export interface AssembleOptions
-  extends Omit<SurfaceOptions, 'execute'>, Pick<ExecutorOptions, 'onError' | 'report'> {
+  extends Omit<SurfaceOptions, 'execute'>, Pick<ExecutorOptions, 'report'> {
   /** Absent: whatever needs a person is refused. */
   readonly confirm?: Confirm;
   /** Default: one of its own, in memory. */

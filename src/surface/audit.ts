@@ -20,6 +20,8 @@ export interface AuditEvent {
   readonly approvalMethod?: string;
   readonly capability?: string;
   readonly record?: string;
+  /** The rows that a batch named. */
+  readonly records?: readonly string[];
   /** A call that outlasts its answer gets a second event when it ends. */
   readonly outcome: 'completed' | 'pending' | 'business_error' | 'denied' | 'failed' | 'unknown';
   readonly code?: string;
@@ -40,6 +42,7 @@ export interface AuditFacts {
   session?: Session;
   capability?: string;
   record?: string;
+  records?: readonly string[];
   approval?: Execution['approval'];
 }
 
@@ -81,6 +84,7 @@ export function audit(sink: AuditSink, facts: AuditFacts, response: SurfaceRespo
     approvalMethod: approval?.method,
     capability: facts.capability,
     record: facts.record,
+    records: facts.records?.map((id) => clipText(id, 256)),
     ...outcomeOf(response, facts.method),
     durationMs: Date.now() - facts.began,
   };

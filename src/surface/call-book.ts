@@ -2,6 +2,7 @@ import type { Declarations } from '../core/declarations.js';
 import { judgeArrival, type Arrival, type Departure } from '../core/departure.js';
 import type { Heard } from '../core/heard.js';
 import { DEFAULT_LIMITS } from '../core/limits.js';
+import { asFinal, executionAt } from '../core/position.js';
 import { toExecution } from '../core/to-execution.js';
 import { createMemoryOutcomes } from '../outcomes/memory-store.js';
 import { OutcomeRecord } from '../outcomes/record.js';
@@ -10,6 +11,9 @@ import { SURFACE_PROTOCOL } from '../protocol/envelopes.js';
 import { contextAfter } from './describe.js';
 import type { SurfaceCall } from './surface-call.js';
 import { Unanswered, type Shelf } from './unanswered.js';
+import { withdrawal } from './withdrawal.js';
+
+const LOADED = 'The step before it loaded a new page, so it was not begun.';
 
 /** A call between the page that began it and the page that it loaded. Plain JSON. */
 export interface Crossing {
@@ -71,6 +75,9 @@ export class CallBook {
       if (call.state !== 'settled' && call.was('started') && call.twin !== undefined) {
         this.unanswered.add(call.twin, call.ids, []);
       }
+      if (!loads && call.state !== 'settled' && call.was('started') && call.position) {
+        this.#keepPosition(call);
+      }
       // What goes along holds the page's text.
       if (!loads || call.erased) continue;
       if (call.state !== 'settled' && call.stage !== 'load') call.enter('load');
@@ -88,17 +95,21 @@ export class CallBook {
     return crossing;
   }
 
+  /** So that a look-up on a later page still learns how far it got. */
+  #keepPosition(call: SurfaceCall): void {
+    const response = call.cutOff(withdrawal('PAGE_CLOSED'), 'Check the page before you repeat it.');
+    for (const id of call.ids) this.record.keep(this.entryOf(call, id), response);
+  }
+
   /** Finishes a call of the last page's, once `arrival` says that this one has loaded. */
   arrive(page: Declarations, { entries, departure }: Crossing, arrival: Promise<Arrival>): void {
     this.arriving = arrival
       .then((how) => {
         const { heard, verdict, difference } = judgeArrival(page, departure, how);
-        const { action } = departure;
-        const { evidence, ...result } = toExecution(
-          verdict,
-          { action, difference },
-          DEFAULT_LIMITS,
-        );
+        const { action, position } = departure;
+        const [last, at] = position ? asFinal(verdict, position, LOADED) : [verdict];
+        const execution = toExecution(last, { action, difference }, DEFAULT_LIMITS);
+        const { evidence, ...result } = executionAt(execution, at);
         const after = evidence && contextAfter(evidence);
         for (const entry of entries) {
           this.record.keep(entry, { protocol: SURFACE_PROTOCOL, id: '', ok: true, result, after });

@@ -4,9 +4,10 @@ import { clip, VALUES_SHAPE } from '../core/clip.js';
 import { whyUnavailable, type Declarations } from '../core/declarations.js';
 import type { JsonObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
+import { outOfUse } from '../core/out-of-use.js';
 import type { Evidence } from '../core/receipt.js';
 import { sessionKey, type Allows, type Session } from '../core/session.js';
-import type { Binding } from '../core/source.js';
+import type { Binding, RecordList } from '../core/source.js';
 import { clipFeedback, clipState, visibleLists, visibleState } from '../core/view.js';
 import { seesContext, type Access } from './access.js';
 import type { WindowRequest } from './envelope.js';
@@ -15,15 +16,21 @@ import {
   SURFACE_PROTOCOL,
   type After,
   type Capability,
+  type Context,
   type Description,
+  type ListSummary,
 } from '../protocol/envelopes.js';
-import { recordWindow } from './record-window.js';
+import { summarise } from './list-summary.js';
+import { matching, recordWindow, sum } from './record-window.js';
+import { ServerSearch, visibleServerLists, type Found } from './server-lists.js';
 
 const MAX_FEEDBACK = 12;
-const MAX_UNAVAILABLE = 20;
+const MAX_UNAVAILABLE = 100;
 const MAX_NEW_CAPABILITIES = 8;
 /** Sessions whose last capability list is remembered. Forgetting only means sending it again. */
 const MAX_REMEMBERED = 64;
+
+const NOT_ASKED = 'It lives on a server, which was not asked.';
 
 /** Without `allows`, as any caller may see it. */
 export function toCapability(
@@ -31,7 +38,7 @@ export function toCapability(
   total = binding.rows?.total ?? 0,
   allows?: Allows,
 ): Capability {
-  const { id, description, effect, confirm, derived, rows } = binding;
+  const { id, description, effect, confirm, derived, rows, steps, handoff } = binding;
   const inputSchema = binding.schema(undefined, allows);
   const values = allows && binding.values?.(allows);
   return {
@@ -43,20 +50,26 @@ export function toCapability(
     ...(values && { values: clip(values, VALUES_SHAPE) as JsonObject }),
     ...(derived && { source: 'derived' }),
     ...(rows && { record: { param: 'record', total } }),
+    ...(steps && { flowSteps: steps.length }),
+    ...(handoff && { handoff: { reason: handoff } }),
   };
 }
+
+type RecordsPart = ReturnType<typeof recordWindow> & Pick<Context, 'partial' | 'lists'>;
 
 /** Projects the page for a caller, and remembers which capabilities each session has seen. */
 export class Describer {
   readonly #page: Declarations;
   readonly #options: SurfaceOptions;
   readonly #limits: Limits;
+  readonly #servers: ServerSearch;
   readonly #shown = new Map<string, { list?: string; ids: Set<string> }>();
 
   constructor(page: Declarations, options: SurfaceOptions, limits: Limits) {
     this.#page = page;
     this.#options = options;
     this.#limits = limits;
+    this.#servers = new ServerSearch(page, limits, (error, list) => options.onError?.(error, list));
   }
 
   #memory(session: Session | undefined): { list?: string; ids: Set<string> } {
@@ -66,17 +79,76 @@ export class Describer {
     return memory;
   }
 
-  /** With `remember` off, the session's next answer is as if this one had not been given. */
-  describe(access: Access, request: WindowRequest, remember = true): Description {
+  #limitOf({ limit }: WindowRequest): number {
+    const { recordLimit = 8, maxRecordLimit = 100 } = this.#options;
+    return Math.min(limit ?? recordLimit, maxRecordLimit);
+  }
+
+  /** Gives nothing unless the caller may see a list that lives on a server. */
+  searcher(
+    access: Access,
+    request: WindowRequest,
+  ): ((signal: AbortSignal) => Promise<Found>) | undefined {
     const page = this.#page;
-    const { app, recordLimit = 8, maxRecordLimit = 100 } = this.#options;
+    const { allows, session } = access;
+    const lists = visibleServerLists(page, allows);
+    if (!lists.length || !seesContext(page, access)) return undefined;
+    const { query, record: ids, offset = 0 } = request;
+    const ahead = visibleLists(page, allows)
+      .filter(({ name }) => !lists.some((list) => list.name === name))
+      .map((list) => matching(list, query, allows));
+    const asked = { query, ids, offset, limit: ids?.length ?? this.#limitOf(request), session };
+    return (signal) => this.#servers.search(lists, { ...asked, signal }, sum(ahead));
+  }
+
+  /** What a list's server found takes the place of the rows that the page has under that name. */
+  #records(
+    allows: Allows | undefined,
+    request: WindowRequest,
+    found: Found | undefined,
+  ): RecordsPart {
+    const sees = allows ?? (() => false);
+    const served = new Map(
+      (allows ? visibleServerLists(this.#page, allows) : []).map(
+        ({ name }) => [name, found?.get(name) ?? NOT_ASKED] as const,
+      ),
+    );
+    const own = (allows ? visibleLists(this.#page, allows) : []).filter(
+      ({ name }) => typeof served.get(name) !== 'object',
+    );
+    const summaries: ListSummary[] = own.flatMap((list) =>
+      summarise(list, sees, served.get(list.name) as string | undefined),
+    );
+    const lists: RecordList[] = own.map((list) => matching(list, request.query, sees));
+    for (const [name, list] of served) {
+      if (typeof list === 'object') lists.push(list);
+      else if (!own.some((one) => one.name === name))
+        summaries.push({ name, partial: true, error: list });
+    }
+    return {
+      ...recordWindow(lists, sees, { ...request, limit: this.#limitOf(request) }, this.#limits),
+      ...(summaries.some(({ partial }) => partial) && { partial: true }),
+      ...(summaries.length > 0 && { lists: summaries }),
+    };
+  }
+
+  /** With `remember` off, the session's next answer is as if this one had not been given. */
+  describe(access: Access, request: WindowRequest, remember = true, found?: Found): Description {
+    const page = this.#page;
+    const { app } = this.#options;
     const { allows } = access;
     const offered = page
       .bindings()
       .filter(({ id }) => allows(id))
       .map((binding) => ({ binding, reason: whyUnavailable(binding) }));
     const available = offered.filter(({ reason }) => reason === undefined);
-    const unavailable = offered.filter(({ reason }) => reason !== undefined);
+    const unavailable = outOfUse(
+      page,
+      allows,
+      offered.flatMap(({ binding: { id, description }, reason }) =>
+        reason === undefined ? [] : { id, description, reason },
+      ),
+    );
     const capabilities = available.map(({ binding }) => toCapability(binding, undefined, allows));
 
     const list = JSON.stringify(capabilities.map((one) => ({ ...one, record: !one.record })));
@@ -85,13 +157,8 @@ export class Describer {
     if (memory) Object.assign(memory, { list, ids: new Set(capabilities.map(({ id }) => id)) });
 
     const sees = seesContext(page, access);
-    const lists = sees ? visibleLists(page, allows) : [];
-    const described = lists.flatMap(({ name, description }) =>
-      description ? { name, description } : [],
-    );
     const feedback = sees ? page.feedback() : [];
     const where = sees ? page.page?.() : undefined;
-    const limit = Math.min(request.limit ?? recordLimit, maxRecordLimit);
     return {
       protocol: SURFACE_PROTOCOL,
       ...(app && { app }),
@@ -101,14 +168,11 @@ export class Describer {
       context: {
         ...(where?.path && { page: where }),
         regions: [],
-        ...recordWindow(lists, allows, { ...request, limit }, this.#limits),
-        ...(described.length > 0 && { lists: described }),
+        ...this.#records(sees ? allows : undefined, request, found),
         state: sees ? clipState(visibleState(page, allows)) : {},
         feedback: feedback.slice(0, MAX_FEEDBACK).map(clipFeedback),
         feedbackTotal: feedback.length,
-        unavailable: unavailable
-          .slice(0, MAX_UNAVAILABLE)
-          .map(({ binding: { id, description }, reason }) => ({ id, description, reason })),
+        unavailable: unavailable.slice(0, MAX_UNAVAILABLE),
         unavailableTotal: unavailable.length,
       },
     };

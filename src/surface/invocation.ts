@@ -3,20 +3,24 @@ import { codedError } from '../protocol/coded-error.js';
 import type { Declarations } from '../core/declarations.js';
 import type { JsonObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
+import { findElsewhere } from '../core/out-of-use.js';
 import { notExposed, requireScope, type Access } from './access.js';
-import { freezeArguments, invalid, readInput, readName, readRecordId } from './envelope.js';
+import { freezeArguments, readInput, readName } from './envelope.js';
 import type { Exchange } from './exchange.js';
 import { fingerprint } from '../outcomes/record.js';
+import { missingRows, readRows } from './rows.js';
 
 /** An invoke request, read and found within the caller's scope. */
 export interface Invocation {
   readonly capability: string;
   readonly record: string | undefined;
+  /** The rows of a batch. */
+  readonly records: readonly string[] | undefined;
   readonly key: string | undefined;
   readonly isRead: boolean;
   /** If not, it is at most the retry of a call that another page began. */
   readonly isExposed: boolean;
-  /** JSON text, without `record`. */
+  /** JSON text, without `record` and `records`. */
   readonly args: string;
   /** Why it cannot run. A retry still gets its stored outcome, since the first try may be why. */
   readonly fault: CallError | undefined;
@@ -48,29 +52,25 @@ export function readInvocation(
   if (!isExposed && !access.grants(capability)) throw notExposed(capability);
 
   let record = found?.record;
+  let records: Invocation['records'];
   let args = sent;
-  let fault = found ? undefined : notDeclared(capability);
-  const rows = isExposed && found?.binding.rows;
-  if (rows) {
-    const { record: given = record, ...rest } = input;
-    if (given === undefined)
-      throw invalid(`${capability} acts on one record: name it in \`input.record\`.`);
-    const row = (exchange.record = readRecordId(given));
-    if ((record ?? row) !== row)
-      throw invalid('`input.record` and `capability` name different records.');
-    requireScope(access, capability, row);
-    record = row;
-    args = JSON.stringify(rest);
-    if (!rows.has(row)) {
-      fault = invalid(
-        `${capability} has no record "${row}". Describe the page to see its records.`,
-      );
-    }
+  // The executor names the way to one that is on another screen.
+  const isKnown = found ?? findElsewhere(page, access.allows, named);
+  let fault = isKnown ? undefined : notDeclared(capability);
+  if (isExposed && found?.binding.rows) {
+    const given = readRows(found.binding, input, record);
+    ({ record, records } = given);
+    Object.assign(exchange, { record, records });
+    const rows = records ?? [record!];
+    for (const row of rows) requireScope(access, capability, row);
+    args = JSON.stringify(given.rest);
+    fault = missingRows(page, access.allows, found.binding, rows);
   }
   let digest: string | undefined;
   return {
     capability,
     record,
+    records,
     key,
     isRead: found?.binding.effect === 'read',
     isExposed,

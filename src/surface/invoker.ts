@@ -273,8 +273,8 @@ export class Invoker {
     }
     if (call.earlier) return this.#retell(response, call.earlier, exchange);
     const page = this.#page;
-    const { capability, record, crossed } = call;
-    const facts = { capability, record, needs: [...call.needs] };
+    const { capability, record, records, crossed } = call;
+    const facts = { capability, record, records, needs: [...call.needs] };
     // The call itself follows the allowlist, which its own action may have changed.
     return isFirst
       ? retell(response, facts, page, withinSessions(page, exchange.access!))

@@ -52,6 +52,8 @@ export interface SurfaceOptions {
   /** On by default. */
   readonly replay?: boolean | Replay;
   readonly limits?: Partial<Limits>;
+  /** Gets what a list's `search` threw. Its text may hold secrets, so the agent does not. */
+  readonly onError?: (error: unknown, list: string) => void;
   readonly onAudit?: (event: AuditEvent) => unknown;
   readonly onAuditError?: (error: unknown, event: AuditEvent) => void;
 }

@@ -5,6 +5,7 @@ import type { Limits } from '../core/limits.js';
 import type { Allows } from '../core/session.js';
 import type { RecordList } from '../core/source.js';
 import { clipRecord } from '../core/view.js';
+import { masked } from '../core/withheld.js';
 import type { WindowRequest } from './envelope.js';
 import type { Context } from '../protocol/envelopes.js';
 
@@ -33,12 +34,14 @@ const searchable = (text: string): string => foldText(text).replace(/\s+/g, ' ')
 
 function contains(value: unknown, needle: string, depth = 4): boolean {
   if (value == null || !depth) return false;
-  if (typeof value !== 'object') return searchable(String(value as string)).includes(needle);
+  if (typeof value !== 'object')
+    return searchable(masked(String(value as string))).includes(needle);
   return Object.values(value).some((item) => contains(item, needle, depth - 1));
 }
 
 /** The one read that must visit every row. */
-function matching(list: RecordList, query: string, allows: Allows): RecordList {
+export function matching(list: RecordList, query: string | undefined, allows: Allows): RecordList {
+  if (!query) return list;
   const needle = searchable(query.trim());
   const ids = list
     .ids(0, list.total)
@@ -51,19 +54,20 @@ function matching(list: RecordList, query: string, allows: Allows): RecordList {
   };
 }
 
-const sum = (lists: readonly RecordList[]): number =>
+export const sum = (lists: readonly RecordList[]): number =>
   lists.reduce((total, list) => total + list.total, 0);
 
+/** `lists` hold only the records that match the request's query. */
 export function recordWindow(
-  all: readonly RecordList[],
+  lists: readonly RecordList[],
   allows: Allows,
   request: WindowRequest & { readonly limit: number },
   limits: Limits,
 ): Window {
-  const { record, query, offset = 0 } = request;
+  const { record, offset = 0 } = request;
   const limit = record?.length ?? request.limit;
-  const lists = query ? all.map((list) => matching(list, query, allows)) : all;
   const total = sum(lists);
+  const whole = lists.reduce((count, list) => count + (list.whole?.total ?? list.total), 0);
   const rows = record
     ? [...new Set(record)].flatMap((id) => lists.map((list) => [list, id] as const))
     : span(lists, offset, limit);
@@ -81,7 +85,8 @@ export function recordWindow(
   }
 
   const returned = records.length;
-  const more = !record && offset + returned < total;
+  // A server that gave nothing for this window must not send its reader round in circles.
+  const more = !record && offset + returned < total && (returned > 0 || !limit);
   return {
     records,
     ...((record || offset > 0 || more) && {
@@ -89,6 +94,6 @@ export function recordWindow(
     }),
     recordIds: span(lists, 0, limits.recordIds).map(([, id]) => id),
     recordIdsTotal: total,
-    recordsTotal: total,
+    recordsTotal: whole,
   };
 }

@@ -15,6 +15,9 @@ export function resultOf(execution: Execution, evidence: boolean): ActionResult 
 export function withoutContext(response: InvokeResponse): InvokeResponse {
   if (!response.ok || 'pending' in response.result) return response;
   const { result } = response;
-  const bare = 'error' in result ? { error: { ...result.error, message: CONCEALED } } : result;
+  const bare =
+    'error' in result
+      ? { error: { ...result.error, message: CONCEALED, flow: undefined } }
+      : result;
   return { ...response, result: resultOf(bare, false), after: undefined };
 }

@@ -1,7 +1,7 @@
 import type { DataRecord } from '../core/action.js';
 import type { Declarations } from '../core/declarations.js';
 import { sameValue, type JsonObject } from '../core/json.js';
-import type { Changed } from '../core/receipt.js';
+import type { ActionError, Changed, Receipt } from '../core/receipt.js';
 import { scopeAllows } from '../core/scope.js';
 import type { Allows } from '../core/session.js';
 import { clipRecord, clipState, visibleLists, visibleState } from '../core/view.js';
@@ -16,6 +16,7 @@ import { withoutContext } from './results.js';
 interface Origin {
   readonly capability: string;
   readonly record?: string | undefined;
+  readonly records?: readonly string[] | undefined;
   readonly needs?: readonly string[] | Set<string>;
   readonly crossed?: boolean;
   readonly response?: InvokeResponse;
@@ -28,20 +29,25 @@ const OUT_OF_SCOPE = 'Part of this outcome is out of scope now. Describe the pag
 export const withinSessions = (page: Declarations, access: Access): Access =>
   accessOn({ page, expose: () => true }, access);
 
-/** Format 1 names the row only in a receipt. */
-function rowOf({ capability, record, response }: Origin): string | undefined {
-  const id = response?.ok && 'result' in response.result && response.result.result.action?.id;
-  return record ?? ((id && id.slice(capability.length + 1)) || undefined);
+/** The rows that a call named. A stored batch names them in its answer, and format 1 in a receipt. */
+function rowsOf({ capability, record, records, response }: Origin): readonly string[] {
+  const { result, error } = ((response?.ok && response.result) || {}) as {
+    result?: Receipt;
+    error?: ActionError;
+  };
+  const { done = [], stopped = [], notRun = [] } = (result ?? error)?.rows ?? {};
+  const row = record ?? (result?.action?.id.slice(capability.length + 1) || []);
+  return records ?? [row, done, stopped, notRun].flat();
 }
 
 /** Throws unless the caller may use what the call did. It names neither: that too may be secret. */
 export function requireCall(origin: Origin, { scopes, allows, grants }: Access): void {
   const { capability, crossed } = origin;
-  const row = rowOf(origin);
+  const rows = rowsOf(origin);
   // The page that a call ended on need not expose its action.
   const hasRow = scopes
     .slice(crossed ? 1 : 0)
-    .every((scope) => !row || scopeAllows(scope, `${capability}:${row}`));
+    .every((scope) => rows.every((row) => scopeAllows(scope, `${capability}:${row}`)));
   if (!hasRow || !(crossed ? grants : allows)(capability)) throw notExposed('That call');
 }
 
@@ -53,7 +59,7 @@ function common(told: JsonObject = {}, now: JsonObject): JsonObject {
 function stillShown(
   { records: rows, state: keys, ...rest }: Changed,
   after: After,
-  row: string | undefined,
+  named: readonly string[],
   page: Declarations,
   allows: Allows,
 ): [Changed, After] {
@@ -68,7 +74,7 @@ function stillShown(
     ...rest,
     records: rows && {
       added: rows.added.filter(fieldsOf),
-      removed: rows.removed.filter((id) => id === row),
+      removed: rows.removed.filter((id) => named.includes(id)),
       updated: rows.updated.flatMap(({ id, fields: all }) => {
         const fields = all.filter((name) => name in (fieldsOf(id) ?? {}));
         return fields.length ? { id, fields } : [];
@@ -110,12 +116,18 @@ export function retell(
   if (part.changed && !(needs && isWhole)) {
     // The allowlist too may have been wider then, which shows in what the page withholds now.
     const allows: Allows = (id) => access.allows(id) || (isWhole = false);
-    const kept = stillShown(part.changed, after ?? {}, rowOf(origin), page, allows);
+    const kept = stillShown(part.changed, after ?? {}, rowsOf(origin), page, allows);
     if (!isWhole) [part.changed, after] = kept;
   }
   if (!isWhole) {
     if ('ok' in part) part.warning = `${part.warning ?? ''} ${OUT_OF_SCOPE}`.trim();
-    else if (QUOTING.includes(part.code)) part.message = OUT_OF_SCOPE;
+    else if (QUOTING.includes(part.code)) {
+      part.message = OUT_OF_SCOPE;
+      part.flow &&= {
+        ...part.flow,
+        steps: part.flow.steps.map(({ error: _quoting, ...step }) => step),
+      };
+    }
   }
   const actions = part.changed?.actions;
   if (actions) {

@@ -3,6 +3,7 @@ import { Call } from '../core/call.js';
 import type { Declarations, Successor } from '../core/declarations.js';
 import type { Heard } from '../core/heard.js';
 import { setLazyTimer } from '../core/lazy-timer.js';
+import { errorAt } from '../core/position.js';
 import type { Stage } from '../core/receipt.js';
 import type { Allows } from '../core/session.js';
 import type { Viewer } from '../core/view.js';
@@ -17,7 +18,7 @@ import { trackAnswer } from './unanswered.js';
 import { withdrawal } from './withdrawal.js';
 
 /** The stages that callers are told of, since they may last. */
-const WAITS: readonly Stage[] = ['approval', 'queue', 'load'];
+const WAITS: readonly Stage[] = ['approval', 'queue', 'handoff', 'load'];
 
 /**
  * An equal call that comes sooner was sent beside the first on purpose. A later one is a client
@@ -36,6 +37,7 @@ interface Waiter {
 export class SurfaceCall extends Call {
   override readonly requestId: string;
   override readonly record: string | undefined;
+  override readonly records: readonly string[] | undefined;
   readonly invocation: Invocation;
   readonly exchange: Exchange;
   /** What its outcome is filed under: its own id, then those of the retries that joined it. */
@@ -71,6 +73,7 @@ export class SurfaceCall extends Call {
     super(invocation.capability, access.session);
     this.requestId = exchange.id;
     this.record = invocation.record;
+    this.records = invocation.records;
     this.invocation = invocation;
     this.exchange = exchange;
     this.ids = [names.id];
@@ -100,9 +103,14 @@ export class SurfaceCall extends Call {
     // One that has not started ends by itself at once, and that answer is the certain one.
     if (!this.was('started')) return;
     this.outlived ||= this.#waiters.size > 0;
-    const message = `${reason.message} It had started and may yet finish: look up its result.`;
-    const error = { code: reason.code, message, started: true, unknown: true } as const;
-    for (const waiter of this.#waiters) waiter.answer(this.respond({ error }));
+    const response = this.cutOff(reason, 'It had started and may yet finish: look up its result.');
+    for (const waiter of this.#waiters) waiter.answer(response);
+  }
+
+  /** What can be said of it while its step is still under way. */
+  cutOff({ code, message }: CallError, advice: string): InvokeResponse {
+    const error = { code, message: `${message} ${advice}`, started: true, unknown: true } as const;
+    return this.respond({ error: errorAt(error, this.position) });
   }
 
   override check(): void {
@@ -111,7 +119,7 @@ export class SurfaceCall extends Call {
       throw codedError('DEADLINE_EXCEEDED', 'The page was too late, so nothing ran. Call again.');
     }
     this.#checkSessions();
-    requireScope(this.#access, this.capability, this.record);
+    this.#checkScope();
   }
 
   override enter(stage: Stage): void {
@@ -136,7 +144,7 @@ export class SurfaceCall extends Call {
   review(): void {
     try {
       this.#checkSessions();
-      requireScope(this.#access, this.capability, this.record);
+      this.#checkScope();
     } catch (error) {
       this.abort(error as CallError);
     }
@@ -201,6 +209,11 @@ export class SurfaceCall extends Call {
 
   #tellStage(caller: Caller): void {
     caller.onPending?.(this.stage, caller !== this.exchange.caller);
+  }
+
+  #checkScope(): void {
+    for (const row of this.records ?? [this.record])
+      requireScope(this.#access, this.capability, row);
   }
 
   #checkSessions(): void {

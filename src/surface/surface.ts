@@ -14,6 +14,7 @@ import { failureFrom, readDescribeInput, readEnvelope } from './envelope.js';
 import type { Exchange } from './exchange.js';
 import { createRateGuard } from './guards.js';
 import { Invoker } from './invoker.js';
+import type { Found } from './server-lists.js';
 import { withdrawal } from './withdrawal.js';
 import type { SurfaceOptions } from './options.js';
 import type { Caller, SurfacePort, WithdrawCode } from './port.js';
@@ -39,7 +40,7 @@ export interface Handle {
 export interface Surface {
   readonly protocol: typeof SURFACE_PROTOCOL;
   readonly handle: Handle;
-  /** What `handle` would describe, without limiting or audit. Throws a `CallError`. */
+  /** What `handle` would describe, without limiting, audit or asking a server. Throws a `CallError`. */
   describe(input?: DescribeInput, session?: Session): Description;
 }
 
@@ -62,6 +63,8 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
   const catalogListeners = new Set<() => void>();
   /** Requests that wait ahead of their calls, each with why it was withdrawn, if it was. */
   const held = new Map<Exchange, WithdrawCode | undefined>();
+  /** Descriptions that wait for a server. */
+  const searches = new Map<Exchange, AbortController>();
   let calls = 0;
 
   function emit(event: CallEvent): void {
@@ -114,6 +117,28 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
     }
   }
 
+  async function search(
+    exchange: Exchange,
+    run: (signal: AbortSignal) => Promise<Found>,
+  ): Promise<Found> {
+    const { signal, voucher } = exchange.caller;
+    const searching = new AbortController();
+    const cancel = (): void => searching.abort(withdrawal('CANCELLED'));
+    if (signal?.aborted) cancel();
+    signal?.addEventListener('abort', cancel);
+    searches.set(exchange, searching);
+    try {
+      const found = await run(searching.signal);
+      // The server answered for whoever is signed in now.
+      await voucher?.vouch();
+      searching.signal.throwIfAborted();
+      return found;
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+      searches.delete(exchange);
+    }
+  }
+
   async function answer(given: unknown, exchange: Exchange): Promise<SurfaceResponse> {
     const envelope = readEnvelope(given);
     if (book.arriving) await hold(exchange, book.arriving);
@@ -131,7 +156,13 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
     if (exchange.method === 'unknown') {
       throw codedError('METHOD_NOT_SUPPORTED', 'Use method describe, invoke or result.');
     }
-    const description = describer.describe(access, readDescribeInput(envelope.input));
+    const request = readDescribeInput(envelope.input);
+    const searcher = describer.searcher(access, request);
+    const found = searcher && (await search(exchange, searcher));
+    if (found && exchange.admit().session?.userId !== access.session?.userId) {
+      throw withdrawal('SESSION_REVOKED');
+    }
+    const description = describer.describe(exchange.access!, request, true, found);
     const loading = book.findOpen(
       (call) => call.stage === 'load' && call.exchange.app === options.app,
     );
@@ -177,11 +208,14 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
       };
     },
     callers: () => [
-      ...[...held.keys()].map(({ caller }) => caller),
+      ...[...held.keys(), ...searches.keys()].map(({ caller }) => caller),
       ...[...invoker.open].flatMap(({ callers }) => callers),
     ],
     withdraw(matches, code) {
       for (const exchange of held.keys()) if (matches(exchange.caller)) held.set(exchange, code);
+      for (const [{ caller }, searching] of searches) {
+        if (matches(caller)) searching.abort(withdrawal(code));
+      }
       for (const call of invoker.open) {
         // The page that is coming will answer for it.
         if (code === 'PAGE_CLOSED' && call.stage === 'load') continue;

@@ -54,7 +54,8 @@ export function abridgeResponse(full: unknown, problem: BridgeDiagnostic): Surfa
     const { result, replayed } = response;
     if ('result' in result) {
       const warning = `${problem.code}: ${problem.message}`;
-      const receipt = { ok: true, action: result.result.action, warning } as const;
+      const { action, rows } = result.result;
+      const receipt = { ok: true, action, warning, rows } as const;
       return { ...head, ok: true, replayed, result: { result: receipt } };
     }
     if ('error' in result) {

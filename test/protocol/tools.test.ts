@@ -128,7 +128,7 @@ describe('schemas', () => {
     const tool = toolFor(union, { record: { param: 'record', total: 1 } });
     const { inputSchema } = tool.definition;
     expect(Object.keys(inputSchema)).toEqual(['type', 'properties', 'required']);
-    expect(inputSchema.required).toEqual(['record', 'input']);
+    expect(inputSchema.required).toEqual(['input']);
     expect(inputSchema.properties.input.anyOf).toHaveLength(2);
     expect(tool.toCall({ record: 'r', input: { key: 'own' }, key: 'retry' })).toEqual({
       input: { record: 'r', key: 'own' },

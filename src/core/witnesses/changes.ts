@@ -15,7 +15,7 @@ interface Change {
   readonly stateKey?: string;
 }
 
-const rowKey = ({ list, id }: RowChange): string => `row ${list}\0${id}`;
+export const rowKey = ({ list, id }: RowChange): string => `row ${list}\0${id}`;
 
 function changesIn({ before, after, rows, reordered }: Delta): Change[] {
   const changes: Change[] = rows.map((row) => ({
@@ -75,8 +75,9 @@ export class ChangeWitness {
     this.#shownRecord ||= records.length === 1 || records.some(({ kind }) => kind !== 'removed');
   }
 
-  owns(row: RowChange): boolean {
-    return this.#own.has(rowKey(row));
+  /** The keys of the changes that the step's work made. */
+  get own(): ReadonlySet<string> {
+    return this.#own;
   }
 
   heard(): HeardChange[] {

@@ -13,6 +13,12 @@ export const SUBMIT_WITHHELD: Advice = [
   'To submit the form, move data-pling-action to the form.',
 ];
 
+export const stepMissing = (name: string): Advice => [
+  'STEP_FAILED',
+  `stopped, since its step "${name}" did not appear`,
+  'Put data-pling-step on the element that the step before brings into view, or give it that with <pling-declare>.',
+];
+
 export const sendStopped = (name: string): Advice => [
   'SEND_STOPPED',
   `failed, since the page was about to send another value for "${name}"`,

@@ -4,6 +4,7 @@ import { isPrivate, optionValue } from '../drivers/controls.js';
 import type { Control, Driver } from '../drivers/driver.js';
 import { driverOf } from '../drivers/drivers.js';
 import { attribute, declared, isCustom, matches } from '../dom.js';
+import { holdsEntry } from '../entries.js';
 import { joinRuns, runsOf, textOf } from '../text.js';
 
 /** One declared value, a record's field or a state key, as it was last read. */
@@ -36,7 +37,7 @@ export function readCell(
 ): Cell | undefined {
   // A custom element that merely has a `value`, such as a badge, is read as its text.
   const driver = driverOf(element, !isCustom(element) || attribute(element, 'name') !== null);
-  if (driver && isPrivate(element)) return undefined;
+  if (driver && (isPrivate(element) || holdsEntry(element))) return undefined;
   const runs = driver || matches(element, 'progress,meter') ? undefined : runsOf(element);
   const value = driver
     ? driver.read(element as Control)

@@ -1,22 +1,22 @@
 import type { Diagnostic } from '../../core/diagnostic.js';
+import type { Binding } from '../../core/source.js';
 import { say } from '../../core/testimony.js';
 import type { Verdict } from '../../core/verdict.js';
 import { isPrivate } from '../drivers/controls.js';
 import { driverOf } from '../drivers/drivers.js';
 import { describeElement } from '../schema/description.js';
+import { ATTRIBUTE_NAME } from './attribute-names.js';
 import { MAX_DEBOUNCE_MS, parseDebounce } from './debounce.js';
 import { attribute, declared, findAll, matches, own, tagOf } from '../dom.js';
 import { KEYWORDS, keywordsOf, sampleOf, type Family } from './family.js';
 import { readForm } from '../schema/form.js';
-import { formOf } from '../schema/holder.js';
+import { formOf, handoffOf } from '../schema/holder.js';
+import { holdersOf, parseTotal } from './extent.js';
 import { FEEDBACK_KINDS, severityOf } from './feedback.js';
 import { checkIgnored } from './ignored.js';
 import { first } from './multimap.js';
 import type { PageIndex } from './page-index.js';
 import { parseRequestPatterns, PATTERN_FIX } from './request-patterns.js';
-
-const KNOWN =
-  /^data-pling-(action|description|effect|confirm|expect|request|debounce|feedback|records?|field|state|requires|ignore|name|submit|values)$/;
 
 function about(
   family: Family,
@@ -65,12 +65,12 @@ export function fault(family: Family): Diagnostic | undefined {
       outside.at(-1)!.element,
     );
   }
-  if (driverOf(element) && isPrivate(element)) {
+  if (driverOf(element) && isPrivate(element) && !handoffOf(element)) {
     return about(
       family,
       'UNUSABLE_CONTROL',
       'is on a password, code, card, hidden or file control',
-      'Leave that control to the person.',
+      'Leave that control to the person, or ask them for it with data-pling-handoff.',
     );
   }
   return unknownKeyword(family, 'effect') ?? unknownKeyword(family, 'confirm');
@@ -82,7 +82,7 @@ export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
   const add = (code: string, problem: string, fix: string, at?: Element): unknown =>
     found.push(about(family, code, problem, fix, at));
   for (const name of own(element, 'getAttributeNames').call(element)) {
-    if (/^(data-)?pling-/.test(name) && !KNOWN.test(name))
+    if (/^(data-)?pling-/.test(name) && !ATTRIBUTE_NAME.test(name.replace(/^data-pling-/, '')))
       add('UNKNOWN_ATTRIBUTE', `has the unknown attribute ${name}`, 'Check its spelling.');
   }
   const request = declared(element, 'request');
@@ -99,7 +99,7 @@ export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
     const fix = `Give milliseconds, up to ${MAX_DEBOUNCE_MS}, which is what applies now.`;
     add('INVALID_ATTRIBUTE', 'has a malformed data-pling-debounce', fix, at);
   }
-  if (row ? family.descriptions.size > 1 : !describeElement(element, page)) {
+  if (!family.isStep && (row ? family.descriptions.size > 1 : !describeElement(element, page))) {
     add(
       'MISSING_DESCRIPTION',
       row ? 'has no description that its rows share' : 'has no description',
@@ -114,7 +114,7 @@ export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
         'Remove toolname, and put webmcp on the surface.',
       );
     }
-    for (const [control, reason] of readForm(element, page).unusable) {
+    for (const [control, reason] of handoffOf(element) ? [] : readForm(element, page).unusable) {
       const name = declared(control, 'name') ?? attribute(control, 'name');
       add(
         'UNUSABLE_CONTROL',
@@ -125,7 +125,11 @@ export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
         control,
       );
     }
-  } else if (!driverOf(element) && matches(element, 'div:not([role]),span:not([role])')) {
+  } else if (
+    !driverOf(element) &&
+    !handoffOf(element) &&
+    matches(element, 'div:not([role]),span:not([role])')
+  ) {
     const [control, another] = findAll(element, driverOf);
     if (control && !another && declared(control, 'action') === undefined) {
       add(
@@ -139,7 +143,7 @@ export function checkAction(family: Family, page: PageIndex): Diagnostic[] {
 }
 
 export function checkContext(page: PageIndex): Diagnostic[] {
-  const found = checkIgnored(page);
+  const found = [...checkIgnored(page), ...page.selectors.diagnostics()];
   for (const [key, elements] of page.states) {
     const element = elements[1];
     if (element && driverOf(element)?.group !== 'one') {
@@ -160,7 +164,20 @@ export function checkContext(page: PageIndex): Diagnostic[] {
       element,
     });
   }
-  for (const { name, rows, twins } of page.lists.values()) {
+  for (const list of page.lists.values()) {
+    const { name, rows, twins } = list;
+    // An empty one says that there are more rows, and not how many.
+    const element = holdersOf(list).find(
+      (at) => parseTotal(declared(at, 'total') || '0') === undefined,
+    );
+    if (element) {
+      found.push({
+        code: 'INVALID_ATTRIBUTE',
+        message: `The data-pling-total of "${name}" is no count, so its total is unknown.`,
+        fix: 'Give a whole number.',
+        element,
+      });
+    }
     const [id] = twins;
     // The id is left out of the message: it is the page's data.
     if (id)
@@ -172,6 +189,22 @@ export function checkContext(page: PageIndex): Diagnostic[] {
       });
   }
   return found;
+}
+
+/** `flows` are the actions that name steps. */
+export function checkSteps(page: PageIndex, flows: readonly Binding[]): Diagnostic[] {
+  return [...page.steps.values()].flatMap((family): Diagnostic[] => {
+    const users = flows.filter(({ steps }) => steps!.includes(family.id));
+    if (!users.length) {
+      const fix = 'Check its spelling, or add it to the steps of a <pling-action>.';
+      return [
+        { ...about(family, 'UNKNOWN_STEP', 'is a step of no action', fix), capability: undefined },
+      ];
+    }
+    // A later step may rightly be declared many times, of which one appears.
+    const begun = users.find(({ steps }) => steps![0] === family.id);
+    return begun ? checkAction(family, page).map((one) => ({ ...one, capability: begun.id })) : [];
+  });
 }
 
 /** Tells the author which attribute would settle a call that ended in doubt, if one would. */

@@ -1,4 +1,4 @@
-import type { ConfirmMode, Effect } from '../../core/action.js';
+import { CONFIRM_MODES, EFFECTS, type Caution } from '../../core/strictness.js';
 import { declared } from '../dom.js';
 import { count, file, type Multimap } from './multimap.js';
 import type { Row } from './records.js';
@@ -6,6 +6,8 @@ import type { Row } from './records.js';
 /** Every element that declares one id: a single one, or one in each row. */
 export interface Family {
   readonly id: string;
+  /** The id is a step's name, and no capability. */
+  readonly isStep: boolean;
   /** By record id, with those outside rows under the empty string. */
   readonly places: Multimap<Declaration>;
   /** How many declarations give each policy and each description. Rows may disagree. */
@@ -23,15 +25,10 @@ export interface Declaration {
 }
 
 export const KEYWORDS = {
-  effect: ['read', 'write', 'destructive'],
-  confirm: ['never', 'ask', 'always'],
+  effect: EFFECTS,
+  confirm: CONFIRM_MODES,
   expect: ['added', 'removed', 'updated', 'changed', 'none'],
 } as const;
-
-export interface Policy {
-  readonly effect: Effect;
-  readonly confirm: ConfirmMode;
-}
 
 const keywordOf = (element: Element, name: keyof typeof KEYWORDS): string =>
   declared(element, name)?.replace(/\s+/g, ' ').toLowerCase() ?? '';
@@ -48,7 +45,7 @@ function strictestOf<Word extends string>(known: readonly Word[], given: readonl
 }
 
 /** The strictest that any of the family's declarations gives. */
-export function policyOf(family: Family): Policy {
+export function policyOf(family: Family): Caution {
   return {
     effect: strictestOf(KEYWORDS.effect, keywordsOf(family, 'effect')),
     confirm: strictestOf(KEYWORDS.confirm, keywordsOf(family, 'confirm')),
@@ -56,7 +53,7 @@ export function policyOf(family: Family): Policy {
 }
 
 /** A form's policy, with what these of its submit buttons declare for themselves. */
-export function strictest({ effect, confirm }: Policy, buttons: readonly Element[]): Policy {
+export function strictest({ effect, confirm }: Caution, buttons: readonly Element[]): Caution {
   const words = buttons.map(policyWordsOf);
   const effects = words.map(([word]) => word && strictestOf(KEYWORDS.effect, [word]));
   const isUnclear = words.some(([word], at) => word !== effects[at]);
@@ -72,18 +69,24 @@ export function readDeclaration(
   element: Element,
   row: Row | undefined,
   families: Map<string, Family>,
+  isStep = false,
 ): Declaration | undefined {
-  let id = declared(element, 'action');
+  let id = declared(element, isStep ? 'step' : 'action');
   if (id === undefined || row?.id === '') return undefined;
   if (row && id.endsWith(`:${row.id.normalize()}`))
     id = id.slice(0, -row.id.normalize().length - 1);
   let family = families.get(id);
   if (!family) {
-    family = { id, places: new Map(), policies: new Map(), descriptions: new Map() };
+    family = { id, isStep, places: new Map(), policies: new Map(), descriptions: new Map() };
     families.set(id, family);
   }
   const [effect, confirm] = policyWordsOf(element);
-  const policy = [effect || 'write', confirm, keywordOf(element, 'expect')].join('\n');
+  // A step's effect is that of its action, unless it says worse.
+  const policy = [
+    effect || (isStep ? 'read' : 'write'),
+    confirm,
+    keywordOf(element, 'expect'),
+  ].join('\n');
   return { family, element, row, policy, description: declared(element, 'description') ?? '' };
 }
 
@@ -93,6 +96,16 @@ export function enrol(declaration: Declaration, present: boolean): void {
   count(family.policies, policy, present);
   count(family.descriptions, description, present);
 }
+
+export function expectOf(family: Family): Expect | undefined {
+  const [word, ...others] = keywordsOf(family, 'expect');
+  return others.every((other) => other === word) ? toExpect(word) : undefined;
+}
+
+export type Expect = (typeof KEYWORDS.expect)[number];
+
+export const toExpect = (word: unknown): Expect | undefined =>
+  KEYWORDS.expect.find((known) => typeof word === 'string' && known === word.toLowerCase());
 
 /** The declaration that stands for the family where no record is named. */
 export function sampleOf(family: Family): Declaration {

@@ -1,7 +1,18 @@
 import { passwords } from '../drivers/controls.js';
 import { unheard } from '../witnesses/causes.js';
-import { attribute, elementAt, isCustom, matches, own, shadowOf, tagOf, viewOf } from '../dom.js';
+import {
+  attribute,
+  elementAt,
+  isCustom,
+  matches,
+  OPERATED,
+  own,
+  shadowOf,
+  tagOf,
+  viewOf,
+} from '../dom.js';
 import { toggle } from './multimap.js';
+import { Selectors } from './selectors.js';
 
 /** What happened since the index last caught up. */
 export interface Changes {
@@ -12,6 +23,9 @@ export interface Changes {
 }
 
 export interface Observer {
+  readonly selectors: Selectors;
+  /** Follows, or stops following, a subtree outside the root. */
+  annex(element: Element, present: boolean): void;
   /** Follows, or stops following, what a mutation observer misses about an element. */
   follow(element: Element, present: boolean, inRow: boolean): void;
   flush(): void;
@@ -20,7 +34,7 @@ export interface Observer {
 
 const STRUCTURAL =
   /^(data-pling-(records?|field|state|ignore|requires)|slot|role|contenteditable)$/;
-const ACTIONS = '[data-pling-action],[data-pling-action] *';
+const IN_ACTION = `${OPERATED},:is(${OPERATED}) *`;
 const EVENTS = ['input', 'change', 'submit', 'toggle'];
 const OPTIONS = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
 /** How many custom elements are checked at each call for a shadow root attached late. */
@@ -29,7 +43,7 @@ const LATE_SHADOW_LIMIT = 64;
 /** One reaction for each awaited definition: one that never comes must not hold old surfaces. */
 const awaiting = new WeakMap<Promise<unknown>, Set<(tag: string) => void>>();
 
-export function observe(root: Element, apply: (changes: Changes) => void): Observer {
+export function observe(root: Element, host: Element, apply: (changes: Changes) => void): Observer {
   const view = viewOf(root);
   const trees = new WeakSet<Node>();
   const undefinedElements = new Set<Element>();
@@ -39,13 +53,17 @@ export function observe(root: Element, apply: (changes: Changes) => void): Obser
   let touched = new Map<Element, boolean>();
 
   const observer = new view.MutationObserver(take);
+  const selectors = new Selectors(root, host, () => {
+    subtrees.add(root);
+    take(observer.takeRecords());
+  });
 
   function take(mutations: MutationRecord[]): void {
     for (const { target, attributeName, oldValue, addedNodes, removedNodes } of mutations) {
       const element = elementAt(target);
       if (!element) continue;
       // A class may show or hide a form's fields, or a choice.
-      let telling = attributeName !== 'class' || matches(element, ACTIONS);
+      let telling = attributeName !== 'class' || matches(element, IN_ACTION);
       if (attributeName) {
         const value = attribute(element, attributeName);
         if (attributeName === 'type' && oldValue?.toLowerCase() === 'password')
@@ -64,6 +82,7 @@ export function observe(root: Element, apply: (changes: Changes) => void): Obser
       if (shadow && !trees.has(shadow) && element !== outerHost) subtrees.add(element);
       if (!touched.get(element)) touched.set(element, telling);
     }
+    if (mutations.length) selectors.findChanged(mutations, subtrees);
     if (!subtrees.size && !touched.size) return;
     const changes = { subtrees, touched };
     subtrees = new Set();
@@ -74,6 +93,7 @@ export function observe(root: Element, apply: (changes: Changes) => void): Obser
   function hear(event: Event): void {
     const element = event.composedPath()[0] as Element;
     if (!touched.get(element)) touched.set(element, event.type === 'toggle');
+    selectors.findChanged([{ target: element }], subtrees);
     // The page's own listeners go first: they may set the value again.
     queueMicrotask(flush);
   }
@@ -99,6 +119,7 @@ export function observe(root: Element, apply: (changes: Changes) => void): Obser
   }
 
   function flush(): void {
+    selectors.sync();
     for (const element of shadowless) if (shadowOf(element)) subtrees.add(element);
     take(observer.takeRecords());
   }
@@ -107,7 +128,13 @@ export function observe(root: Element, apply: (changes: Changes) => void): Obser
   let outerHost: Element | undefined;
   listen(root, true);
   return {
+    selectors,
     flush,
+    annex(element, present) {
+      listen(element, present);
+      subtrees.add(element);
+      flush();
+    },
     follow(element, present, inRow) {
       const shadow = shadowOf(element);
       const tag = tagOf(element);
@@ -129,6 +156,7 @@ export function observe(root: Element, apply: (changes: Changes) => void): Obser
     },
     stop() {
       observer.disconnect();
+      selectors.stop();
       listen(root, false);
       if (outerHost) listen(outerHost, false);
       for (const listeners of waits.values()) listeners.delete(onDefined);

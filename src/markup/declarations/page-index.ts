@@ -1,3 +1,4 @@
+import type { Dispose } from '../../core/action.js';
 import { requirements } from './cells.js';
 import { passwords } from '../drivers/controls.js';
 import { driverOf } from '../drivers/drivers.js';
@@ -16,6 +17,7 @@ import { enrol, readDeclaration, type Declaration, type Family } from './family.
 import { file, toggle, type Multimap } from './multimap.js';
 import { observe, type Changes } from './observer.js';
 import { MESSAGES, NOTES, readRow, type List, type Row } from './records.js';
+import type { Selectors } from './selectors.js';
 import { VALUES, type Labels } from '../text.js';
 
 /** What an element inherits from the declarations around it. */
@@ -25,6 +27,8 @@ export interface Scope {
   readonly requires: readonly string[];
   /** The outermost field or state that the element is, or is in. */
   readonly value?: Element | undefined;
+  /** It lies outside the root, where only labels and feedback are read. */
+  readonly isAnnexed?: true;
 }
 
 /** What one element declares. */
@@ -33,6 +37,7 @@ interface Entry {
   list?: List;
   row?: Row;
   action?: Declaration;
+  step?: Declaration;
   state?: string;
   /** `for:ID` on a label, or `form:ID` on a control. */
   link?: string;
@@ -47,10 +52,11 @@ export interface Follower {
 }
 
 const DECLARATIONS =
-  '[data-pling-action],[data-pling-records],[data-pling-record],[data-pling-state],[data-pling-feedback]';
+  '[data-pling-action],[data-pling-step],[data-pling-records],[data-pling-record],[data-pling-state],[data-pling-feedback]';
 const SIGNS = `[aria-busy],[form],label[for],${NOTES}`;
 const INDEXED = `${DECLARATIONS},${SIGNS},[data-pling-requires],[type=password i]`;
 const TOP: Scope = { requires: [] };
+const ANNEXED: Scope = { requires: [], isAnnexed: true };
 
 /** Whether an element may be users' HTML. The parts of a control, such as its options, are not. */
 function isContent(element: Element, value: Element | undefined): boolean {
@@ -64,6 +70,7 @@ function isContent(element: Element, value: Element | undefined): boolean {
 /** The declarations under a root, kept current from mutations so that no call rescans the page. */
 export class PageIndex implements Labels {
   readonly families = new Map<string, Family>();
+  readonly steps = new Map<string, Family>();
   readonly lists = new Map<string, List>();
   readonly states: Multimap<Element> = new Map();
   readonly links: Multimap<Element> = new Map();
@@ -78,6 +85,8 @@ export class PageIndex implements Labels {
   /** Rises whenever a schema or description may have changed. */
   version = 0;
   readonly #entries = new Map<Element, Entry>();
+  /** The scope at the top of the root, and of each annex. */
+  readonly #tops = new Map<Element, Scope>();
   readonly #dirtyRows = new Set<Row>();
   readonly #dirtyLists = new Set<List>();
   readonly #dirtyFamilies = new Set<Family>();
@@ -88,7 +97,20 @@ export class PageIndex implements Labels {
     readonly host: Element,
     readonly onChange: (families: Family[]) => void,
   ) {
-    this.#observer = observe(root, (changes) => this.#apply(changes));
+    this.#tops.set(root, TOP);
+    this.#observer = observe(root, host, (changes) => this.#apply(changes));
+  }
+
+  get selectors(): Selectors {
+    return this.#observer.selectors;
+  }
+
+  /** Reads the labels and feedback of a subtree outside the root, such as a step's dialog. */
+  annex(element: Element): Dispose {
+    if (this.#scopeIn(element)) return () => {};
+    this.#tops.set(element, ANNEXED);
+    this.#observer.annex(element, true);
+    return () => this.#tops.delete(element) && this.#observer.annex(element, false);
   }
 
   sync(): void {
@@ -101,6 +123,7 @@ export class PageIndex implements Labels {
     this.#observer.stop();
     this.lists.clear();
     this.families.clear();
+    this.steps.clear();
     for (const dirty of [this.#dirtyLists, this.#dirtyFamilies]) dirty.clear();
   }
 
@@ -165,6 +188,11 @@ export class PageIndex implements Labels {
     else this.rowNotes.delete(row);
   }
 
+  #operatedAt(element: Element): Declaration | undefined {
+    const entry = this.#entries.get(element);
+    return entry?.action ?? entry?.step;
+  }
+
   #isFence(element: Element): boolean {
     return element !== this.host && isFence(element);
   }
@@ -176,13 +204,14 @@ export class PageIndex implements Labels {
     for (; element && !this.#isFence(element); element = parentOf(element)) {
       scope ??= this.#entries.get(element)?.scope;
       if (matches(element, VALUES)) value = element;
-      if (element === this.root) return value ? { ...(scope ?? TOP), value } : (scope ?? TOP);
+      const top = this.#tops.get(element);
+      if (top) return value ? { ...(scope ?? top), value } : (scope ?? top);
     }
     return undefined;
   }
 
   #outerScope(element: Element): Scope | undefined {
-    return element === this.root ? TOP : this.#scopeIn(parentOf(element));
+    return this.#tops.get(element) ?? this.#scopeIn(parentOf(element));
   }
 
   #apply({ subtrees, touched }: Changes): void {
@@ -191,13 +220,13 @@ export class PageIndex implements Labels {
     // Siblings arrive together, and share the answer about their ancestors.
     let last: { parent?: Element | undefined; covered?: unknown; scope?: Scope | undefined } = {};
     for (const element of subtrees) {
-      const parent = element === this.root ? undefined : parentOf(element);
+      const parent = this.#tops.has(element) ? undefined : parentOf(element);
       if (parent !== last.parent) {
         const covered = closest(parent, (at) => subtrees.has(at));
         last = { parent, covered, scope: this.#scopeIn(parent) };
       }
       if (last.covered && last.scope) continue;
-      const scope = element === this.root ? TOP : last.scope;
+      const scope = this.#tops.get(element) ?? last.scope;
       this.#walk(element, scope);
       if (scope) touched.set(parent ?? element, true);
     }
@@ -207,8 +236,8 @@ export class PageIndex implements Labels {
       active = true;
       if (tells) this.#index(element, this.#outerScope(element), true);
       for (let row = scope.row; row; row = row.outer) this.#dirtyRows.add(row);
-      const owner = tells && closest(element, (at) => this.#entries.get(at)?.action);
-      if (owner) this.#dirtyFamilies.add(this.#entries.get(owner)!.action!.family);
+      const owner = tells && closest(element, (at) => this.#operatedAt(at));
+      if (owner) this.#dirtyFamilies.add(this.#operatedAt(owner)!.family);
       telling ||= tells && !scope.row;
     }
     for (const row of this.#dirtyRows) this.reread(row);
@@ -217,7 +246,7 @@ export class PageIndex implements Labels {
       if (!list.rows.size && !list.containers.size) this.lists.delete(list.key);
     }
     for (const family of this.#dirtyFamilies)
-      if (!family.places.size) this.families.delete(family.id);
+      if (!family.places.size) this[family.isStep ? 'steps' : 'families'].delete(family.id);
     if (telling || this.#dirtyFamilies.size || this.#dirtyLists.size) {
       const families = [...this.#dirtyFamilies];
       this.#dirtyFamilies.clear();
@@ -233,7 +262,9 @@ export class PageIndex implements Labels {
   #walk(element: Element, outer: Scope | undefined): void {
     const fenced = this.#isFence(element);
     const scope = this.#index(element, fenced ? undefined : outer);
-    if (tagOf(element) !== 'pling-surface') this.#observer.follow(element, !!scope, !!scope?.row);
+    const tag = tagOf(element);
+    this.selectors.follow(element, tag, !!outer);
+    if (tag !== 'pling-surface') this.#observer.follow(element, !!scope, !!scope?.row);
     // Worked out at the first child, since most fields have none.
     let inner: Scope | undefined;
     someChild(element, (child) => {
@@ -268,8 +299,11 @@ export class PageIndex implements Labels {
     const label = tagOf(element) === 'label';
     const target = !(label && scope.row) && attribute(element, label ? 'for' : 'form');
     entry.link = target ? `${label ? 'for' : 'form'}:${target}` : undefined;
-    entry.state = declared(element, 'state');
-    entry.action = readDeclaration(element, scope.row, this.families);
+    if (!scope.isAnnexed) {
+      entry.state = declared(element, 'state');
+      entry.action = readDeclaration(element, scope.row, this.families);
+      entry.step = readDeclaration(element, scope.row, this.steps, true);
+    }
     this.#entries.set(element, entry);
     this.#file(element, entry, true, inPlace && !!old);
     for (const follower of this.followers) follower.element(element);
@@ -278,6 +312,7 @@ export class PageIndex implements Labels {
 
   #place(element: Element, outer: Scope): Entry {
     const requires = requirements(element, outer.requires);
+    if (outer.isAnnexed) return { scope: { ...outer, requires } };
     const name = declared(element, 'records');
     const id = attribute(element, 'data-pling-record')?.trim();
     const list = name === undefined ? undefined : this.#list(name, requires);
@@ -293,7 +328,15 @@ export class PageIndex implements Labels {
       list || row || requires !== outer.requires
         ? { list: list ?? outer.list, row: row ?? outer.row, requires, value: outer.value }
         : outer;
-    return { scope, list, row, action: undefined, state: undefined, link: undefined };
+    return {
+      scope,
+      list,
+      row,
+      action: undefined,
+      step: undefined,
+      state: undefined,
+      link: undefined,
+    };
   }
 
   #list(name: string, requires: readonly string[]): List {
@@ -313,12 +356,15 @@ export class PageIndex implements Labels {
     return this.lists.get(key)!;
   }
 
+  #enrol(declaration: Declaration, present: boolean): void {
+    enrol(declaration, present);
+    this.#dirtyFamilies.add(declaration.family);
+  }
+
   #file(element: Element, entry: Entry, present: boolean, inPlace?: boolean): void {
-    const { scope, list, row, action, state, link } = entry;
-    if (action) {
-      enrol(action, present);
-      this.#dirtyFamilies.add(action.family);
-    }
+    const { scope, list, row, action, step, state, link } = entry;
+    if (action) this.#enrol(action, present);
+    if (step) this.#enrol(step, present);
     if (state) file(this.states, state, element, present);
     if (link) file(this.links, link, element, present);
     if (!scope.row)

@@ -12,7 +12,7 @@ import {
 import { isInValue } from '../text.js';
 
 export const DIALOG = 'dialog[open],[aria-modal=true i],[role=dialog i],[role=alertdialog i]';
-const LAYER = `${DIALOG},[role=menu i],[role=listbox i]`;
+export const LAYER = `${DIALOG},[role=menu i],[role=listbox i]`;
 
 /** Gives a document's dialogs that are in view, oldest first. */
 const trackers = new WeakMap<Document, () => Element[]>();

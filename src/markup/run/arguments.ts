@@ -66,8 +66,13 @@ function readPick(form: Form, name: string, given: unknown, reader: Reader): str
   return choose(choices, text, (why) => refusal([[name, why + names]]));
 }
 
-/** Refuses what no filling of this form could come to take. */
-export function formArguments(form: Form, input: JsonObject, reader: Reader): Arguments {
+/** Refuses what no filling of this form could come to take. In a handoff, nothing is required. */
+export function formArguments(
+  form: Form,
+  input: JsonObject,
+  reader: Reader,
+  isHandoff: boolean,
+): Arguments {
   const { fields, dormant } = form;
   const values = new Map(Object.entries(input));
   const pick = pickOf(form, input, reader);
@@ -83,7 +88,7 @@ export function formArguments(form: Form, input: JsonObject, reader: Reader): Ar
 
   for (const [name, field] of fields) {
     if (!values.has(name)) {
-      if (reading.isDraft || !isNeeded(field)) continue;
+      if (isHandoff || reading.isDraft || !isNeeded(field)) continue;
       if (mayChange) needed.add(name);
       else faults.push(missing(field, reader));
     } else if (field.driver.options && (mayChange || isUnloaded(field))) {

@@ -13,6 +13,7 @@ import { argumentOf } from '../schema/naming.js';
 import type { Arguments } from './arguments.js';
 import { buttonFor, enterButtonOf } from './buttons.js';
 import { Filling } from './filling.js';
+import { handOff } from './handoff.js';
 import { Loan } from './loan.js';
 import type { Operation } from './operation.js';
 import { Sending } from './sending.js';
@@ -25,6 +26,8 @@ const MAX_ATTEMPTS = 4;
 export interface FormJob extends Arguments {
   /** The controls that hold the person's unsent edits. */
   readonly drafts: readonly Element[];
+  /** The words with which the person is asked to submit it, in place of the call. */
+  readonly handoff: string | undefined;
   /** What the form would send as it stands. */
   propose(form: Form, button: Control | undefined): Proposal;
 }
@@ -56,7 +59,8 @@ export class FormRun {
     this.#loan.keep(form.fields.values());
     this.#sending = new Sending(operation, {
       isForm: (one) => one === this.#peek()?.element,
-      isComplete: ({ submitter }) => filling.isComplete(this.#peek()!) && this.#mayUse(submitter),
+      isComplete: ({ submitter }) =>
+        !job.handoff && filling.isComplete(this.#peek()!) && this.#mayUse(submitter),
       given: () => filling.given(this.#peek()!),
       shown: () => (this.#propose().hidden ? this.#others() : []),
       isAgreed: () => !filling.hasUnknown && operation.covers(this.#propose()),
@@ -69,6 +73,7 @@ export class FormRun {
     return operation.perform(async () => {
       operation.filling = !operation.reads;
       await this.#filling.fill(this.#loan, () => this.#sending.hasBegun);
+      if (this.#job.handoff) return this.#handOff(this.#job.handoff);
       for (let attempt = 1; !this.#sending.hasBegun || this.#sending.held; attempt++) {
         if (attempt > MAX_ATTEMPTS) {
           throw coreError('APPROVAL_STALE', 'The form kept changing, so it was not submitted.');
@@ -81,6 +86,14 @@ export class FormRun {
       }
       operation.inspect = () => [this.#sending.heard() ?? this.#inspect() ?? []].flat();
     }, this.#loan);
+  }
+
+  #handOff(words: string): Promise<void> {
+    this.#loan.check();
+    this.#filling.check(this.#read());
+    this.#sending.handOver();
+    this.#loan.handOver();
+    return handOff(this.#operation, words, () => this.#filling.isComplete(this.#peek()!));
   }
 
   #read(): Form {

@@ -50,6 +50,7 @@ export class Loan {
   readonly #lock: Lock;
   readonly #kept = new Map<Element, Kept>();
   #interrupted = false;
+  #isHandedOver = false;
   /** The call's own save has reset a form that the person's move had left as it was. */
   #wasReset = false;
 
@@ -118,11 +119,24 @@ export class Loan {
     if (this.#interrupted || this.#lock.composed.size || this.#subject.hasMoved) throw movedOn();
   }
 
+  /** Lets the person go on with the form, with what the call has entered in it. */
+  handOver(): void {
+    for (const [control, text] of this.#lock.held) this.#append(control, text);
+    this.#lock.held.clear();
+    this.#release();
+    this.#isHandedOver = true;
+  }
+
   /**
    * Hands the form back: after a failure as it was, and else with what the person had typed.
    * Gives the fields that no gesture would put back, such as a list that cannot be emptied.
    */
   async end(status: Verdict['status']): Promise<string[]> {
+    // What the person has entered since a handoff began stays as they left it.
+    for (const [control, { field, entered }] of this.#isHandedOver ? this.#kept : []) {
+      const isTheirs = !entered || (editOf(control) && !holds(field, entered.value));
+      if (isTheirs) this.#kept.delete(control);
+    }
     // A page that saves as it changes would save the old values too.
     const undo = status === 'failed' && !this.#operation.saves().some(({ early }) => early);
     // Setting a value would garble the word.

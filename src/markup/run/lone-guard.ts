@@ -1,5 +1,5 @@
 import { SUBMIT_WITHHELD } from '../declarations/advice.js';
-import { closest, declared, elementsOf, isWithin, matches, own, pathOf } from '../dom.js';
+import { closest, elementsOf, isOperated, isRead, isWithin, matches, own, pathOf } from '../dom.js';
 import { isSubmitButton, nativeOf } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { pressEnter } from '../drivers/gestures.js';
@@ -18,13 +18,12 @@ function isAllOf(form: HTMLFormElement, control: Control): boolean {
     );
   // A form's list of its elements leaves out image buttons.
   const image = own(form, 'querySelector').call(form, '[type=image i]');
-  return declared(form, 'action') === undefined && !image && !elementsOf(form).some(isOther);
+  return !isOperated(form) && !image && !elementsOf(form).some(isOther);
 }
 
 /** Submitting it would run another action that writes, or send what the person has not. */
 function isAnothers(form: HTMLFormElement, control: Control, reads: boolean): boolean {
-  const writes =
-    declared(form, 'action') !== undefined && !matches(form, '[data-pling-effect=read i]');
+  const writes = isOperated(form) && !isRead(form);
   // For a write, the person has been asked about their edits.
   return writes || (reads && unsentIn(form).some((edited) => !isWithin(edited, control)));
 }
@@ -55,8 +54,7 @@ export function guardLoneControl(operation: Operation, lone: Control): (control:
   );
   // A page may answer Enter by clicking its default button.
   operation.onEvent('click', (event) => {
-    const action =
-      pressed && closest(pathOf(event)[0], (at) => declared(at, 'action') !== undefined);
+    const action = pressed && closest(pathOf(event)[0], isOperated);
     if (!action || action === pressed) return;
     withhold();
     event.preventDefault();

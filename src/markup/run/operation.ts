@@ -4,6 +4,7 @@ import type { HeardControl, HeardLoad, HeardRequest, Witness } from '../../core/
 import { nextTask } from '../../core/next-task.js';
 import type { Proposal } from '../../core/proposal.js';
 import { listOf } from '../../core/schema-words.js';
+import type { Session } from '../../core/session.js';
 import type { GestureWatch, StepContext } from '../../core/step.js';
 import { isSave, type Verdict } from '../../core/verdict.js';
 import type { Advice } from '../declarations/advice.js';
@@ -50,6 +51,20 @@ const WITNESSES = [
   repeatedFeedbackWitness,
 ];
 
+export interface HandoffRequest {
+  readonly words: string;
+  readonly session: Session | undefined;
+  /** What the person is to use. */
+  readonly element: Element;
+  /** Where they are likely to begin. */
+  readonly control: Element | undefined;
+  /** Aborts when the handoff is over. */
+  readonly signal: AbortSignal;
+}
+
+/** Shows the person what is asked of them. Resolves if they give up. */
+export type ShowHandoff = (request: HandoffRequest) => Promise<void>;
+
 /** A form or a control that a step has taken from the person. */
 interface Borrowed {
   /** Gives the fields that could not be put back. */
@@ -64,6 +79,8 @@ export interface OperationOptions extends Omit<SceneOptions, 'wake' | 'catchUp' 
   /** The same, for reading back after the action has run. */
   peek(): Element | undefined;
   report(advice: Advice): void;
+  /** Absent where no person is at the page. */
+  readonly showHandoff: ShowHandoff | undefined;
   /** `question` is a dialog that the step has left open. */
   onVerdict(verdict: Verdict, question: Element | undefined): void;
 }
@@ -83,7 +100,7 @@ export class Operation implements GestureWatch {
   isSettled = false;
   /** Puts the person's focus and caret back. */
   readonly refocus: (last?: boolean) => void;
-  readonly #options: OperationOptions;
+  readonly options: OperationOptions;
   readonly #senders: Witness[];
   readonly #timers: TimerWitness;
   readonly #dialogs: DialogWitness;
@@ -108,7 +125,7 @@ export class Operation implements GestureWatch {
     this.refocus = keepFocus(options.element);
     scene.onStop(() => this.refocus(true));
     this.page = options.page;
-    this.#options = options;
+    this.options = options;
     this.scene = scene;
     this.#timers = timerWitness(scene);
     this.#typed = new TypedValues(scene, options.row, this.#timers);
@@ -125,7 +142,7 @@ export class Operation implements GestureWatch {
   }
 
   get reads(): boolean {
-    return !!this.#options.terms.read;
+    return !!this.options.terms.read;
   }
 
   get saveEnded(): boolean {
@@ -138,16 +155,16 @@ export class Operation implements GestureWatch {
   }
 
   find(): Element {
-    return this.#options.find();
+    return this.options.find();
   }
 
   peek(): Element | undefined {
-    return this.#options.peek();
+    return this.options.peek();
   }
 
   /** Throws if the call may no longer go on. */
   start(): void {
-    this.#options.context.start();
+    this.options.context.start();
   }
 
   /** Makes a gesture, unless the call may no longer. `field` is one that it puts a value in. */
@@ -229,16 +246,16 @@ export class Operation implements GestureWatch {
   askAgain(proposal: Proposal): Promise<void> {
     // The prompt's own timers are no work of the page's.
     this.scene.disown();
-    return this.#options.context.askAgain(proposal);
+    return this.options.context.askAgain(proposal);
   }
 
   /** Filling may take long enough for another user to sign in, or a withdrawal to be lost. */
   vouch(): Promise<void> | undefined {
-    return unheard(() => this.#options.context.vouch());
+    return unheard(() => this.options.context.vouch());
   }
 
   covers(proposal: Proposal): boolean {
-    return this.#options.context.covers(proposal);
+    return this.options.context.covers(proposal);
   }
 
   /** The saves that have left so far. */
@@ -309,7 +326,7 @@ export class Operation implements GestureWatch {
   }
 
   report(advice: Advice): void {
-    this.#options.report(advice);
+    this.options.report(advice);
   }
 
   owns(): boolean {
@@ -333,7 +350,7 @@ export class Operation implements GestureWatch {
   }
 
   async settle(verdict: Verdict): Promise<void> {
-    this.#options.onVerdict(verdict, this.#dialogs.question());
+    this.options.onVerdict(verdict, this.#dialogs.question());
     this.onSettled?.(verdict);
     this.isTidying = true;
     await this.#loan?.end(verdict.status);

@@ -1,6 +1,6 @@
 import type { Dispose } from '../../core/action.js';
 import type { PageIndex } from '../declarations/page-index.js';
-import { capture, closest, declared, isWithin, matches, pathOf, viewOf } from '../dom.js';
+import { capture, closest, isOperated, isWithin, matches, pathOf, viewOf } from '../dom.js';
 import { readControl } from '../drivers/fields.js';
 import { framesOf } from '../drivers/widgets/parts.js';
 import { personAt, type Edit } from '../person.js';
@@ -34,7 +34,7 @@ export function followPicks(page: PageIndex): Dispose {
   let current: { readonly control: Element; readonly pick: Edit } | undefined;
 
   function begin(target: Element): typeof current {
-    const holder = closest(target, (at) => declared(at, 'action') !== undefined);
+    const holder = closest(target, isOperated);
     if (!holder || !page.scopeOf(holder) || !formOf(holder)) return undefined;
     page.sync();
     const { element, fields } = readForm(holder, page);

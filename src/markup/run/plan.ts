@@ -1,23 +1,25 @@
 import type { JsonObject } from '../../core/json.js';
 import type { Proposal } from '../../core/proposal.js';
-import { strictest, type Policy } from '../declarations/family.js';
+import type { Caution } from '../../core/strictness.js';
+import { strictest } from '../declarations/family.js';
 import type { PageIndex } from '../declarations/page-index.js';
 import { toRecord, type Row } from '../declarations/records.js';
 import { ticksOf } from '../declarations/ticks.js';
-import { isWithin, matches, viewOf } from '../dom.js';
+import { isRead, isWithin, matches, viewOf } from '../dom.js';
 import { alike, isButton } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { loneField } from '../drivers/fields.js';
 import { editor } from '../drivers/widgets/editor.js';
 import { personAt } from '../person.js';
 import { readForm, type Form } from '../schema/form.js';
-import { formAround, formOf } from '../schema/holder.js';
+import { formAround, formOf, handoffOf } from '../schema/holder.js';
 import type { Reader } from '../schema/schema.js';
 import { formArguments, loneArguments } from './arguments.js';
 import { buttonFor } from './buttons.js';
 import { runClick, runControl } from './control.js';
 import { editOf, unsentIn } from './edits.js';
 import { FormRun } from './form.js';
+import { handOff } from './handoff.js';
 import type { Operation } from './operation.js';
 import { promptNameOf, placeOf, rowsOpened, valuesOf } from './proposal.js';
 
@@ -25,7 +27,7 @@ const LEAVES_PAGE =
   'a[href]:not([href^="#"]:not([href^="#/"]),[href^=javascript i],[download],[target=_blank i])';
 
 const SEARCH =
-  '[data-pling-effect=read i],[role=search i],search *,[method=get i],:has([type=search i]):not([method],[data-pling-action])';
+  '[role=search i],search *,[method=get i],:has([type=search i]):not([method],[data-pling-action],[data-pling-step])';
 
 /** What one call would do to the page. */
 export interface Plan {
@@ -33,6 +35,8 @@ export interface Plan {
   /** It puts values in controls, and ends by pressing a submit button. */
   readonly fills: boolean;
   readonly submits: boolean;
+  /** The words with which the person is asked to finish it. */
+  readonly handoff: string | undefined;
   run(operation: Operation): Promise<void>;
 }
 
@@ -43,8 +47,7 @@ export function formUsedBy(element: Element, page: PageIndex): Form | undefined 
   const submits = isButton(element) && matches(element, ':not([type=button i])');
   // A read, or a row's action in a form around the whole list, is about something else.
   const isApart = (): boolean =>
-    matches(element, '[data-pling-effect=read i]') ||
-    page.scopeOf(element)?.row !== page.scopeOf(form)?.row;
+    isRead(element) || page.scopeOf(element)?.row !== page.scopeOf(form)?.row;
   return form && (submits || !isApart()) ? readForm(form, page) : undefined;
 }
 
@@ -55,7 +58,7 @@ function draftsAtStake(element: Element, form: Form | undefined): Element[] {
   const edited = leaves ? [...personAt(viewOf(element)).edits.keys()] : [];
   const others = edited
     .flatMap((control) => formAround(control) ?? [])
-    .filter((one) => !matches(one, SEARCH));
+    .filter((one) => !isRead(one) && !matches(one, SEARCH));
   const drafts = [...new Set([...(form ? [form.element] : []), ...others])].flatMap(unsentIn);
   // A lone control's own text is put back, and never sent.
   return drafts.filter((control) => !loneField(element) || !isWithin(control, element));
@@ -77,14 +80,15 @@ export function plan(
   element: Element,
   row: Row | undefined,
   input: JsonObject,
-  policy: Policy,
+  policy: Caution,
   reader: Reader,
 ): Plan {
   const { page, allows } = reader;
   const used = formUsedBy(element, page);
   const form = formOf(element) && used;
-  const lone = form ? undefined : loneField(element);
-  const given = form && formArguments(form, input, reader);
+  const handoff = handoffOf(element);
+  const lone = form || handoff ? undefined : loneField(element);
+  const given = form && formArguments(form, input, reader, !!handoff);
   const values = given?.values ?? (lone ? loneArguments(lone, input, reader) : input);
   const fields = form?.fields ?? new Map(lone && 'value' in values ? [['value', lone]] : []);
   const pick = given?.pick;
@@ -157,11 +161,13 @@ export function plan(
     proposal,
     fills: !!form || fields.size > 0,
     submits: !!form?.buttons.length,
+    handoff,
     run(operation) {
+      if (handoff && !form) return operation.perform(() => handOff(operation, handoff));
       if (row && !form && !fields.size) noteOpening(operation, row);
       if (!form)
         return fields.size ? runControl(operation, values.value, reader) : runClick(operation);
-      return new FormRun(operation, { ...given!, drafts, propose: proposeAgain }).run();
+      return new FormRun(operation, { ...given!, drafts, handoff, propose: proposeAgain }).run();
     },
   };
 }

@@ -46,6 +46,7 @@ export class Sending {
   /** The field that was found with another value as the form was being sent. */
   #altered: string | undefined;
   #stopped = false;
+  #isPersons = false;
 
   constructor(operation: Operation, filled: Filled) {
     this.#operation = operation;
@@ -61,6 +62,7 @@ export class Sending {
     });
     let withheld = false;
     vetoSaves(operation, (body) => {
+      if (this.#isPersons) return false;
       // A page that saves as it is filled must not send what the person has yet to see.
       // From then on it has saved nothing, so nor must the undoing.
       if (!this.hasBegun) return operation.owns() && (withheld ||= !filled.isAgreed());
@@ -81,6 +83,11 @@ export class Sending {
     this.held = undefined;
     this.#operation.filling = false;
     this.#expected = this.#filled.given();
+  }
+
+  /** The person submits it, with whatever they have made of it by then. */
+  handOver(): void {
+    this.#isPersons = true;
   }
 
   heard(): HeardControl | undefined {
@@ -115,7 +122,7 @@ export class Sending {
     const { by, submitter } = submission;
     const filled = this.#filled;
     if (this.#operation.isTidying) return false;
-    if (this.hasBegun && !this.#isGuarding) return true;
+    if (this.#isPersons || (this.hasBegun && !this.#isGuarding)) return true;
     if (!this.hasBegun) {
       // Such a button only draws the form anew, as for a list that depends on a field.
       const redraws = submitter && matches(submitter, '[method=post i] [formmethod=get i]');

@@ -153,7 +153,7 @@ export class Subject {
 const isOtherButton = (path: Element[]): boolean =>
   path.some((at) => matches(at, 'a,button,[role=button],[role=tab]') && !isSubmitButton(at));
 
-const isTyping = (event: Event): boolean =>
+export const isTyping = (event: Event): boolean =>
   event.type !== 'pointerdown' &&
   event.type !== 'click' &&
   !!pathOf(event)[0]?.matches(':read-write');

@@ -6,7 +6,7 @@ import { same } from '../drivers/controls.js';
 import { loneField } from '../drivers/fields.js';
 import { isPressable } from '../drivers/widgets/widgets.js';
 import { readForm } from './form.js';
-import { formOf } from './holder.js';
+import { formOf, handoffOf } from './holder.js';
 import { fieldSchema, formSchema, isListedAsNeeded, objectSchema } from './schema.js';
 
 /** Leaves out of one row's schema the limits and choices that another row does not share. */
@@ -52,7 +52,10 @@ export function actionSchema(
     let varies = elements.some(isCustom);
     const reader = { page, allows: (id: string) => ((varies = true), allows(id)) };
     const derive = (element: Element, at: number): JsonSchema | undefined => {
-      if (forms[at]) return formSchema(forms[at], reader);
+      const schema = forms[at] && formSchema(forms[at], reader);
+      // What a call leaves out of a handoff, the person fills.
+      if (handoffOf(element)) return schema && { ...schema, required: undefined };
+      if (forms[at]) return schema;
       const field = loneField(element);
       const required = field && isPressable(field.driver, element) ? [] : ['value'];
       return field && objectSchema([['value', fieldSchema(field, reader, true)]], required);

@@ -1,8 +1,8 @@
-import { closest, declared, findAll, matches, tagOf } from '../dom.js';
+import { closest, declared, findAll, isOperated, matches, tagOf } from '../dom.js';
 import { isButton, SUBMITS } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
 import { fieldDriverOf, loneDriverOf } from '../drivers/widgets/widgets.js';
-import { VALUES } from '../text.js';
+import { squeeze, VALUES } from '../text.js';
 import { argumentOf } from './naming.js';
 
 const WRAPPER = ':is(div,span,section,fieldset):not([role]),[role=group],[role=form]';
@@ -36,9 +36,17 @@ export function formOf(element: Element): Element | undefined {
   return button && (button as Control).type !== 'submit' ? element : undefined;
 }
 
+export const DEFAULT_HANDOFF = 'Finish this on the page.';
+
+/** The words with which the person is asked to finish it. They may stand on one of a form's parts. */
+export function handoffOf(element: Element): string | undefined {
+  const asks = (at: Element): boolean => declared(at, 'handoff') !== undefined;
+  const holder = asks(element) ? element : formOf(element) && findOwn(element, asks);
+  return holder && (squeeze(declared(holder, 'handoff')!) || DEFAULT_HANDOFF);
+}
+
 /** The form that a submit button sends. */
 export function formSentBy(button: Element): Element | undefined {
-  const holder =
-    matches(button, SUBMITS) && closest(button, (at) => declared(at, 'action') !== undefined);
+  const holder = matches(button, SUBMITS) && closest(button, isOperated);
   return (holder && formOf(holder)) || formAround(button);
 }

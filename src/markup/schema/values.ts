@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../core/json.js';
+import { holdsEntry } from '../entries.js';
 import { readField, type Field } from '../drivers/fields.js';
 import type { Form } from './form.js';
 import { sees, type Reader } from './schema.js';
@@ -21,6 +22,8 @@ function toArgument(field: Field): unknown {
 
 /** What a form's fields hold now, as arguments would give it. */
 export function currentValues({ fields }: Form, reader: Reader): JsonObject {
-  const told = [...fields.values()].filter((field) => isTold(field, reader));
+  const told = [...fields.values()].filter(
+    (field) => isTold(field, reader) && !field.controls.some(holdsEntry),
+  );
   return Object.fromEntries(told.map((field) => [field.name, toArgument(field)]));
 }

@@ -1,5 +1,5 @@
 import type { Witness } from '../../core/heard.js';
-import { attribute, closest, CONTROLS, isShown, matches } from '../dom.js';
+import { attribute, closest, CONTROLS, holdsMatch, isShown, matches } from '../dom.js';
 import { textOf } from '../text.js';
 import { appearances } from './appearances.js';
 import { BUTTON } from './dialogs.js';
@@ -36,7 +36,7 @@ export function undoWitness(scene: Scene): Witness {
     return (
       !!region &&
       !CLOSES.test(captionOf(button)) &&
-      !region.querySelector(CONTENT) &&
+      !holdsMatch(region, CONTENT) &&
       !region.contains(scene.element) &&
       !scene.page.scopeOf(button)?.list
     );

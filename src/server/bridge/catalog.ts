@@ -24,6 +24,11 @@ const capabilitySchema = z.object({
   inputSchema: z.record(z.string(), z.unknown()).optional(),
   source: z.literal('derived').optional().catch(undefined),
   record: z.object({ param: z.literal('record'), total: z.number().min(0) }).optional(),
+  flowSteps: z.int().min(1).optional().catch(undefined),
+  handoff: z
+    .object({ reason: z.string().transform((text) => clip(text, 1024)) })
+    .optional()
+    .catch(undefined),
 });
 
 /** Keeps the capabilities that are well formed, distinct and within the limits, and their JSON. */

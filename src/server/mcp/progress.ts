@@ -6,6 +6,7 @@ const INTERVAL_MS = 1000;
 const WAITING = 'Waiting for the page';
 const WAITING_AT = new Map<string, string>([
   ['approval', 'Waiting for the person to approve'],
+  ['handoff', 'Waiting for the person to finish'],
   ['queue', 'Waiting for earlier calls'],
   ['load', 'Waiting for the next page to load'],
 ] satisfies [Stage, string][]);

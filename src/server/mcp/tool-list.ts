@@ -29,7 +29,8 @@ const FIXED_TOOLS: readonly McpTool[] = [
   },
   {
     name: 'pling_invoke',
-    description: 'Run a capability that pling_describe lists.',
+    description:
+      'Run a capability that pling_describe lists. In place of input.record, input.records takes up to 100.',
     inputSchema: {
       type: 'object',
       properties: {

@@ -31,7 +31,7 @@ export function clearButtonOf(face: Element): Element | undefined {
   const clears = (at: Element): boolean =>
     matches(
       at,
-      ':is(button,[role=button]):not([data-pling-action],[aria-haspopup],[aria-expanded],[type=submit])',
+      ':is(button,[role=button]):not([data-pling-action],[data-pling-step],[aria-haspopup],[aria-expanded],[type=submit])',
     ) && /^clear\b/i.test(attribute(at, 'aria-label') ?? attribute(at, 'title') ?? '');
   return findAll(framesOf(face).at(-1)!, (at) => at !== face && clears(at))[0];
 }

@@ -6,6 +6,7 @@ import {
   isShown,
   isWithin,
   matches,
+  OPERATED,
   own,
   parentOf,
   viewOf,
@@ -149,7 +150,7 @@ export class Popup {
   /** Closes it and leaves the widget. With `keepsText`, Escape comes last, since that takes text back. */
   async close(keepsText?: boolean): Promise<void> {
     const face = this.#face;
-    const outside = closest(parentOf(face), (at) => matches(at, 'form,[data-pling-action],body'))!;
+    const outside = closest(parentOf(face), (at) => matches(at, `form,${OPERATED},body`))!;
     const escape = (): void => press(this.keyTarget, 'Escape');
     const gentle = [
       () => leave(face, this.root),

@@ -1,4 +1,4 @@
-import { attribute, declared, findAll, matches, tagOf } from '../../dom.js';
+import { attribute, declared, isOperated, findAll, matches, tagOf } from '../../dom.js';
 import { referenced, showsWith } from '../../text.js';
 import { isBlank } from '../controls.js';
 import type { Control, Driver } from '../driver.js';
@@ -86,7 +86,7 @@ export const combobox: Driver = {
       // An input for tags has no list, and is a combobox in all else.
       const hasTags = (): unknown =>
         control.previousElementSibling?.querySelector(NAMED_BUTTON) && chipsOf(control).length;
-      if (isText && declared(control, 'action') === undefined && hasTags()) tagInputs.add(control);
+      if (isText && !isOperated(control) && hasTags()) tagInputs.add(control);
       return (
         isText && (matches(control, EDITABLE) || tagInputs.has(control)) && !isUnseenInput(control)
       );

@@ -1,4 +1,4 @@
-import { attribute, declared, matches, viewOf } from '../../dom.js';
+import { attribute, declared, isOperated, matches, viewOf } from '../../dom.js';
 import { referenced } from '../../text.js';
 import type { Control, Driver } from '../driver.js';
 import { lazily } from '../lazily.js';
@@ -62,7 +62,7 @@ export const dateText: Driver = {
         ? undefined
         : text.normalise!(control, value);
     // A lone input is only typed in, and a form's is told the date itself.
-    const pattern = declared(control, 'action') !== undefined && formatOf(control);
+    const pattern = isOperated(control) && formatOf(control);
     return pattern ? format(date, pattern) : toIso(date);
   },
   toArgument(control, value) {

@@ -1,4 +1,4 @@
-import { declared, matches } from '../../dom.js';
+import { isOperated, matches } from '../../dom.js';
 import type { Control, Driver } from '../driver.js';
 import { isLine, text } from '../text.js';
 import { ADDED, framesOf, isUnseenInput, mirrorsOf, ownNameOf, wrapperOf } from './parts.js';
@@ -22,12 +22,7 @@ function standsFor(shown: string, value: string): boolean {
  * formatted. A page's other hidden inputs lie as near, so the two must be seen to belong together.
  */
 export function originalOf(control: Control): Control | undefined {
-  if (
-    declared(control, 'action') !== undefined ||
-    ownNameOf(control) ||
-    wrapperOf(control) ||
-    isUnseenInput(control)
-  )
+  if (isOperated(control) || ownNameOf(control) || wrapperOf(control) || isUnseenInput(control))
     return undefined;
   const isInput = matches(control, 'input');
   const shown = isInput ? control.value : control.textContent;

@@ -17,7 +17,7 @@ import type { Control } from '../driver.js';
 const FACES =
   'input,select,textarea,[role=combobox],[aria-haspopup=listbox],[role=listbox],[role=radiogroup],[role=slider],[role=spinbutton],[role=switch],[role=checkbox],[contenteditable=true],[contenteditable=""]';
 /** No widget holds these, and one may be as long as the page. */
-const CONTENT = '[data-pling-records],[data-pling-record],[data-pling-action]';
+const CONTENT = '[data-pling-records],[data-pling-record],[data-pling-action],[data-pling-step]';
 /** Libraries mark the inputs that they add. A page's own hidden input is bare. */
 export const ADDED = '[aria-hidden=true],[hidden],[tabindex="-1"]';
 /** These carry a request's token, and never a widget's value. */
@@ -79,7 +79,7 @@ function othersIn(root: Element, face: Element): Element[] {
 }
 
 const isForm = (element: Element): boolean =>
-  matches(element, 'form,[data-pling-action],pling-surface,body');
+  matches(element, 'form,[data-pling-action],[data-pling-step],pling-surface,body');
 
 /** The element with `data-pling-name` that a control lies in. */
 export function wrapperOf(control: Element): Element | undefined {

@@ -1,0 +1,96 @@
+import { coreError } from './call-error.js';
+import { termsOf, toOffer } from './consent.js';
+import { whyUnavailable, type Declarations } from './declarations.js';
+import type { JsonObject } from './json.js';
+import { unavailable } from './out-of-use.js';
+import type { Allows } from './session.js';
+import type { Binding, Prepared } from './source.js';
+import { readied, type LaterStep, type Leg, type Readying } from './step.js';
+import { strictestOfAll } from './strictness.js';
+
+export const MAX_BATCH = 100;
+
+/** How long a row gets to come back within reach, behind a dialog that fades or a list that loads. */
+const RETURN_MS = 3000;
+const POLL_MS = 30;
+
+/** Waits until a row can be acted on, and gives its action as the page has it then. */
+async function whenAvailable(
+  page: Declarations,
+  id: string,
+  record: string,
+  context: Readying,
+): Promise<Binding> {
+  const person = page.binding(id)?.watchPerson?.(record);
+  try {
+    await person?.whenPaused(() => context.signal);
+  } finally {
+    person?.stop();
+  }
+  for (const until = Date.now() + RETURN_MS; ;) {
+    await context.vouch();
+    context.check();
+    page.sync();
+    const binding = page.binding(id);
+    const reason = binding ? whyUnavailable(binding, record) : 'its record is gone';
+    if (reason === undefined) return binding!;
+    if (Date.now() > until) throw unavailable({ id: `${id}:${record}`, reason });
+    await new Promise<void>((resolve) => setTimeout(resolve, POLL_MS));
+  }
+}
+
+/** One row's steps. Earlier rows may have moved it or drawn it anew, so it is prepared again. */
+function rowSteps(
+  count: number,
+  prepareAgain: (context: Readying) => Promise<Prepared>,
+): LaterStep[] {
+  let legs: readonly Leg[] = [];
+  return Array.from({ length: count }, (_, at) => ({
+    async ready(context) {
+      if (!at) legs = (await prepareAgain(context)).steps;
+      return readied(legs[at]!, context);
+    },
+    end: (status) => (legs[at] as LaterStep | undefined)?.end?.(status),
+  }));
+}
+
+/** Works out a row action for each of several rows, as one proposal and one list of steps. */
+export function prepareBatch(
+  page: Declarations,
+  binding: Binding,
+  input: JsonObject,
+  records: readonly string[],
+  allows: Allows,
+): Prepared {
+  const rows = records.map((record) => {
+    const prepared = binding.prepare(input, record, allows);
+    return { record, count: prepared.steps.length, offer: toOffer(binding, prepared) };
+  });
+  const offers = rows.map(({ offer }) => offer);
+  const edits = [...new Set(offers.flatMap((offer) => offer.edits ?? []))];
+
+  const steps = rows.flatMap(({ record, count, offer }) => {
+    const approved = termsOf(offer);
+    return rowSteps(count, async (context) => {
+      const now = await whenAvailable(page, binding.id, record, context);
+      const prepared = now.prepare(input, record, allows);
+      const terms = termsOf({ ...toOffer(now, prepared), description: offer.description });
+      if (terms === approved && context.extendTo(prepared)) return prepared;
+      throw coreError('APPROVAL_STALE', 'This row changed while it waited, so it was left alone.');
+    });
+  });
+
+  return {
+    ...strictestOfAll(offers),
+    args: input,
+    targets: rows.map(({ record, offer: { target, args } }) => {
+      // What a row's own form would send besides is shown with that row.
+      const kept = Object.entries(args).filter(([name]) => !Object.hasOwn(input, name));
+      return { ...target, id: record, fields: { ...target?.fields, ...Object.fromEntries(kept) } };
+    }),
+    edits: edits.length ? edits : undefined,
+    hidden: Object.fromEntries(rows.map(({ record, offer }) => [record, offer.hidden])),
+    place: offers.map(({ place }) => place),
+    steps,
+  };
+}

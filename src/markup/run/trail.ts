@@ -1,0 +1,129 @@
+import type { Dispose } from '../../core/action.js';
+import type { HeardNextStep } from '../../core/heard.js';
+import { toRecord } from '../declarations/records.js';
+import { capture, closest, isShown, isWithin, matches, own, pathOf, viewOf } from '../dom.js';
+import { soon } from '../drivers/gestures.js';
+import { personAt } from '../person.js';
+import { LAYER } from '../reach/modals.js';
+import type { Site } from '../site.js';
+import { appearances } from '../witnesses/appearances.js';
+import { closeAll } from './closing.js';
+import type { Operation } from './operation.js';
+import { isTyping } from './subject.js';
+
+const OPENS = `${LAYER},dialog,[popover]`;
+const MOVES_NOTHING = /^(Shift|Control|Alt|Meta|Tab)$/;
+/** How long the screen that the steps began on gets to come back. */
+const RETURN_MS = 3000;
+
+interface Navigation {
+  readonly currentEntry: { readonly key: string } | null;
+  traverseTo(key: string): {
+    readonly committed: Promise<unknown>;
+    readonly finished: Promise<unknown>;
+  };
+}
+
+/** What one row's steps have opened, and whether that still belongs to their row. */
+export class Trail {
+  /** Why no further step may be made. */
+  lost: Extract<HeardNextStep['is'], 'interrupted' | 'displaced'> | undefined;
+  readonly #first: Site;
+  readonly #isApproved: boolean;
+  readonly #address: string;
+  readonly #navigation: Navigation | undefined;
+  readonly #entry: string | undefined;
+  readonly #opened = new Set<Element>();
+  readonly #stops: Dispose[];
+  #operation: Operation | undefined;
+  #row: string | undefined;
+
+  /** With `isApproved`, the row must also go on showing what the person was shown of it. */
+  constructor(first: Site, isApproved: boolean) {
+    const { page, element } = first;
+    const view = viewOf(element);
+    this.#first = first;
+    this.#isApproved = isApproved;
+    this.#address = view.location.href;
+    this.#navigation = (view as { navigation?: Navigation }).navigation;
+    this.#entry = this.#navigation?.currentEntry?.key;
+    this.#row = this.#readRow();
+    const follower = { row() {}, element() {}, activity: () => this.#lookAtRow() };
+    if (first.row) page.followers.add(follower);
+    this.#stops = [
+      () => page.followers.delete(follower),
+      capture(view, 'pointerdown keydown', (event) => this.#hear(event)),
+    ];
+  }
+
+  /** The menu or dialog around a step's element, if an earlier step opened it. */
+  layerOf(element: Element): Element | undefined {
+    const layer = closest(element, (at) => matches(at, OPENS));
+    return layer && !isWithin(this.#first.element, layer) ? layer : undefined;
+  }
+
+  /** Follows a step. Gives a function that notes what it has opened, with the next step's elements. */
+  follow(operation: Operation): (next: readonly Element[]) => void {
+    this.#operation = operation;
+    const appeared = appearances(operation.scene, (element) => matches(element, OPENS));
+    return (next) => {
+      if (this.lost === 'interrupted') return;
+      for (const layer of appeared()) if (this.layerOf(layer)) this.#opened.add(layer);
+      for (const element of next) this.#opened.add(this.layerOf(element) ?? element);
+    };
+  }
+
+  onStop(cleanUp: Dispose): void {
+    this.#stops.push(cleanUp);
+  }
+
+  stop(): void {
+    for (const stop of this.#stops.splice(0)) stop();
+  }
+
+  /** Puts the page back where the steps found it. Gives whether some of what they opened is left. */
+  async retrace(): Promise<boolean> {
+    // What shows now may be the person's.
+    if (this.lost === 'interrupted') return [...this.#opened].some(isShown);
+    const { element, page, peek } = this.#first;
+    const navigation = this.#navigation;
+    if (this.#entry && navigation!.currentEntry?.key !== this.#entry) {
+      const { committed, finished } = navigation!.traverseTo(this.#entry);
+      finished.catch(() => {});
+      await committed;
+      await soon(() => (page.sync(), peek()), RETURN_MS);
+    }
+    return closeAll([...this.#opened].filter(isShown), element);
+  }
+
+  #hear(event: Event): void {
+    const operation = this.#operation;
+    const [target] = pathOf(event);
+    if (!operation || !target || !personAt(viewOf(target)).did(event)) return;
+    // A form that is being filled holds their input back by itself.
+    const { fills, handoff } = operation.scene.terms;
+    if (handoff || (fills && isWithin(target, operation.scene.element))) return;
+    if (isTyping(event) || MOVES_NOTHING.test((event as KeyboardEvent).key)) return;
+    // A click on a scroll bar.
+    if (event.type === 'pointerdown' && matches(target, 'html')) return;
+    this.lost ??= 'interrupted';
+    operation.scene.wake();
+  }
+
+  #readRow(): string | undefined {
+    const { page, row } = this.#first;
+    const now = row && page.lists.get(row.list.key)?.rows.get(row.id)?.[0];
+    return now && (this.#isApproved ? JSON.stringify(toRecord(now, () => true)) : '');
+  }
+
+  #lookAtRow(): void {
+    const { page, row, element } = this.#first;
+    if (viewOf(element).location.href !== this.#address) return;
+    // A list that reuses its elements leaves an open menu with whichever row comes to its place.
+    const holder = own(element, 'isConnected') && page.scopeOf(element)?.row;
+    const [was, now] = [this.#row, this.#readRow()];
+    this.#row = now;
+    const isRecycled = holder && holder.id !== row!.id;
+    if (isRecycled || (was !== now && !this.#operation?.owns())) this.lost ??= 'displaced';
+  }
+}
