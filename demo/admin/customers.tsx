@@ -5,13 +5,12 @@ import {
   email,
   List,
   required,
-  SearchInput,
   SelectInput,
   SimpleForm,
   TextInput,
   type MutationMode,
 } from 'react-admin';
-import { Records } from './records';
+import { Records, searchFilter } from './records';
 
 const STATUSES = ['active', 'trial', 'paused'];
 
@@ -19,20 +18,19 @@ const STATUSES = ['active', 'trial', 'paused'];
 const mutationMode = document.querySelector<HTMLMetaElement>('meta[name=mutation-mode]')
   ?.content as MutationMode | undefined;
 
-const filters = [
-  <SearchInput
-    key="q"
-    source="q"
-    alwaysOn
-    slotProps={{
-      htmlInput: {
-        'data-pling-action': 'customers.search',
-        'data-pling-description': 'Search all customers by name, email or city',
-        'data-pling-effect': 'read',
-      },
-    }}
-  />,
-];
+const filters = searchFilter('customers.search');
+
+const text = { type: 'string' };
+const input = { properties: { name: text, email: text, city: text, status: { enum: STATUSES } } };
+
+export const CustomerActions = () => (
+  <pling-action
+    name="customers.edit"
+    description="Change the given fields"
+    steps="open save"
+    input={input}
+  />
+);
 
 export const CustomerList = () => (
   <List filters={filters}>
@@ -42,11 +40,7 @@ export const CustomerList = () => (
       <DataTable.Col source="city" data-pling-field="city" />
       <DataTable.Col source="status" data-pling-field="status" />
       <DataTable.Col align="right">
-        <EditButton
-          data-pling-action="customers.open"
-          data-pling-description="Open a customer to edit"
-          data-pling-effect="read"
-        />
+        <EditButton data-pling-step="open" />
       </DataTable.Col>
     </DataTable>
   </List>
@@ -54,11 +48,7 @@ export const CustomerList = () => (
 
 export const CustomerEdit = () => (
   <Edit mutationMode={mutationMode}>
-    <SimpleForm
-      sx={{ maxWidth: 520 }}
-      data-pling-action="customers.save"
-      data-pling-description="Save the open customer. A field that is left out keeps its value"
-    >
+    <SimpleForm sx={{ maxWidth: 520 }} data-pling-step="save">
       <TextInput source="name" validate={required()} />
       <TextInput source="email" validate={[required(), email()]} />
       <TextInput source="city" validate={required()} />

@@ -1,8 +1,19 @@
-import { DataTable, List, ReferenceField } from 'react-admin';
-import { Records } from './records';
+import { DataTable, DeleteWithConfirmButton, List, ReferenceField } from 'react-admin';
+import { Records, searchFilter } from './records';
+
+const filters = searchFilter('orders.search');
+
+export const OrderActions = () => (
+  <pling-action
+    name="orders.delete"
+    description="Delete an order"
+    effect="destructive"
+    steps="delete confirm"
+  />
+);
 
 export const OrderList = () => (
-  <List>
+  <List filters={filters}>
     <DataTable body={Records}>
       <DataTable.Col source="id" label="Order" />
       <DataTable.Col source="date" data-pling-field="date" />
@@ -15,6 +26,9 @@ export const OrderList = () => (
         options={{ style: 'currency', currency: 'EUR' }}
         data-pling-field="total"
       />
+      <DataTable.Col align="right">
+        <DeleteWithConfirmButton data-pling-step="delete" />
+      </DataTable.Col>
     </DataTable>
   </List>
 );

@@ -28,6 +28,8 @@ export class Call {
   stage: Stage = 'replay';
   /** @internal What it runs, from `prepared` on. */
   steps: readonly Leg[] = [];
+  /** @internal How many of a list's rows the page's author wants an agent to be given unasked. */
+  recordLimit: number | undefined;
   /** @internal Which of them it has reached, if it has several steps or rows. */
   position: Position | undefined;
   /** @internal The person's answer, from `approved` on, or with a denial. */

@@ -6,6 +6,7 @@ import type { Position } from './position.js';
 import type { Receipt } from './receipt.js';
 import type { Allows } from './session.js';
 import { judge, type Terms, type Verdict } from './verdict.js';
+import { withWindowRows } from './window-rows.js';
 import { heardWhole } from './witnesses/changes.js';
 
 /** What a call takes along when it loads a page, so that the new page can finish it. Plain JSON. */
@@ -82,5 +83,8 @@ export function judgeArrival(
     }),
     ...heardWhole(delta),
   ];
-  return { heard, verdict: judge(heard, terms), difference: toDifference(delta) };
+  const told = terms.read
+    ? withWindowRows(delta, page, unrestricted, { isSearch: terms.fills })
+    : delta;
+  return { heard, verdict: judge(heard, terms), difference: toDifference(told) };
 }

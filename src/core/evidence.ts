@@ -14,7 +14,7 @@ import {
   type Viewer,
 } from './view.js';
 
-const LISTED = 5;
+export const LISTED = 5;
 const RECORDS_AFTER = 12;
 
 /** All of the page that is small enough to compare whole. Rows come from a `Watch` instead. */
@@ -24,6 +24,8 @@ export interface Snapshot {
   readonly total: number;
   /** Present if its lists have more: how many, as far as the page tells. */
   readonly whole?: number;
+  /** The lists that show a part of their records, or would if they were searched. */
+  readonly windows?: readonly string[];
   readonly actions: readonly string[];
   readonly state: JsonObject;
   readonly feedback: readonly Feedback[];
@@ -35,6 +37,8 @@ export interface Delta {
   readonly after: Snapshot;
   readonly rows: readonly RowChange[];
   readonly reordered: boolean;
+  /** Present when `rows` are the first that a window shows: how many more it does. */
+  readonly unlisted?: number;
 }
 
 /** A delta as the caller is told it, cut short. */
@@ -53,6 +57,7 @@ export function takeSnapshot(page: Declarations, allows: Viewer): Snapshot {
     ...(wholes.some(Boolean) && {
       whole: lists.reduce((sum, list, at) => sum + (wholes[at]?.total ?? list.total), 0),
     }),
+    windows: lists.flatMap(({ name, search }, at) => ((wholes[at] ?? search) ? name : [])),
     actions: page
       .bindings()
       .filter((binding) => allows(binding.id, true) && whyUnavailable(binding) === undefined)
@@ -79,7 +84,9 @@ function listed<Lists extends Record<string, unknown[]>>(
 
 export const sizeOf = ({ whole, total }: Snapshot): number => whole ?? total;
 
-function recordChanges({ before: old, after: now, rows, reordered }: Delta): Changed['records'] {
+function recordChanges(delta: Delta): Changed['records'] {
+  const { before: old, after: now, rows, reordered, unlisted } = delta;
+  const isCounted = sizeOf(old) !== sizeOf(now) || unlisted !== undefined;
   const [from, to] = [sizeOf(old), sizeOf(now)];
   const lists = listed(
     {
@@ -89,9 +96,10 @@ function recordChanges({ before: old, after: now, rows, reordered }: Delta): Cha
         before && after ? { id, fields: changedKeys(before, after) } : [],
       ),
     },
-    reordered || from !== to,
+    reordered || isCounted,
   );
-  const total = from !== to && { total: { from, to } };
+  if (lists) lists.omitted.added += unlisted ?? 0;
+  const total = isCounted && { total: { from, to } };
   return (
     lists && { ...lists, reordered, ...total, ...(now.whole !== undefined && { partial: true }) }
   );

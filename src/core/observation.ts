@@ -9,6 +9,7 @@ import type { PageWatch } from './page-watch.js';
 import type { Feedback, RowChange } from './change.js';
 import type { GestureWatch, Step } from './step.js';
 import { isSave, judge, type Patience, type Verdict } from './verdict.js';
+import { withWindowRows } from './window-rows.js';
 import { appWitness, type AppWitness } from './witnesses/app.js';
 import { ChangeWitness, heardWhole, rowKey } from './witnesses/changes.js';
 import { FeedbackWitness } from './witnesses/feedback.js';
@@ -190,11 +191,15 @@ export class Observation {
     );
     // A server may show a save only through its feed.
     const pushed = !own.length && judge(this.heard, this.#step.terms).status === 'done';
-    return toDifference({
+    const caused = {
       ...delta,
       after: { ...delta.after, feedback: [...told, ...rest] },
       rows: pushed && this.heard.some((fact) => 'role' in fact) ? rows : own,
-    });
+    };
+    const { read, fills: isSearch } = this.#step.terms;
+    if (!read || watch.hasLeft) return toDifference(caused);
+    const { allows, recordLimit: limit } = this.#call;
+    return toDifference(withWindowRows(caused, this.#setting.page, allows, { isSearch, limit }));
   }
 
   get ownChanges(): Iterable<string> {

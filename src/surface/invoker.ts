@@ -80,6 +80,7 @@ export class Invoker {
       throw codedError('QUEUE_FULL', `${openCalls} calls are open already. Call again later.`);
     }
     const call = new SurfaceCall(this.#page, invocation, exchange, access, { id, twin });
+    call.recordLimit = this.#options.recordLimit;
     const answer = this.#join(call, exchange, wait);
     void this.#run(call);
     return answer;

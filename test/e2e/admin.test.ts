@@ -1,3 +1,4 @@
+import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { recordIn, SAVES, startDemo } from '../support/shop-demo.js';
 
@@ -35,15 +36,68 @@ describe('an agent in the react-admin demo', () => {
     recordIn(await succeed('customers_list'), 'Alder Bakery');
   });
 
+  it('changes a customer from page three and deletes three orders in 7 calls, 1,000 tokens and 1 approval', async (test) => {
+    const { page, call } = await demo.open({ mode: 'undoable' }, test);
+    const before = await demo.backend();
+    const name = before.customers[21].name;
+    const spent = { calls: 0, tokens: 0, approvals: 0 };
+    await page.exposeFunction('noteApproval', () => spent.approvals++);
+    await page.evaluate(() =>
+      addEventListener('pling-audit', ({ detail }) => detail.approvalId && noteApproval()),
+    );
+
+    // Only the fixed tools are used, and every id comes from an earlier answer.
+    async function ask(tool, input) {
+      const answer = await call(tool, input);
+      spent.calls++;
+      for (const text of [tool, JSON.stringify(input), JSON.stringify(answer)]) {
+        spent.tokens += encode(text).length;
+      }
+      expect(answer.status, JSON.stringify(answer)).toBe('done');
+      return answer;
+    }
+    const run = (capability, input, key?) => ask('pling_invoke', { capability, input, key });
+
+    const home = await ask('pling_describe', {});
+    expect(JSON.stringify(home)).not.toContain(name);
+    const [{ search, total }] = home.lists;
+    expect([home.partial, total]).toEqual([true, 60]);
+    const customer = recordIn(await run(search, { value: name }), name);
+    const edit = home.capabilities.find(({ input }) => input?.properties.city);
+    await run(edit.id, { record: customer.id, city: 'Porto', status: 'paused' }, 'edit-1');
+
+    const remove = home.unavailable.find(({ id }) => id.includes('delete'));
+    const { capabilities } = await run(remove.via);
+    const find = capabilities.find(({ effect, input }) => effect === 'read' && input);
+    const records = (await run(find.id, { value: name })).changed.added.map(({ id }) => id);
+    const deleting = run(remove.id, { records }, 'delete-1');
+    const prompt = page.locator('pling-approval dialog');
+    for (const id of records) await prompt.getByText(id).waitFor();
+    await prompt.getByRole('button', { name: 'Approve' }).click();
+    expect((await deleting).rows).toEqual({ done: records });
+
+    const { customers, orders } = await demo.backend();
+    const isTheirs = ({ customerId }) => customerId === before.customers[21].id;
+    expect(before.orders.filter(isTheirs)).toHaveLength(3);
+    expect(orders).toEqual(before.orders.filter((order) => !isTheirs(order)));
+    expect(customers).toEqual(
+      before.customers.with(21, { ...before.customers[21], city: 'Porto', status: 'paused' }),
+    );
+    expect(spent.calls).toBeLessThanOrEqual(7);
+    expect(spent.tokens).toBeLessThanOrEqual(1000);
+    expect(spent.approvals).toBe(1);
+    console.log(spent);
+  });
+
   describe.each(['undoable', 'pessimistic', 'optimistic'])('in %s mode', (mode) => {
     it.concurrent.for(SAVES)(
-      'searches, opens and saves, and is told $answer.status when the server is set to $writes',
+      'searches and edits, and is told $answer.status when the server is set to $writes',
       async ({ writes, held, answer }, test) => {
         const { customer, call, succeed, stored } = await demo.open({ mode, writes }, test);
 
         const found = await succeed('customers_search', { value: customer.name });
-        await succeed('customers_open', { record: recordIn(found, customer.name).id });
-        const saved = await call('customers_save', { city: 'Porto' });
+        const record = recordIn(found, customer.name).id;
+        const saved = await call('customers_edit', { record, city: 'Porto' });
 
         expect(saved, JSON.stringify(saved)).toMatchObject(answer);
         expect(await stored()).toEqual(held ? { ...customer, city: 'Porto' } : customer);

@@ -110,8 +110,19 @@ describe('arguments', () => {
     });
   });
 
-  test('a row action requires `record`', () => {
+  test('a row action that writes takes `record` or `records`', () => {
     const tool = toolFor(object({ text }), { record: { param: 'record', total: 3 } });
+    const { properties, required } = tool.definition.inputSchema;
+    expect(properties).toMatchObject({ record: { type: 'string' }, records: { type: 'array' } });
+    expect(required).toBeUndefined();
+    expect(tool.toCall({ records: ['t1', 't2'] }).input).toEqual({ records: ['t1', 't2'] });
+  });
+
+  test('a row action that only reads requires `record`', () => {
+    const tool = toolFor(object({ text }), {
+      effect: 'read',
+      record: { param: 'record', total: 3 },
+    });
     expect(tool.definition.inputSchema.required).toEqual(['record']);
     expect(tool.toCall({ record: 't1', text: 'a' }).input).toEqual({ record: 't1', text: 'a' });
   });

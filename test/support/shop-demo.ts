@@ -28,7 +28,7 @@ export async function startDemo(name) {
   const url = new URL(endpoint).origin;
   const agent = await box.http({ url }, { endpoint, token: headers.Authorization.split(' ')[1] });
 
-  /** The back end's settings, ledger and customers, after changing the settings given. */
+  /** The back end's settings, ledger and records, after changing the settings given. */
   async function backend(changes) {
     const body = JSON.stringify(changes);
     const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body };
@@ -88,6 +88,7 @@ export async function startDemo(name) {
   let opening = Promise.resolve();
   return {
     url,
+    backend,
 
     /**
      * The app in a new tab for the length of a test, with a customer of its own, from past the

@@ -7,7 +7,7 @@ const MAX_DELAY_MS = 60_000;
 
 /**
  * The back end's controls. A person gets a page. A program gets the settings, the ledger and the
- * customers as JSON, and posts the settings that it wants changed.
+ * records as JSON, and posts the settings that it wants changed.
  */
 export function controls({ shop, settings, ledger }, modes) {
   const delay = z.coerce.number().int().min(0).max(MAX_DELAY_MS);
@@ -26,7 +26,13 @@ export function controls({ shop, settings, ledger }, modes) {
     .Router()
     .get('/', (request, response) => {
       response.format({
-        json: () => response.json({ settings, ledger, customers: shop.list('customers') }),
+        json: () =>
+          response.json({
+            settings,
+            ledger,
+            customers: shop.list('customers'),
+            orders: shop.list('orders'),
+          }),
         html: async () =>
           response.send(String(await page(settings, ledger, modes, 'applied' in request.query))),
       });

@@ -17,13 +17,14 @@ export function createShop() {
 
   const find = (table, id) => tables[table].get(String(id));
 
-  /** `q` is text to find in any field. Every other key names a field, and its value or values. */
+  /** `q` is text to find in any field, or in the name of an order's customer.
+   * Every other key names a field, and its value or values. */
   function list(table, { q, ...wanted } = {}) {
     const text = textOf(q).toLowerCase();
     const hasText = (value) => String(value).toLowerCase().includes(text);
     return [...tables[table].values()].filter(
       (row) =>
-        Object.values(row).some(hasText) &&
+        [...Object.values(row), find('customers', row.customerId)?.name ?? ''].some(hasText) &&
         Object.entries(wanted).every(([name, values]) => [values].flat().includes(row[name])),
     );
   }
