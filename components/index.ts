@@ -1,6 +1,6 @@
 import type { FrameClient, FrameOptions } from '../src/transports/parent-client.js';
 import { personAt } from '../src/markup/person.js';
-import { wrapAtLoad } from '../src/markup/witnesses/globals.js';
+import { wrapAtLoad } from '../src/markup/witnesses/globals/wrap.js';
 import { PlingAction } from './action/action.js';
 import { PlingApproval } from './approval/approval.js';
 import { PlingConsole } from './console/console.js';

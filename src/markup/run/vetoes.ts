@@ -1,4 +1,4 @@
-import type { Use } from '../witnesses/globals.js';
+import type { Use } from '../witnesses/globals/wrap.js';
 import { saveIn } from '../witnesses/requests.js';
 import type { Operation } from './operation.js';
 

@@ -1,7 +1,8 @@
 import { NEXT_TASK, nextTask } from '../../core/next-task.js';
 import { ownSockets } from '../../core/own-sockets.js';
 import type { View } from '../dom.js';
-import { carry, intercept, stopIntercepting, type Interceptor, type Use } from './globals.js';
+import { intercept, stopIntercepting } from './globals/intercept.js';
+import { carry, type Interceptor, type Use } from './globals/wrap.js';
 
 /** A step that may own work on the page. */
 export interface Owner {

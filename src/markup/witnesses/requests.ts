@@ -1,6 +1,6 @@
 import type { HeardRequest, Witness } from '../../core/heard.js';
 import { own } from '../dom.js';
-import { wrapAtLoad, type Use } from './globals.js';
+import { wrapAtLoad, type Use } from './globals/wrap.js';
 import { RENDER_MS, type HeardUse, type Scene } from './scene.js';
 
 /** Past this many requests in one step, its outcome is unknown. */

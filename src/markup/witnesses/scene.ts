@@ -5,7 +5,7 @@ import type { PageIndex } from '../declarations/page-index.js';
 import { matchesRequest, type RequestPattern } from '../declarations/request-patterns.js';
 import { capture, own, viewOf, type View } from '../dom.js';
 import { causesIn, type Cause, type Causes, type Owner } from './causes.js';
-import type { Use, Wrapped } from './globals.js';
+import type { Use, Wrapped } from './globals/wrap.js';
 
 /** For how long after a gesture, or a save's answer, the page's short timers are waited for. */
 const HORIZON_MS = 2000;

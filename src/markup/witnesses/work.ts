@@ -1,6 +1,6 @@
 import type { Witness } from '../../core/heard.js';
 import { attribute, matches, own } from '../dom.js';
-import { AWAITED } from './globals.js';
+import { AWAITED } from './globals/for-calls.js';
 import { RENDER_MS, type Scene } from './scene.js';
 
 const LOADERS = 'script[src],link[rel=modulepreload],link[rel=stylesheet]';

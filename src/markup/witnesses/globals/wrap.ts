@@ -1,6 +1,7 @@
-import type { View } from '../dom.js';
+import type { View } from '../../dom.js';
+import type { AT_FIRST_CALL, AWAITED, DURING_CALLS } from './for-calls.js';
 
-// Every global that this package wraps is wrapped here, and docs/outcomes.md lists them.
+// Every global that this package wraps is named in this folder, and docs/outcomes.md lists them.
 
 /** How a function hands control back to the page: by a callback, by a promise, or not at all. */
 export type Shape = 'callback' | 'promise' | 'plain';
@@ -19,40 +20,6 @@ const AT_LOAD = {
   setInterval: 'callback',
   requestAnimationFrame: 'callback',
 } as const;
-
-/** What an app awaits on its way to a save, such as a token or a form's data. */
-export const AWAITED = [
-  'Request.formData',
-  'Request.json',
-  'Request.text',
-  'Blob.text',
-  'Blob.arrayBuffer',
-  'CookieStore.get',
-  'CookieStore.getAll',
-  'CacheStorage.open',
-  'Cache.match',
-  'LockManager.request',
-  'SubtleCrypto.digest',
-  'SubtleCrypto.importKey',
-  'SubtleCrypto.sign',
-  'SubtleCrypto.encrypt',
-  'SubtleCrypto.decrypt',
-] as const;
-
-const AT_FIRST_CALL = {
-  clearTimeout: 'plain',
-  clearInterval: 'plain',
-  'MessagePort.postMessage': 'plain',
-  'WebSocket.send': 'plain',
-  'Worker.postMessage': 'plain',
-  'IDBFactory.open': 'plain',
-  'IDBDatabase.transaction': 'plain',
-  'Element.animate': 'plain',
-  'HTMLFormElement.submit': 'plain',
-} as const;
-
-/** Pages replace these without calling the original, so they are wrapped only for a call. */
-const DURING_CALLS = { alert: 'plain', confirm: 'plain', prompt: 'plain', open: 'plain' } as const;
 
 export type Wrapped =
   (typeof AWAITED)[number] | keyof (typeof AT_LOAD & typeof AT_FIRST_CALL & typeof DURING_CALLS);
@@ -104,7 +71,7 @@ export function carry(
   return (shape === 'promise' && (result as Promise<unknown>)?.finally?.(resume)) || result;
 }
 
-function wrap(view: View, globals: Globals, table: Partial<Record<Wrapped, Shape>>): void {
+export function wrap(view: View, globals: Globals, table: Partial<Record<Wrapped, Shape>>): void {
   const resume = (): void => globals.interceptor?.resumeBackground();
   for (const [name, shape] of Object.entries(table) as [Wrapped, Shape][]) {
     const [first, member] = name.split('.') as [string, string?];
@@ -142,21 +109,7 @@ export function wrapAtLoad(view: View): Globals {
   return globals;
 }
 
-export function intercept(view: View, interceptor: Interceptor): void {
-  const globals = wrapAtLoad(view);
-  if (!globals.wrappedForCalls) {
-    wrap(view, globals, AT_FIRST_CALL);
-    wrap(view, globals, Object.fromEntries(AWAITED.map((name) => [name, 'promise'])));
-  }
-  globals.wrappedForCalls = true;
-  wrap(view, globals, DURING_CALLS);
-  globals.interceptor = interceptor;
-}
-
-export function stopIntercepting(view: View): void {
-  wrapAtLoad(view).interceptor = undefined;
-  for (const name of Object.keys(DURING_CALLS)) {
-    const real = wrappers.get(Reflect.get(view, name) as Callable);
-    if (real) Reflect.set(view, name, real);
-  }
+export function unwrap(view: View, name: string): void {
+  const real = wrappers.get(Reflect.get(view, name) as Callable);
+  if (real) Reflect.set(view, name, real);
 }
