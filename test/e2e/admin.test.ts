@@ -1,10 +1,24 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { examples } from '../support/docs.js';
+import { ROOT } from '../support/pling.js';
 import { recordIn, SAVES, startDemo } from '../support/shop-demo.js';
 
 let demo;
 beforeAll(async () => (demo = await startDemo('admin')));
 afterAll(() => demo.close());
+
+it('holds each example of the guide, which these tests therefore run', () => {
+  const bare = (code) => code.replace(/\s+/g, '').replace(/;$/, '');
+  const source = ['App', 'customers', 'orders', 'records']
+    .map((name) => bare(readFileSync(join(ROOT, 'demo/admin', `${name}.tsx`), 'utf8')))
+    .join('\n');
+  const shown = examples('docs/existing-apps.md', 'tsx');
+  expect(shown.length).toBeGreaterThan(5);
+  expect(shown.filter((code) => !source.includes(bare(code)))).toEqual([]);
+});
 
 describe('a person in the react-admin demo', () => {
   it('finds a customer, is refused a taken address, and saves a city', async (test) => {
@@ -56,7 +70,11 @@ describe('an agent in the react-admin demo', () => {
       expect(answer.status, JSON.stringify(answer)).toBe('done');
       return answer;
     }
-    const run = (capability, input, key?) => ask('pling_invoke', { capability, input, key });
+    const made = [];
+    function run(capability, input?, key?) {
+      made.push({ capability, input });
+      return ask('pling_invoke', { capability, input, key });
+    }
 
     const home = await ask('pling_describe', {});
     expect(JSON.stringify(home)).not.toContain(name);
@@ -86,6 +104,8 @@ describe('an agent in the react-admin demo', () => {
     expect(spent.calls).toBeLessThanOrEqual(7);
     expect(spent.tokens).toBeLessThanOrEqual(1000);
     expect(spent.approvals).toBe(1);
+    const [shown] = examples('docs/existing-apps.md', 'json');
+    expect(made).toEqual(JSON.parse(shown));
     console.log(spent);
   });
 
