@@ -22,6 +22,7 @@ export const App = () => (
     <CustomerActions />
     <OrderActions />
     <pling-declare select=".ra-confirm" step="confirm" />
+    <pling-declare select=".RaNotification-error" feedback="error" />
     <pling-declare
       select=".MuiPaginationItem-previousNext[aria-label*=next]"
       action="page.next"

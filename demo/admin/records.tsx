@@ -29,7 +29,7 @@ const Row = (props: DataTableRowProps) => (
 export function searchFilter(id: string) {
   const htmlInput = {
     'data-pling-action': id,
-    'data-pling-description': 'Search',
+    'data-pling-description': 'Search any field',
     'data-pling-effect': 'read',
   };
   return [<SearchInput key="q" source="q" alwaysOn slotProps={{ htmlInput }} />];

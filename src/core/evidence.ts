@@ -15,6 +15,8 @@ import {
 } from './view.js';
 
 export const LISTED = 5;
+/** As many as one batch can make room for. */
+const MOVED_UP = 100;
 const RECORDS_AFTER = 12;
 
 /** All of the page that is small enough to compare whole. Rows come from a `Watch` instead. */
@@ -26,6 +28,8 @@ export interface Snapshot {
   readonly whole?: number;
   /** The lists that show a part of their records, or would if they were searched. */
   readonly windows?: readonly string[];
+  /** One of those shows only what matches its search. */
+  readonly isFiltered?: boolean;
   readonly actions: readonly string[];
   readonly state: JsonObject;
   readonly feedback: readonly Feedback[];
@@ -39,6 +43,8 @@ export interface Delta {
   readonly reordered: boolean;
   /** Present when `rows` are the first that a window shows: how many more it does. */
   readonly unlisted?: number;
+  /** Rows that filled the gap which others left in a page of a longer list. */
+  readonly movedUp?: readonly RowChange[];
 }
 
 /** A delta as the caller is told it, cut short. */
@@ -58,6 +64,7 @@ export function takeSnapshot(page: Declarations, allows: Viewer): Snapshot {
       whole: lists.reduce((sum, list, at) => sum + (wholes[at]?.total ?? list.total), 0),
     }),
     windows: lists.flatMap(({ name, search }, at) => ((wholes[at] ?? search) ? name : [])),
+    isFiltered: lists.some(({ isFiltered }) => isFiltered),
     actions: page
       .bindings()
       .filter((binding) => allows(binding.id, true) && whyUnavailable(binding) === undefined)
@@ -85,7 +92,7 @@ function listed<Lists extends Record<string, unknown[]>>(
 export const sizeOf = ({ whole, total }: Snapshot): number => whole ?? total;
 
 function recordChanges(delta: Delta): Changed['records'] {
-  const { before: old, after: now, rows, reordered, unlisted } = delta;
+  const { before: old, after: now, rows, reordered, unlisted, movedUp = [] } = delta;
   const isCounted = sizeOf(old) !== sizeOf(now) || unlisted !== undefined;
   const [from, to] = [sizeOf(old), sizeOf(now)];
   const lists = listed(
@@ -99,9 +106,16 @@ function recordChanges(delta: Delta): Changed['records'] {
     reordered || isCounted,
   );
   if (lists) lists.omitted.added += unlisted ?? 0;
-  const total = isCounted && { total: { from, to } };
   return (
-    lists && { ...lists, reordered, ...total, ...(now.whole !== undefined && { partial: true }) }
+    lists && {
+      ...lists,
+      reordered,
+      ...(isCounted && { total: { from, to } }),
+      ...(now.whole !== undefined && { partial: true }),
+      // Whoever has just searched knows that.
+      ...(isCounted && now.isFiltered && unlisted === undefined && { filtered: true }),
+      ...(movedUp.length > 0 && { movedUp: movedUp.slice(0, MOVED_UP).map(({ id }) => id) }),
+    }
   );
 }
 
@@ -142,7 +156,7 @@ export function toDifference(delta: Delta): Difference {
     feedback: feedbackChanges(before.feedback, after.feedback),
   };
   const present = Object.entries(parts).filter(([, part]) => part);
-  const standing = rows.filter((row) => row.after);
+  const standing = [...rows.filter((row) => row.after), ...(delta.movedUp ?? [])];
   return {
     changed: { observed: present.length > 0, ...Object.fromEntries(present) },
     evidence: {

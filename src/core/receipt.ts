@@ -74,6 +74,10 @@ export interface Changed {
     total?: { from: number; to: number };
     /** The page shows only a part of its records. */
     partial?: true;
+    /** `total` counts only what matches the page's search. */
+    filtered?: true;
+    /** Rows that came onto the page from further down its list. They are not new. */
+    movedUp?: string[];
   };
   readonly actions?: {
     added: string[];

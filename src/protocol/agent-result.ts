@@ -7,10 +7,10 @@ import { classify, type Asked } from './classify.js';
 import type {
   After,
   Capability,
-  Context,
   DescribeInput,
   Description,
   InvokeResponse,
+  ListSummary,
 } from './envelopes.js';
 
 // The form in which agents read results. Every key costs tokens, so empty ones are left out.
@@ -19,12 +19,16 @@ export interface AgentChanges {
   readonly added?: readonly (DataRecord | string)[];
   readonly updated?: readonly (DataRecord | string)[];
   readonly removed?: readonly string[];
+  /** Rows that came onto the page from further down its list. */
+  readonly movedUp?: readonly (DataRecord | string)[];
   /** How many more of each there were. */
   readonly omitted?: { added?: number; updated?: number; removed?: number };
   readonly reordered?: true;
   readonly total?: number;
   /** The page shows only a part of `total`. */
   readonly partial?: true;
+  /** `total` counts only what matches the page's search. */
+  readonly filtered?: true;
   readonly state?: JsonObject;
   readonly feedback?: readonly string[];
   /** Capabilities that became available, or stopped being so. */
@@ -87,10 +91,12 @@ function toChanges(changed: Changed | undefined, after: After | undefined): Agen
     added: records?.added.map(withFields),
     updated: records?.updated.map(({ id }) => withFields(id)),
     removed: records?.removed,
+    movedUp: records?.movedUp?.map(withFields),
     omitted: Object.fromEntries(Object.entries(records?.omitted ?? {}).filter(([, n]) => n)),
     reordered: records?.reordered || undefined,
     total: records?.total?.to,
     partial: records?.partial,
+    filtered: records?.filtered,
     state: Object.fromEntries(
       state?.changed.map((key) => [key, after?.state?.[key] ?? null]) ?? [],
     ),
@@ -165,10 +171,15 @@ export function toAgentResult(response: InvokeResponse, asked?: Asked): AgentRes
 }
 
 /** Keeps "none found" from being read as "there is none". */
-function searchedPartOf({ lists = [] }: Context): string {
-  const searches = lists.flatMap(({ partial, search }) => (partial && search) || []);
-  const next = searches.length ? ` Search all with ${searches.join(' or ')}.` : '';
-  return `Not all records were searched.${next}`;
+function reachOf({ name, shown, total, search, filtered, error }: ListSummary): string {
+  if (shown === undefined) return `${name} was not read. ${error}`;
+  const rows = total === undefined ? `the ${shown} rows` : `${shown} of the ${total} rows`;
+  if (filtered) {
+    const next = search ? ` ${search} replaces that search, and an empty value clears it.` : '';
+    return `This covers only ${rows} of ${name} that match the page's own search.${next}`;
+  }
+  const next = search ? ` Search all with ${search}.` : '';
+  return `This covers only ${rows} of ${name}, which are on the page.${next}`;
 }
 
 /** A description without the keys that only a protocol client needs. */
@@ -181,21 +192,29 @@ export function toAgentDescription(
   const records = context.records.map(({ scope, ...record }) =>
     several ? { ...record, list: scope } : record,
   );
-  const mayHaveMissed = partial && (query || (ids && records.length < [ids].flat().length));
-  const isCounted = !partial || (!query && lists!.every((one) => !one.partial || 'total' in one));
+  const parts = lists?.filter((list) => list.partial) ?? [];
+  const asked = ids ? [ids].flat().length : offset ? 1 : 0;
+  const missed = query || records.length < asked ? parts : [];
+  const isCounted = !partial || (!query && parts.every((one) => 'total' in one));
   const window = {
     records,
     ...compact({
       total: isCounted ? recordsTotal : undefined,
       next: context.recordWindow?.next,
       partial,
-      message: mayHaveMissed ? searchedPartOf(context) : undefined,
+      message: missed.map(reachOf).join(' ') || undefined,
       loading,
     }),
   };
   // An agent that searches or turns a page has read the rest already.
   if (query || ids || offset) {
-    return { ...window, ...compact({ lists: lists?.filter((list) => list.partial) }) };
+    const searches = capabilities.filter(({ id }) =>
+      missed.some(({ search, filtered }) => search === id && !filtered),
+    );
+    return {
+      ...window,
+      ...compact({ lists: parts, capabilities: searches.map(toAgentCapability) }),
+    };
   }
   return {
     ...compact({ app, page: context.page }),

@@ -30,7 +30,7 @@ const FIXED_TOOLS: readonly McpTool[] = [
   {
     name: 'pling_invoke',
     description:
-      'Run a capability that pling_describe lists. In place of input.record, input.records takes up to 100.',
+      'Run a capability that pling_describe lists. A row action takes input.record, or input.records for several rows on the page.',
     inputSchema: {
       type: 'object',
       properties: {
