@@ -5,7 +5,7 @@ import { litPlugin } from '@custom-elements-manifest/analyzer/src/features/frame
 
 /** The sources of the elements that each built module defines. */
 const SOURCES = {
-  'dist/index.js': ['surface', 'action', 'approval', 'console'].map(
+  'dist/index.js': ['surface', 'action', 'declare', 'approval', 'console'].map(
     (name) => `components/${name}/${name}.ts`,
   ),
   'dist/devtools.js': ['devtools/dock/dock.ts'],
@@ -23,7 +23,7 @@ function elementIn(file) {
   );
   const [{ declarations }] = create({ modules: [source], plugins: litPlugin() }).modules;
   const element = declarations.find(({ tagName }) => tagName);
-  return { ...element, members: element.members.filter(isPublic) };
+  return { ...element, members: element.members?.filter(isPublic) ?? [] };
 }
 
 const modules = Object.entries(SOURCES).map(([path, files]) => {

@@ -6,6 +6,12 @@ import type { Effect, RunContext } from 'pling-elements/core';
 export interface Declarations {
   /** Makes this form, control or button an action with this id. */
   'data-pling-action'?: string;
+  /** Makes this the step with this name, of the `<pling-action>` whose `steps` list it. */
+  'data-pling-step'?: string;
+  /** Asks the person, in these words, to finish the action. */
+  'data-pling-handoff'?: string;
+  /** The ids of the actions that this one leads to. */
+  'data-pling-offers'?: string;
   /** Words for the agent. Default: the accessible name. */
   'data-pling-description'?: string;
   /** Default: `write`. */
@@ -28,6 +34,10 @@ export interface Declarations {
   'data-pling-feedback'?: 'error' | 'success' | 'info';
   /** Makes this a list of records with this name. */
   'data-pling-records'?: string;
+  /** How many rows this list has, on the page or not. Empty: more, and nobody knows how many. */
+  'data-pling-total'?: number | string;
+  /** The id of the action that searches all of this list. */
+  'data-pling-search'?: string;
   /** Makes this a record with this id. */
   'data-pling-record'?: string | number;
   /** Makes this one of its record's fields. */
@@ -51,11 +61,24 @@ export interface SurfaceAttributes extends Pick<
 
 export interface ActionAttributes extends Pick<
   PlingAction,
-  'description' | 'effect' | 'confirm' | 'input' | 'disabled' | 'for' | 'expect'
+  'description' | 'effect' | 'confirm' | 'input' | 'steps' | 'disabled' | 'for' | 'expect'
 > {
   name: string;
   /** Markup cannot infer `input`'s type, so annotate it. As a method, this accepts that. */
   run?(input: object, context: RunContext): unknown;
+}
+
+/** Each of the `Declarations` without its prefix. `@name` reads that attribute of the match. */
+type Given = {
+  [Name in keyof Declarations as Name extends `data-pling-${infer Bare}` ? Bare : never]:
+    Declarations[Name] | `@${string}`;
+};
+
+export interface DeclareAttributes extends Given {
+  /** A CSS selector for the elements that get these declarations. */
+  select: string;
+  /** A selector for the descendant whose text is the record's id. */
+  'record-text'?: string;
 }
 
 export interface ApprovalAttributes extends Pick<PlingApproval, 'for' | 'words' | 'verify'> {
@@ -65,6 +88,7 @@ export interface ApprovalAttributes extends Pick<PlingApproval, 'for' | 'words' 
 export interface ElementAttributes {
   'pling-surface': SurfaceAttributes;
   'pling-action': ActionAttributes;
+  'pling-declare': DeclareAttributes;
   'pling-approval': ApprovalAttributes;
   'pling-console': { for?: string };
   'pling-devtools': { open?: boolean };
