@@ -121,8 +121,10 @@ export function approvalView(view: ApprovalView): TemplateResult {
       ${
         records
           ? html`<div part="records">
-              <h3>${counted(words.records, records.length)}</h3>
-              <div class="box">${records.map(rowView)}</div>
+              <h3 id="batch">${counted(words.records, records.length)}</h3>
+              <ol class="box" aria-labelledby="batch">
+                ${records.map((row) => html`<li>${rowView(row)}</li>`)}
+              </ol>
             </div>`
           : ''
       }

@@ -39,7 +39,15 @@ export const promptStyles = css`
     gap: 0;
     align-items: stretch;
   }
-  .box > :is(dt, dd, p) {
+  ol.box {
+    margin: 0;
+    padding-inline-start: 2.9em;
+  }
+  ::marker {
+    color: var(--muted);
+    font-size: 0.93em;
+  }
+  .box > :is(dt, dd, p, li) {
     padding-block: 0.3em;
   }
   .box > dt {
@@ -47,7 +55,8 @@ export const promptStyles = css`
     line-height: 1.56;
   }
   .box > dd ~ *,
-  .box > p + p {
+  .box > p + p,
+  li + li {
     border-top: 1px solid var(--border);
   }
   dt,
@@ -58,6 +67,7 @@ export const promptStyles = css`
     overflow: clip;
   }
   .box > p > *,
+  li > p > *,
   mark.tag {
     display: inline-block;
     margin-inline-end: 0.4em;
@@ -93,6 +103,11 @@ export const promptStyles = css`
     padding: 1em min(1.5em, 5vw);
     border-top: 1px solid var(--border);
     font-variant-numeric: tabular-nums;
+  }
+  @media (width < 30em) {
+    li > p > b {
+      display: block;
+    }
   }
   @media (width < 18em) {
     dl {

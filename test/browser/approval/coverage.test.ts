@@ -49,6 +49,17 @@ describe('<pling-approval> shows all that an approval covers', () => {
     await expectAccessible(approval);
   });
 
+  it('numbers the rows of a batch in order, as text, and passes axe', async () => {
+    const records = [...rows(2), { id: 'x', label: '<b>Ada</b>', fields: {} }];
+    const { approval } = await show({ records });
+    expect(textOf('records')).to.equal(
+      'Records, in this order: 3 c0 name Customer 0 owes 0 c1 name Customer 1 owes 1 <b>Ada</b> x',
+    );
+    expect(all('[part=records] ol > li')).to.have.length(3);
+    expect(textOf('hint')).to.equal('');
+    await expectAccessible(approval);
+  });
+
   it('spells out padding and stacked marks wherever text comes from', async () => {
     const text = `a${'\n'.repeat(200)}b${' '.repeat(300)}c${'\u0301'.repeat(90)}\u202E⟨`;
     const fields = { [text]: text, nested: { [text]: [text] } };
@@ -117,6 +128,24 @@ describe('<pling-approval> with more than fits', () => {
       await enabled('Allow for this session');
     });
   }
+
+  it('keeps Approve off until the last of 100 rows of a batch has been in view', async () => {
+    await show({ records: rows(100) });
+    const body = part('body');
+    const last = all('[part=records] li')[99];
+    while (last.getBoundingClientRect().bottom > body.getBoundingClientRect().bottom + 1) {
+      expect([textOf('hint'), part('approve').disabled]).to.eql([
+        'Scroll to the end to approve.',
+        true,
+      ]);
+      const scrolled = new Promise((resolve) => (body.onscroll = resolve));
+      body.scrollTop += body.clientHeight - 50;
+      await scrolled;
+    }
+    body.scrollTop = body.scrollHeight;
+    await enabled('Approve');
+    expect(body.scrollWidth).to.equal(body.clientWidth);
+  });
 
   it('needs no scrolling through a long list of ticked rows, whose count is in view', async () => {
     await show({ args: {}, selection: { records: rows(100), total: 1000 } });
