@@ -1,14 +1,22 @@
 import { html, type TemplateResult } from 'lit';
-import type { Context, DescribeInput } from '../../src/protocol/envelopes.js';
+import type { Context, DescribeInput, ListSummary } from '../../src/protocol/envelopes.js';
 
 export const PAGE_SIZE = 5;
+
+function partialView({ name, shown, total, filtered, search, error }: ListSummary): TemplateResult {
+  return html`<p class="box ${error ? 'unsent' : 'unknown'}">
+    <b>${name}</b> is
+    partial${shown === undefined ? '' : `: the page shows ${shown}${total ? ` of ${total}` : ''}`}${filtered ? ', filtered' : ''}.
+    ${error} ${search ? html`Search all with <code>${search}</code>.` : ''}
+  </p>`;
+}
 
 /** One window of records, and the state. `move` asks the surface for another window. */
 export function contextView(
   context: Context,
   move: (input: DescribeInput) => void,
 ): TemplateResult {
-  const { records, state } = context;
+  const { records, state, lists } = context;
   const { offset = 0, total = records.length, next } = context.recordWindow ?? {};
   const search = (event: Event): void =>
     move({ query: (event.target as HTMLInputElement).value, offset: 0 });
@@ -18,6 +26,7 @@ export function contextView(
       <h3>Records</h3>
       <input type="search" aria-label="Search records" placeholder="Search" @input=${search} />
     </div>
+    ${lists?.filter(({ partial }) => partial).map(partialView)}
     ${records.map(({ id, fields }) => html`<pre><b>${id}</b> ${JSON.stringify(fields)}</pre>`)}
     <div class="row">
       <small aria-live="polite"

@@ -8,10 +8,18 @@ export interface Field {
   readonly required: boolean;
   readonly description: unknown;
   /** How typed text is read. Absent when `choices` are all there is. */
-  readonly kind?: 'string' | 'number' | 'json';
+  readonly kind?: 'string' | 'number' | 'json' | 'ids';
   /** Values offered beside "unset". Beside a text box, they stand in when it is blank. */
   readonly choices: readonly unknown[];
 }
+
+const BATCH: Field = {
+  name: 'records',
+  required: false,
+  description: 'several ids, with commas between',
+  kind: 'ids',
+  choices: [],
+};
 
 function toField(name: string, schema: JsonSchema, required: boolean): Field {
   const branches = [schema.anyOf ?? schema.oneOf ?? schema].flat().filter(isObject);
@@ -28,21 +36,19 @@ function toField(name: string, schema: JsonSchema, required: boolean): Field {
 }
 
 /** Nothing when the schema is more than a list of properties, and only JSON can express it. */
-export function fieldsOf({ inputSchema: schema, record }: Capability): Field[] | undefined {
+export function fieldsOf({ inputSchema: schema, record, effect }: Capability): Field[] | undefined {
   const properties = schema ? schema.properties : {};
   if (!isObject(properties)) return undefined;
   const required = [schema?.required].flat();
   const fields = Object.entries(properties).map(([name, property]) =>
     toField(name, isObject(property) ? property : {}, required.includes(name)),
   );
-  if (record)
-    fields.unshift({
-      name: 'record',
-      required: true,
-      description: '',
-      kind: 'string',
-      choices: [],
-    });
+  const takesBatch = record && effect !== 'read' && !('records' in properties);
+  if (takesBatch) fields.unshift(BATCH);
+  if (record) {
+    const description = takesBatch && 'unless you give records';
+    fields.unshift({ name: 'record', required: true, description, kind: 'string', choices: [] });
+  }
   return fields;
 }
 
@@ -83,6 +89,8 @@ export function readFields(fields: readonly Field[], root: ParentNode): JsonObje
     fields.flatMap(({ name, kind }, index): [string, unknown][] => {
       const input = views[index]!.querySelector('input');
       if (input?.validity.badInput) throw new Error(`${name} is not a number.`);
+      if (input?.value && kind === 'ids')
+        return [[name, input.value.split(',').flatMap((id) => id.trim() || [])]];
       if (input?.value && kind !== 'json')
         return [[name, kind === 'number' ? +input.value : input.value]];
       const json = input?.value || views[index]!.querySelector('select')?.value;

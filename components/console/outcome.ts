@@ -1,8 +1,15 @@
 import { html, type TemplateResult } from 'lit';
+import type { Flow, Rows } from '../../src/core/receipt.js';
 import { classify, errorOf } from '../../src/protocol/classify.js';
 import type { InvokeResponse } from '../../src/protocol/envelopes.js';
 
-export interface Outcome {
+/** How far a call's steps and rows got. */
+interface Progress {
+  readonly flow?: Flow;
+  readonly rows?: Rows;
+}
+
+export interface Outcome extends Progress {
   readonly kind: 'waiting' | 'unsent' | 'done' | 'unknown' | 'protocol-failure' | 'action-failure';
   readonly title: string;
   readonly error?: { readonly code?: string; readonly message: string };
@@ -26,7 +33,29 @@ const SHOWN = {
 
 export function outcomeOf(response: InvokeResponse): Outcome {
   const [kind, title] = SHOWN[classify(response).outcome];
-  return { kind, title, error: errorOf(response) as Outcome['error'], response };
+  const error = errorOf(response) as Outcome['error'];
+  const receipt = response.ok && 'result' in response.result && response.result.result;
+  const { flow, rows } = (error ?? receipt) as Progress;
+  return { kind, title, error, response, flow, rows };
+}
+
+function progressView({ flow, rows }: Progress): unknown {
+  const steps = flow?.steps.map(({ id, ok }) => (ok ? id : `${id} (stopped)`)).join(' → ');
+  const lines = Object.entries({
+    Steps: flow && `${flow.completed} of ${flow.total}: ${steps}`,
+    Done: rows?.done.join(', '),
+    'Stopped at': rows?.stopped,
+    'Not run': rows?.notRun?.join(', '),
+  }).filter(([, text]) => text);
+  return lines.length
+    ? html`<dl>
+        ${lines.map(
+          ([term, text]) =>
+            html`<dt>${term}</dt>
+              <dd>${text}</dd> `,
+        )}
+      </dl>`
+    : '';
 }
 
 export function outcomeView(outcome: Outcome | undefined): TemplateResult {
@@ -40,6 +69,7 @@ export function outcomeView(outcome: Outcome | undefined): TemplateResult {
             </p>`
           : ''
       }
+      ${progressView(outcome ?? {})}
     </div>
     ${
       response

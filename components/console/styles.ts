@@ -69,6 +69,13 @@ export const consoleStyles = css`
     max-height: 16em;
     overflow: auto;
   }
+  dl {
+    display: grid;
+    grid-template-columns: auto 1fr;
+    gap: 0.2em 1em;
+    align-items: baseline;
+    margin-top: 0.6em;
+  }
   summary {
     margin-bottom: 0.3em;
     cursor: pointer;

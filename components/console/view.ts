@@ -16,6 +16,8 @@ export class ConsoleView {
   readonly #root: ShadowRoot;
   #client?: SurfaceClient;
   #window: DescribeInput = {};
+  /** Calls off the last description, which may be waiting for a list's server. */
+  #asking?: AbortController;
   #description?: Description;
   #problem = '';
   #id?: string;
@@ -32,12 +34,20 @@ export class ConsoleView {
   connect(surface: ProvidedSurface | undefined): Promise<void> {
     this.#client =
       surface &&
-      createSurfaceClient((envelope) => surface.handle(envelope, { transport: 'console' }));
+      createSurfaceClient((envelope) =>
+        surface.handle(envelope, {
+          transport: 'console',
+          signal: envelope.method === 'describe' ? this.#asking?.signal : undefined,
+        }),
+      );
+    this.#render();
     return this.#refresh();
   }
 
   async #refresh(move?: DescribeInput): Promise<void> {
     const asked = (this.#window = { ...this.#window, ...move });
+    this.#asking?.abort();
+    this.#asking = new AbortController();
     let description: Description | undefined;
     let problem = this.#client
       ? ''
@@ -103,14 +113,17 @@ export class ConsoleView {
     await this.#refresh();
   }
 
-  #capabilityView(id: string, description: string, tag: string): TemplateResult {
+  #capabilityView(id: string, tag: string, lines: unknown[], steps?: number): TemplateResult {
     return html`<button
       part="capability"
       class="row"
       aria-pressed=${id === this.#id}
       @click=${() => this.#choose(id)}
     >
-      <code>${id}</code> <span class="tag ${tag}">${tag}</span> <small>${description}</small>
+      <code>${id}</code>
+      ${steps ? html`<span class="tag">${steps} step${steps > 1 ? 's' : ''}</span>` : ''}
+      <span class="tag ${tag}">${tag}</span>
+      ${lines.map((line) => (line ? html`<small>${line}</small> ` : ''))}
     </button>`;
   }
 
@@ -126,8 +139,8 @@ export class ConsoleView {
             <button @click=${() => this.#refresh()}>Refresh</button>
           </div>
           ${this.#problem ? html`<p class="box unsent" role="alert">${this.#problem}</p>` : ''}
-          ${capabilities.map(({ id, description, effect }) => this.#capabilityView(id, description, effect))}
-          ${context?.unavailable.map(({ id, description, reason }) => this.#capabilityView(id, reason ?? description, 'unavailable'))}
+          ${capabilities.map(({ id, description, effect, handoff, flowSteps }) => this.#capabilityView(id, effect, [description, handoff && `The person finishes it: ${handoff.reason}`], flowSteps))}
+          ${context?.unavailable.map(({ id, description, reason, via }) => this.#capabilityView(id, 'unavailable', [reason ?? description, via && html`Reach it with <code>${via}</code>`]))}
           ${context && !capabilities.length ? html`<small>Nothing is both exposed and available.</small>` : ''}
         </section>
         <form

@@ -1,6 +1,6 @@
 import { sendKeys } from '@web/test-runner-commands';
 import { expect } from 'chai';
-import '../../../components/index.js';
+import { CallError } from '../../../components/index.js';
 import {
   all,
   button,
@@ -11,6 +11,8 @@ import {
   unmount,
   until,
 } from '../approval/gestures.js';
+import { capability, control, enter, run, textOf } from './helpers.js';
+import { found, ORDERS, runOrders, serveParts } from './orders.js';
 
 afterEach(unmount);
 
@@ -25,14 +27,6 @@ const PROFILE = {
     tags: { type: 'array' },
   },
 };
-
-const textOf = (name) => all(`[part=${name}]`)[0]?.textContent.replace(/\s+/g, ' ');
-const capability = (id) =>
-  all('[part=capability]').find((item) => item.querySelector('code').textContent === id);
-const control = (name) =>
-  all('input, select, textarea').find((element) =>
-    (element.ariaLabel ?? element.labels[0].textContent).trim().startsWith(name),
-  );
 
 async function mountConsole(markup = '') {
   const surface = mount(
@@ -51,17 +45,6 @@ async function mountConsole(markup = '') {
   (await until(() => capability('save'))).click();
   await until(() => control('age'));
   return { surface, runs, element: surface.querySelector('pling-console') };
-}
-
-function enter(name, value) {
-  control(name).value = value;
-  control(name).dispatchEvent(new Event('input', { bubbles: true }));
-}
-
-async function run() {
-  button('Run').click();
-  await until(() => !textOf('outcome').includes('Waiting'));
-  return textOf('outcome');
 }
 
 describe('<pling-console>', () => {
@@ -184,4 +167,52 @@ describe('<pling-console>', () => {
       await expectAccessible(element);
     });
   }
+});
+
+async function mountOrders() {
+  const surface = runOrders(mount(ORDERS));
+  const element = surface.appendChild(document.createElement('pling-console'));
+  await until(() => capability('wipe'));
+  return { surface, element };
+}
+
+describe('<pling-console> in a whole app', () => {
+  it('shows steps, a handoff, the way to another screen and a partial list', async () => {
+    await mountOrders();
+    expect(capability('wipe').textContent).to.contain('2 steps');
+    expect(capability('pay').textContent).to.contain('finishes it: Enter <b>your</b> PIN');
+    for (const id of ['refund', 'edit']) {
+      expect(capability(id).textContent).to.match(/not on this screen\s+Reach it with billing/);
+    }
+    expect(textOf('records')).to.contain(
+      'orders is partial: the page shows 3 of 500. Search all with find.',
+    );
+  });
+
+  it("runs a batch from the keyboard, and shows how far it got and each row's fate", async () => {
+    const { element } = await mountOrders();
+    capability('wipe').click();
+    control('records').focus();
+    enter('records', ' o1,o2 , o3,');
+    await sendKeys({ press: 'Enter' });
+    await until(() => textOf('outcome').includes('REQUEST_FAILED'));
+    expect(textOf('outcome')).to.contain(
+      'Steps 1 of 2: menu → confirm (stopped) Done o1 Stopped at o2 Not run o3',
+    );
+    await expectAccessible(element);
+  });
+
+  it("calls off a search that another has replaced, and shows a server's error", async () => {
+    const searches = serveParts((await mountOrders()).surface);
+    for (const [at, query] of ['b', 'bolt'].entries()) {
+      enter('Search records', query);
+      await until(() => searches[at]);
+    }
+    expect(searches.map(({ signal }) => signal.aborted)).to.eql([true, false]);
+    searches[1].resolve(found('Bolt'));
+    await until(() => textOf('records').includes('Bolt'));
+    enter('Search records', 'nut');
+    (await until(() => searches[2])).reject(new CallError('CLOSED', 'The store is closed.'));
+    await until(() => textOf('records').includes('parts is partial. The store is closed.'));
+  });
 });
