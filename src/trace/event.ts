@@ -35,6 +35,8 @@ export const traceEvent = z.discriminatedUnion('type', [
     ...payload,
     method: text,
     capability: optionalText,
+    /** The names of the capability's steps, if it has several. */
+    steps: z.optional(z.array(text)),
     transport: text,
     /** The name under which the recorder knows the caller's session. */
     caller: optionalText,

@@ -19,7 +19,9 @@ const STRUCTURE = words(`protocol id method capability wait ok result error code
   unavailableTotal app capabilities capabilitiesOmitted capabilitiesTotal capabilitiesUnchanged
   description effect approval source record param lists list name type callId opaqueActionId
   operation deadline args heartbeatMs retry sent now agents agentId agentName sessionId expiresAt
-  nonce token sessionToken grantVersion confirms confirm fate cancelled revoked refused`);
+  nonce token sessionToken grantVersion confirms confirm fate cancelled revoked refused
+  flow flowSteps steps index completed rows done stopped notRun handoff actor partial shown filtered
+  search via`);
 const ARGUMENTS = words('input key');
 // A schema lists the options of the page's selects, which are often its records.
 const FIELDS = words('fields label state before snapshot inputSchema values page title');
@@ -34,6 +36,8 @@ function kindOf(key: string, owner: object): 'structure' | keyof Included | 'eit
   if (key === 'args' && !isEnvelope(pick(value, 0))) return 'arguments';
   if (key === 'result' && 'callId' in owner && !isEnvelope(value)) return 'either';
   if (key === 'after' && 'list' in owner) return 'fields';
+  // As text, these are a step's or a list's message, and the page's words to the person.
+  if ((key === 'error' || key === 'handoff') && typeof value !== 'object') return 'either';
   if (STRUCTURE.has(key)) return 'structure';
   if (ARGUMENTS.has(key)) return 'arguments';
   return FIELDS.has(key) ? 'fields' : 'either';

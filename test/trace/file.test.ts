@@ -97,6 +97,35 @@ describe('trace files', () => {
     }
   });
 
+  it("exports how far steps and rows got, and a handoff's stage, without the page's words", () => {
+    const on = { at: 1, surface: 'todo', call: 1 };
+    const shape = (words) => {
+      const steps = [{ index: 1, id: 'pay', ok: false, handoff: words, error: words }];
+      const flow = { steps, completed: 0, total: 2 };
+      const fates = { done: ['o1'], stopped: 'o2', notRun: ['o3'] };
+      const handoff = { reason: words, actor: 'user' };
+      const list = { name: 'parts', partial: true, shown: 1, search: 'find', error: words };
+      const context = { lists: [list], unavailable: [{ id: 'a', reason: words, via: 'open' }] };
+      return [
+        { error: { code: 'STEP_FAILED', flow, rows: fates } },
+        { result: { handoff } },
+        { capabilities: [{ id: 'a', flowSteps: 2, handoff }], context },
+      ].map((result) => ({ protocol, result }));
+    };
+    const asked = { method: 'invoke', transport: 'script', steps: ['pay', 'confirm'] };
+    const trace = [
+      { type: 'request', ...on, ...asked, ...capture({}) },
+      { type: 'stage', ...on, stage: 'handoff' },
+      ...shape('Ada').map((one) => ({ type: 'response', ...on, outcome: 'done', ...capture(one) })),
+    ];
+    expect(readTrace(writeTrace(trace, { arguments: true, fields: true }))).toEqual(trace);
+    for (const fields of [true, false]) {
+      const read = readTrace(writeTrace(trace, { arguments: !fields, fields }));
+      expect(read.slice(0, 2)).toEqual(trace.slice(0, 2));
+      expect(read.slice(2).map(({ body }) => JSON.parse(body))).toEqual(shape('(left out)'));
+    }
+  });
+
   it('reads back what it wrote', () => {
     expect(readTrace(writeTrace(events, { arguments: true, fields: true }))).toEqual(events);
   });
