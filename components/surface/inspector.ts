@@ -4,12 +4,17 @@ import type { ConfirmMode, Effect } from '../../src/core/action.js';
 import { whyUnavailable } from '../../src/core/declarations.js';
 import type { Diagnostic } from '../../src/core/diagnostic.js';
 import type { JsonObject, JsonSchema } from '../../src/core/json.js';
+import { DEFAULT_LIMITS } from '../../src/core/limits.js';
+import { ELSEWHERE, findElsewhere } from '../../src/core/out-of-use.js';
 import type { Scope, Session } from '../../src/core/session.js';
-import { accessFor } from '../../src/surface/access.js';
-
+import { accessFor, admit, type Access } from '../../src/surface/access.js';
+import { Describer } from '../../src/surface/describe.js';
+import { readDescribeInput } from '../../src/surface/envelope.js';
+import type { SurfaceOptions } from '../../src/surface/options.js';
 import type { DescribeInput, Description, SurfaceResponse } from '../../src/protocol/envelopes.js';
 import { describeAnswer } from '../../src/protocol/tool-call.js';
 import { toTools, type ToolDefinition } from '../../src/protocol/tools.js';
+import type { SurfaceElement } from './host.js';
 import type { Runtime } from './runtime.js';
 
 export interface InspectedCapability {
@@ -18,11 +23,17 @@ export interface InspectedCapability {
   readonly effect: Effect;
   readonly confirm: ConfirmMode;
   readonly schema?: JsonSchema;
+  /** The names of its steps, if it has several. */
+  readonly steps?: readonly string[];
+  /** What the person is asked to finish. */
+  readonly handoff?: string;
+  /** The ids of the actions that it leads to. */
+  readonly offers?: readonly string[];
   readonly exposed: boolean;
   readonly inScope: boolean;
   /** Why it cannot run now. */
   readonly unavailable?: string;
-  /** As an MCP client sees it. Absent unless it is exposed. */
+  /** As an MCP client sees it. Absent unless it is exposed and on this screen. */
   readonly tool?: ToolDefinition;
 }
 
@@ -35,6 +46,18 @@ export interface Inspector {
     input?: DescribeInput,
     session?: Session,
   ): { description: Description; forAgent: JsonObject };
+  /**
+   * @internal Asks the lists that live on a server, and gives nothing if the session sees none.
+   * Resolves to a `describe` that has their answers.
+   */
+  search(
+    element: SurfaceElement,
+    input: DescribeInput,
+    session: Session | undefined,
+    signal: AbortSignal,
+  ): Promise<() => ReturnType<Inspector['describe']>> | undefined;
+  /** @internal The names of a capability's steps. It reads nothing of the page. */
+  stepsOf(capability: string): readonly string[] | undefined;
   /** The mistakes that stand now. */
   diagnostics(): Diagnostic[];
   elementOf(capability: string): Element | undefined;
@@ -51,8 +74,11 @@ export function createInspector(runtime: Runtime, stop: () => void): Inspector {
   return {
     capabilities(scopes = []) {
       const tools = toTools(surface.catalog());
-      return page.bindings().map((binding) => {
-        const { id, description, effect, confirm } = binding;
+      const exposure = accessFor(page, [runtime.allowlist()]);
+      const elsewhere = page.flows().filter(({ id }) => !page.binding(id));
+      return [...page.bindings(), ...elsewhere].map((binding) => {
+        const { id, description, effect, confirm, steps, handoff, offers } = binding;
+        const exposed = exposure.allows(id);
         const tool = tools.find(({ capability }) => capability.id === id)?.definition;
         return {
           id,
@@ -60,10 +86,13 @@ export function createInspector(runtime: Runtime, stop: () => void): Inspector {
           effect,
           confirm,
           tool,
+          steps,
+          handoff,
+          offers,
           schema: binding.schema(),
-          exposed: !!tool,
-          inScope: !!tool && accessFor(page, scopes).allows(id),
-          unavailable: whyUnavailable(binding),
+          exposed,
+          inScope: exposed && accessFor(page, scopes).allows(id),
+          unavailable: elsewhere.includes(binding) ? ELSEWHERE : whyUnavailable(binding),
         };
       });
     },
@@ -71,7 +100,42 @@ export function createInspector(runtime: Runtime, stop: () => void): Inspector {
       const description = surface.describe(input, session);
       return { description, forAgent: describeAnswer(description, input) };
     },
-    diagnostics: () => runtime.diagnostics(),
+    search(element, input, session, signal) {
+      const recordLimit = Number(element.recordLimit ?? NaN);
+      const limit = Number.isInteger(recordLimit) && recordLimit >= 0 ? recordLimit : undefined;
+      const options = (): SurfaceOptions =>
+        ({
+          app: surface.app,
+          expose: runtime.allowlist(),
+          session: element.session,
+          recordLimit: limit,
+          maxRecordLimit: limit,
+        }) as SurfaceOptions;
+      const access = (): Access => (page.sync(), admit(page, options(), session));
+      // A describer of its own, since the surface asks a server only for a traced request.
+      const describer = new Describer(page, options(), { ...DEFAULT_LIMITS, ...element.limits });
+      const request = readDescribeInput(input);
+      return describer
+        .searcher(
+          access(),
+          request,
+        )?.(signal)
+        .then((found) => () => {
+          const description = describer.describe(access(), request, false, found);
+          return { description, forAgent: describeAnswer(description, input) };
+        });
+    },
+    stepsOf: (capability) =>
+      page.flows().find(({ id }) => `${capability}:`.startsWith(`${id}:`))?.steps,
+    // What another screen declares is not missing.
+    diagnostics: () =>
+      runtime
+        .diagnostics()
+        .filter(
+          ({ code, capability = '' }) =>
+            !/^(NOT_DECLARED|UNKNOWN_EXPOSED_ID)$/.test(code) ||
+            !findElsewhere(page, () => true, capability),
+        ),
     elementOf: (capability) => runtime.elementOf(capability),
     nameOf: (opaqueId) =>
       [

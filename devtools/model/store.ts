@@ -32,6 +32,8 @@ export class State {
   surface?: string;
   caller?: string;
   call?: Call;
+  /** The row of a batch whose steps are shown. */
+  row?: { readonly call: Call; readonly index: number };
   frame?: Frame;
   capability?: string;
   notice?: { readonly text: string; readonly isError?: boolean };
@@ -191,6 +193,7 @@ export class Store extends EventTarget {
       report.capabilities = await link.ask('capabilities', viewpoint);
     } else if (viewpoint && state.view === 'context') {
       report.context = await link.ask('context', viewpoint, state.contextQuery);
+      if ('searching' in report.context && report.context.searching) this.#reportedAt = -Infinity;
     }
     this.set(report);
   }

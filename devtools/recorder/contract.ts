@@ -1,3 +1,4 @@
+import type { ListSummary } from '../../src/protocol/envelopes.js';
 import type { TraceSlice } from '../../src/trace/buffer.js';
 import type { Payload } from '../../src/trace/event.js';
 
@@ -31,7 +32,8 @@ export interface Viewpoint {
 
 export interface CapabilityReport {
   readonly id: string;
-  readonly declared: boolean;
+  /** Absent for one that only another screen can declare. */
+  readonly declared?: boolean;
   readonly exposed: boolean;
   readonly inScope: boolean;
   readonly available: boolean;
@@ -40,6 +42,13 @@ export interface CapabilityReport {
   readonly description?: string;
   readonly effect?: string;
   readonly confirm?: string;
+  readonly steps?: readonly string[];
+  readonly handoff?: string;
+  readonly offers?: readonly string[];
+  /** The capability that leads to it. */
+  readonly via?: string;
+  /** Of the `<pling-declare>` that declares it, or its first step. */
+  readonly selector?: string;
   /** JSON text. */
   readonly schema?: string;
   /** JSON text. */
@@ -49,6 +58,8 @@ export interface CapabilityReport {
 export interface ContextQuery {
   readonly query?: string;
   readonly offset?: number;
+  /** A new value has the servers of lists asked again. */
+  readonly round?: number;
 }
 
 export interface RecordWindow {
@@ -60,7 +71,16 @@ export interface RecordWindow {
 }
 
 export type ContextReport =
-  | { readonly description: Payload; readonly forAgent: Payload; readonly window?: RecordWindow }
+  | {
+      readonly description: Payload;
+      readonly forAgent: Payload;
+      readonly window?: RecordWindow;
+      readonly partial: readonly ListSummary[];
+      /** When the servers of its lists answered, if it has such lists. */
+      readonly searchedAt?: number;
+      /** They have yet to answer this query, so their records are those of the last, or absent. */
+      readonly searching?: boolean;
+    }
   | { readonly error: string };
 
 export interface Problem {
@@ -72,13 +92,21 @@ export interface Problem {
   readonly element?: string;
   /** For `highlight`: the position among the surface's diagnostics. */
   readonly index?: number;
+  /** For `highlight`, of a mistake that a call brought to light. */
+  readonly capability?: string;
 }
 
 export type HighlightTarget = {
   readonly surface: string;
   /** Also scrolls to it. */
   readonly reveal?: boolean;
-} & ({ readonly capability: string } | { readonly problem: number });
+} & (
+  | {
+      readonly capability: string;
+      /** Stands in while the capability has no element. */ readonly via?: string;
+    }
+  | { readonly problem: number }
+);
 
 /** Synchronous and JSON throughout, because the extension calls it by evaluating an expression. */
 export interface RecorderApi {

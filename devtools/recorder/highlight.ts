@@ -24,8 +24,12 @@ export function highlight(element?: Element): void {
 
 /** Enough of an element's opening tag to find it in the source. */
 export function openingTag(element: Element): string {
-  const attributes = [...element.attributes]
-    .filter(({ name }) => /^(id|name|type|data-pling-.*)$/.test(name))
+  const all = [...element.attributes];
+  // What a selector declares has none of our attributes, and is most often known by its class.
+  const isMarked = all.some(({ name }) => name.startsWith('data-pling-'));
+  const telling = isMarked ? /^(id|name|type|data-pling-.*)$/ : /^(id|name|type|class|role)$/;
+  const attributes = all
+    .filter(({ name }) => element.localName === 'pling-declare' || telling.test(name))
     .map(({ name, value }) => ` ${name}="${value.slice(0, 60)}"`);
   return `<${element.localName}${attributes.join('')}>`;
 }

@@ -1,6 +1,7 @@
-import type { Inspector, PlingSurface } from '../../components/index.js';
+import type { PlingSurface } from '../../components/index.js';
 import { TraceBuffer } from '../../src/trace/buffer.js';
-import { Callers, type Session } from './callers.js';
+import { Callers } from './callers.js';
+import { capabilityReports } from './capability-reports.js';
 import type {
   CapabilityReport,
   ContextQuery,
@@ -15,7 +16,8 @@ import { watchSurfaces } from './discover.js';
 import { faultOf } from './faults.js';
 import { highlight } from './highlight.js';
 import { keepTrace, loadKeptTrace } from './kept-trace.js';
-import { capabilityReports, contextReport, diagnosticReports } from './reports.js';
+import { contextReport, diagnosticReports } from './reports.js';
+import { ServerSearch, type Resolved } from './server-search.js';
 import { Tap, type TapHost } from './tap.js';
 import { preciseNow } from './to-trace.js';
 
@@ -29,6 +31,7 @@ export class Recorder implements RecorderApi {
   readonly #buffer = new TraceBuffer();
   readonly #callers = new Callers();
   readonly #mounted = new Set<Tap>();
+  readonly #servers = new ServerSearch();
   #paused = false;
   #keep: boolean;
 
@@ -91,13 +94,13 @@ export class Recorder implements RecorderApi {
 
   context(viewpoint: Viewpoint, query: ContextQuery): ContextReport {
     const view = this.#resolve(viewpoint);
-    return 'error' in view ? view : contextReport(view.inspector, view.session, query);
+    return 'error' in view ? view : contextReport(view, query, this.#servers);
   }
 
   problems(): Problem[] {
-    return [...this.#mounted].flatMap(({ name, inspector, lastStatus, incidents }) => [
+    return [...this.#mounted].flatMap(({ name, inspector, lastStatus, problems }) => [
       ...(lastStatus ? faultOf(lastStatus) : []),
-      ...incidents.values(),
+      ...problems,
       ...(inspector ? diagnosticReports(name, inspector) : []),
     ]);
   }
@@ -113,10 +116,11 @@ export class Recorder implements RecorderApi {
   highlight(target: HighlightTarget | null): void {
     const view = target && this.#resolve(target);
     if (!view || 'error' in view) return highlight();
+    const { inspector } = view;
     const element =
       'capability' in target
-        ? view.inspector.elementOf(target.capability)
-        : view.inspector.diagnostics()[target.problem]?.element;
+        ? (inspector.elementOf(target.capability) ?? inspector.elementOf(target.via ?? ''))
+        : inspector.diagnostics()[target.problem]?.element;
     if (!(element instanceof Element)) return highlight();
     if (target.reveal) element.scrollIntoView({ block: 'start', behavior: 'instant' });
     highlight(element);
@@ -129,7 +133,7 @@ export class Recorder implements RecorderApi {
     if (caller !== undefined && !session) {
       return { error: `The scope of ${caller} is not known until it calls again.` };
     }
-    return { surface: tap.surface, inspector: tap.inspector, session };
+    return { surface: tap.surface, inspector: tap.inspector, caller, session };
   }
 
   #isTaken(name: string | undefined): boolean {
@@ -142,10 +146,4 @@ export class Recorder implements RecorderApi {
     for (let count = 2; this.#isTaken(name); count++) name = `${base} (${count})`;
     return name;
   }
-}
-
-interface Resolved {
-  readonly surface: PlingSurface;
-  readonly inspector: Inspector;
-  readonly session: Session | undefined;
 }

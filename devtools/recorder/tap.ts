@@ -2,9 +2,20 @@ import type { Inspector, InspectEvent, PlingSurface } from '../../components/ind
 import type { EventOf, TraceEvent } from '../../src/trace/event.js';
 import type { Callers } from './callers.js';
 import type { Problem, SurfaceSummary } from './contract.js';
+import { openingTag } from './highlight.js';
 import { toTraceEvent } from './to-trace.js';
 
 const MAX_INCIDENTS = 50;
+/** Mistakes in an element that only a call brings to light. */
+const FOUND_BY_CALLS = /^(STEP_FAILED|OUT_OF_REACH|SUBMIT_WITHHELD|SEND_STOPPED)$/;
+
+type Diagnostic = ReturnType<Inspector['diagnostics']>[number];
+
+interface Incident {
+  readonly problem: Problem;
+  /** The capability whose markup is at fault. */
+  readonly at?: string;
+}
 
 export interface TapHost {
   readonly callers: Callers;
@@ -33,7 +44,7 @@ export class Tap {
   givenName?: string;
   lastStatus?: EventOf<'status'>;
   /** Diagnostics that report something that happened, such as a handler that threw. */
-  readonly incidents = new Map<string, Problem>();
+  readonly incidents = new Map<string, Incident>();
   readonly #host: TapHost;
   readonly #atApproval = new Set<number>();
   /** The method of each open call. */
@@ -61,13 +72,20 @@ export class Tap {
     return this.#atApproval.size > 0 && !!this.surface.confirm;
   }
 
+  /** The incidents, each with its element as the page has it now. */
+  get problems(): Problem[] {
+    return [...this.incidents.values()].map(({ problem, at }) => {
+      const element = at && this.inspector?.elementOf(at);
+      return element ? { ...problem, capability: at, element: openingTag(element) } : problem;
+    });
+  }
+
   #hear(event: InspectEvent): void {
     const host = this.#host;
     if (event.type === 'stage' && event.stage === 'approval') this.#atApproval.add(event.call);
     else if (event.type === 'stage') this.#atApproval.delete(event.call);
 
-    // The diagnostics that stand, which the inspector lists, always name an element.
-    if (event.type === 'diagnostic' && !event.diagnostic.element) this.#note(event.diagnostic);
+    if (event.type === 'diagnostic') this.#note(event.diagnostic);
 
     // A connection fault is reported both ways, and stands only as long as its status.
     if (event.type === 'status') this.incidents.delete(`${event.reason?.code} undefined`);
@@ -78,6 +96,8 @@ export class Tap {
       caller: session && host.callers.nameOf(session),
       method: event.type === 'response' ? this.#methods.get(event.call) : undefined,
       nameOf: (opaqueId) => this.inspector?.nameOf(opaqueId),
+      // The extension may meet a page with earlier elements.
+      stepsOf: (capability) => this.inspector?.stepsOf?.(capability),
     });
     if (traced?.type === 'request') this.#methods.set(traced.call, traced.method);
     if (traced?.type === 'response' && traced.outcome !== 'pending') {
@@ -87,10 +107,13 @@ export class Tap {
     if (traced && this.#admits(traced)) host.record(traced);
   }
 
-  #note({ code, message, fix, capability }: ReturnType<Inspector['diagnostics']>[number]): void {
+  #note({ code, message, fix, capability, element }: Diagnostic): void {
+    const at = FOUND_BY_CALLS.test(code) ? capability : undefined;
+    // The diagnostics that stand, which the inspector lists, always name an element.
+    if (element && !at) return;
     const { incidents } = this;
     const problem = { surface: this.name, code, message: message.slice(0, 1000), fix };
-    incidents.set(`${code} ${capability}`, problem);
+    incidents.set(`${code} ${capability}`, { problem, at });
     if (incidents.size > MAX_INCIDENTS) incidents.delete(incidents.keys().next().value!);
   }
 

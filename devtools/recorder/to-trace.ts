@@ -14,6 +14,7 @@ export interface Circumstances {
   /** Of the request that a response answers. */
   readonly method?: string;
   nameOf(opaqueId: string): string | undefined;
+  stepsOf(capability: string): readonly string[] | undefined;
 }
 
 const label = (value: unknown, key: string): string | undefined =>
@@ -32,19 +33,22 @@ export function toTraceEvent(event: InspectEvent, known: Circumstances): TraceEv
   const { surface } = known;
   const at = preciseNow();
   switch (event.type) {
-    case 'request':
+    case 'request': {
+      const capability = label(event.envelope, 'capability');
       return {
         type: 'request',
         at,
         surface,
         call: event.call,
         method: label(event.envelope, 'method') ?? 'malformed',
-        capability: label(event.envelope, 'capability'),
+        capability,
+        steps: known.stepsOf(capability ?? '')?.slice(),
         transport: event.caller.transport ?? 'script',
         caller: known.caller,
         callId: label(event.caller, 'callId'),
         ...capture(event.envelope),
       };
+    }
     case 'stage':
       return { type: 'stage', at, surface, call: event.call, stage: event.stage };
     case 'heard': {

@@ -67,6 +67,50 @@ export const details = css`
     background: var(--raised);
     box-shadow: inset 2px 0 var(--accent);
   }
+  .heading {
+    display: flex;
+    align-items: baseline;
+  }
+  .heading h3 {
+    padding-right: 6px;
+  }
+  .fates {
+    padding-block: 2px 6px;
+  }
+  .facts.fates > * {
+    align-self: start;
+    line-height: 18px;
+  }
+  .fates dt {
+    display: flex;
+    gap: 6px;
+  }
+  .steps {
+    margin: 4px 0 10px;
+    padding: 0;
+    list-style: none;
+  }
+  .steps .headline {
+    margin: 0 12px;
+    padding: 3px 8px;
+    border-bottom: 1px solid var(--border);
+    overflow-wrap: anywhere;
+  }
+  .steps .headline code {
+    font-weight: 600;
+  }
+  .steps .witnesses {
+    margin-top: 0;
+  }
+  .steps .note {
+    padding: 3px 20px;
+  }
+  .steps li + li {
+    margin-top: 4px;
+  }
+  [aria-busy='true'] .tree {
+    opacity: 0.6;
+  }
   .columns {
     display: flex;
     flex-wrap: wrap;

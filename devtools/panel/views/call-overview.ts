@@ -8,9 +8,9 @@ import type { Store } from '../../model/store.js';
 import { formatBytes, formatClock, formatDuration } from '../format.js';
 import { facts, prose } from '../widgets/controls.js';
 import { icon } from '../widgets/icons.js';
-import { callWitnesses } from './call-witnesses.js';
+import { callProgress } from './call-progress.js';
 import { stateBadge } from './parts.js';
-import { callSpan, stageBar, stageSpans } from './waterfall.js';
+import { callSpan, stageBar, stageLines } from './waterfall.js';
 
 /** What the outcome means for the page's data. */
 const CONSEQUENCES: Partial<Record<CallState, string>> = {
@@ -35,8 +35,11 @@ const BASES = new Map<unknown, string>([
 ]);
 
 function basisView({ response }: Call): unknown {
-  const basis = response && pickText(JSON.parse(response.body), 'result', 'result', 'basis');
-  return basis ? html`<p>Basis <code>${basis}</code>. ${BASES.get(basis)}</p>` : nothing;
+  const receipt = response && pick(JSON.parse(response.body), 'result', 'result');
+  const basis = pickText(receipt, 'basis');
+  const handoff = pickText(receipt, 'handoff', 'reason');
+  return html`${basis ? html`<p>Basis <code>${basis}</code>. ${BASES.get(basis)}</p>` : nothing}
+  ${handoff ? html`<p>The person finished it: <q>${handoff}</q></p>` : nothing}`;
 }
 
 function explanation({ response, interrupted, stages }: Call): string | undefined {
@@ -80,18 +83,19 @@ function verdict(store: Store, call: Call): TemplateResult {
 }
 
 function stageTable(call: Call, now: number): TemplateResult {
-  const spans = stageSpans(call, now);
+  const lines = stageLines(call, now);
   const scale = callSpan(call, now);
   return html`<table class="stages" aria-label="Stages">
-    ${spans.map((span, index) => {
-      const state = index === spans.length - 1 ? stateOf(call) : 'done';
+    ${lines.map(({ stage, spans, count, ms }, index) => {
+      const state = index === lines.length - 1 ? stateOf(call) : 'done';
       return html`<tr class=${state === 'done' ? '' : 'last'}>
         <th scope="row">
-          <span class="state ${state}">${icon(state)}</span>${span.stage}
+          <span class="state ${state}">${icon(state)}</span>${stage}
+          ${count > 1 ? html`<span class="muted">×${count}</span>` : nothing}
           <span class="unseen">${state === 'done' ? 'passed' : state}</span>
         </th>
-        <td class="waterfall">${stageBar(span, scale)}</td>
-        <td class="number">${formatDuration(span.to - span.from)}</td>
+        <td class="waterfall">${stageBar(spans, scale)}</td>
+        <td class="number">${formatDuration(ms)}</td>
       </tr>`;
     })}
   </table>`;
@@ -100,7 +104,14 @@ function stageTable(call: Call, now: number): TemplateResult {
 export function callOverview(store: Store, call: Call): TemplateResult {
   const { request, response, pendingAt } = call;
   const { from, to } = callSpan(call, store.now);
-  return html`${verdict(store, call)} ${guard([call.heard.length], () => callWitnesses(call))}
+  const progress = [
+    call.heard.length,
+    call.stages.length,
+    response,
+    call.interrupted,
+    store.state.row,
+  ];
+  return html`${verdict(store, call)} ${guard(progress, () => callProgress(store, call))}
     <div class="columns">
       ${call.stages.length ? stageTable(call, store.now) : nothing}
       ${facts({

@@ -3,6 +3,8 @@ import type { EventOf } from '../../../src/trace/event.js';
 import { entriesOf, pick, pickText } from '../../../src/trace/value.js';
 import type { Call } from '../../model/log.js';
 
+const MAX_SHOWN = 20;
+
 function testimonyRow(testimony: unknown): TemplateResult {
   const detail = pickText(testimony, 'detail');
   const decided = pick(testimony, 'decided') === true;
@@ -16,21 +18,21 @@ function testimonyRow(testimony: unknown): TemplateResult {
   </tr>`;
 }
 
-function stepView({ body }: EventOf<'heard'>, title: string): TemplateResult {
+/** What each witness heard of one step, and which of them its verdict rests on. */
+export function witnessTable({ body }: EventOf<'heard'>, title: string): TemplateResult {
   const rows = entriesOf(pick(JSON.parse(body), 'testimony')).map(([, one]) => testimonyRow(one));
-  return html`<h3>${title}</h3>
-    ${
-      rows.length
-        ? html`<table class="witnesses" aria-label=${title}>
-            ${rows}
-          </table>`
-        : html`<p class="note muted">No witness heard anything.</p>`
-    }`;
+  if (!rows.length) return html`<p class="note muted">No witness heard anything.</p>`;
+  return html`<table class="witnesses" aria-label=${title}>
+    ${rows}
+  </table>`;
 }
 
-/** What each witness heard of each step of a call, and which of them the answer rests on. */
+/** The witnesses of a call that names neither steps nor rows. */
 export function callWitnesses({ heard }: Call): TemplateResult[] {
-  return heard.map((step, index) =>
-    stepView(step, heard.length > 1 ? `Witnesses, step ${index + 1}` : 'Witnesses'),
-  );
+  const from = Math.max(heard.length - MAX_SHOWN, 0);
+  return heard.slice(from).map((step, index) => {
+    const title = heard.length > 1 ? `Witnesses, step ${from + index + 1}` : 'Witnesses';
+    return html`<h3>${title}</h3>
+      ${witnessTable(step, title)}`;
+  });
 }

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Store } from '../../model/store.js';
 import type { CapabilityReport } from '../../recorder/contract.js';
-import { formatShown } from '../format.js';
+import { formatCount, formatShown } from '../format.js';
 import { emptyState, facts, prose } from '../widgets/controls.js';
 import { grid, type Column } from '../widgets/grid.js';
 import { icon } from '../widgets/icons.js';
@@ -12,21 +12,44 @@ function markColumn(title: string, key: keyof CapabilityReport): Column<Capabili
   return {
     title,
     name: 'mark',
-    cell: ({ [key]: holds }) =>
-      html`<span class="state ${holds ? 'done' : 'muted'}">
+    cell({ [key]: holds }) {
+      if (holds === undefined) {
+        return html`<span class="state muted" title="On another screen">
+          ${icon('none')}<span class="unseen">elsewhere</span>
+        </span>`;
+      }
+      return html`<span class="state ${holds ? 'done' : 'muted'}">
         ${icon(holds ? 'done' : 'close')}<span class="unseen">${holds ? 'yes' : 'no'}</span>
-      </span>`,
+      </span>`;
+    },
   };
 }
 
+function tagsOf({ steps, handoff, selector }: CapabilityReport): string[] {
+  const tags = [steps && formatCount(steps.length, 'step'), handoff && 'handoff'];
+  return [...tags, selector && 'selector'].flatMap((tag) => tag || []);
+}
+
+const whyNot = ({ reason, via }: CapabilityReport): string | undefined =>
+  reason && via ? `${reason} Reach it with \`${via}\`.` : reason;
+
+const codes = (names: readonly string[] | undefined, between: string): unknown =>
+  names?.length ? html`<code>${names.join(between)}</code>` : undefined;
+
 const COLUMNS: Column<CapabilityReport>[] = [
-  { title: 'Capability', name: 'name', cell: ({ id }) => html`<span class="mono">${id}</span>` },
+  {
+    title: 'Capability',
+    name: 'name',
+    cell: (report) =>
+      html`<span class="mono">${report.id}</span>
+        ${tagsOf(report).map((tag) => html`<span class="tag">${tag}</span> `)}`,
+  },
   { title: 'Effect', name: 'word from-m', cell: ({ effect }) => effect },
   markColumn('Declared', 'declared'),
   markColumn('Exposed', 'exposed'),
   markColumn('In scope', 'inScope'),
   markColumn('Available', 'available'),
-  { title: 'Why not', name: 'why from-m', cell: ({ reason }) => reason && prose(reason) },
+  { title: 'Why not', name: 'why from-m', cell: (report) => prose(whyNot(report) ?? '') },
 ];
 
 function section(title: string, json: string | undefined): unknown {
@@ -38,14 +61,16 @@ function section(title: string, json: string | undefined): unknown {
 }
 
 function capabilityDetail(store: Store, report: CapabilityReport): TemplateResult {
-  const { id, reason, description, effect, confirm, schema, tool } = report;
+  const { id, description, effect, confirm, steps, handoff, offers, selector, schema, tool } =
+    report;
+  const reason = whyNot(report);
   return html`<div class="bar flush">
       <h2 class="mono">${id}</h2>
       ${closeButton(store, 'capability')}
     </div>
     <div class="scroll" tabindex="0">
       ${reason ? html`<div class="verdict refused"><p>${prose(reason)}</p></div>` : nothing}
-      ${facts({ Description: description, Effect: effect, Confirm: confirm })}
+      ${facts({ Description: description, Effect: effect, Confirm: confirm, Steps: codes(steps, ' → '), Handoff: handoff, Offers: codes(offers, ', '), 'By selector': selector && html`<code>${selector}</code>` })}
       <div class="columns">
         ${section('Input schema', schema)} ${section('The tool, as an MCP client sees it', tool)}
       </div>
@@ -56,8 +81,8 @@ export function capabilitiesView(store: Store, surface: string): ViewParts {
   const { capabilities, capability } = store.state;
   const toolbar = [filterBox(store), viewpointControls(store)];
   if (!capabilities) return { toolbar, main: nothing };
-  const items = capabilities.filter(({ id, description, effect, reason }) =>
-    store.filter.passes(id, description, effect, reason),
+  const items = capabilities.filter((one) =>
+    store.filter.passes(one.id, one.description, one.effect, whyNot(one), ...tagsOf(one)),
   );
   const selected = capabilities.find(({ id }) => id === capability);
   const list = grid({
@@ -68,7 +93,7 @@ export function capabilitiesView(store: Store, surface: string): ViewParts {
     keyOf: ({ id }) => id,
     onSelect: ({ id }) => store.set({ capability: id }),
     onPoint: (report) =>
-      store.tell('highlight', report ? { surface, capability: report.id } : null),
+      store.tell('highlight', report ? { surface, capability: report.id, via: report.via } : null),
   });
   const hint = prose('Declare one with `data-pling-action`, then name it in `expose`.');
   const none = capabilities.length

@@ -1,10 +1,11 @@
 import { html, nothing } from 'lit';
+import type { ListSummary } from '../../../src/protocol/envelopes.js';
 import { prettyJson } from '../../model/snippets.js';
 import type { Store } from '../../model/store.js';
 import type { RecordWindow } from '../../recorder/contract.js';
-import { formatBytes } from '../format.js';
+import { formatBytes, formatClock, formatCount, formatShown } from '../format.js';
 import { copyButton } from '../transfer.js';
-import { emptyState, searchBox, toggle } from '../widgets/controls.js';
+import { emptyState, iconButton, searchBox, toggle } from '../widgets/controls.js';
 import { icon } from '../widgets/icons.js';
 import { jsonTree } from '../widgets/json-tree.js';
 import { viewpointControls, type ViewParts } from './parts.js';
@@ -29,6 +30,16 @@ function pager(store: Store, { offset, limit, returned, total, next }: RecordWin
   </span>`;
 }
 
+function partialView({ name, shown, total, filtered, search, error }: ListSummary): unknown {
+  const rows =
+    shown !== undefined && (total ? formatShown(shown, total, 'row') : formatCount(shown, 'row'));
+  return html`<p class="verdict ${error ? 'failed' : 'pending'}">
+    <strong>${name}</strong> is
+    partial${rows ? `: the page shows ${rows}` : ''}${filtered ? ', filtered' : ''}. ${error}
+    ${search ? html`Search all with <code>${search}</code>.` : nothing}
+  </p>`;
+}
+
 export function contextView(store: Store): ViewParts {
   const { context, contextQuery, forAgent } = store.state;
   const controls = html`${searchBox('Query records', contextQuery.query ?? '', (query) =>
@@ -40,15 +51,25 @@ export function contextView(store: Store): ViewParts {
     const main = context ? emptyState('This session gets nothing', context.error) : nothing;
     return { toolbar: [controls], main };
   }
+  const { searching, searchedAt } = context;
+  const askAgain = (): void => store.set({ contextQuery: { ...contextQuery, round: Date.now() } });
   const { body, bytes, clipped } = forAgent ? context.forAgent : context.description;
   return {
     toolbar: [
       controls,
       context.window ? pager(store, context.window) : nothing,
+      searching || searchedAt ? iconButton('reload', 'Ask the server again', askAgain) : nothing,
       html`<span class="spacer"></span>`,
       copyButton(store, 'Copy', () => prettyJson(body)),
     ],
-    main: html`<div class="scroll padded">${jsonTree('Description', body)}</div>`,
-    summary: `${formatBytes(bytes)} from ${forAgent ? 'pling_describe' : 'describe'}${clipped ? ', clipped' : ''}`,
+    main: html`<div class="scroll padded" aria-busy=${!!searching}>
+      ${searching ? nothing : context.partial.map(partialView)} ${jsonTree('Description', body)}
+    </div>`,
+    summary: html`<span
+        >${formatBytes(bytes)} from
+        ${forAgent ? 'pling_describe' : 'describe'}${clipped ? ', clipped' : ''}</span
+      >
+      ${searching ? html`<span>Asking the server…</span>` : nothing}
+      ${searchedAt ? html`<span>Server asked at ${formatClock(searchedAt).slice(0, 8)}</span>` : nothing}`,
   };
 }

@@ -13,16 +13,19 @@ export function problemsOf({ state }: Store): readonly Problem[] {
   return (state.imported ?? state).problems;
 }
 
-function elementButton(store: Store, { surface, element, index }: Problem): unknown {
-  if (!element || index === undefined) return nothing;
-  const show = (): void => store.tell('highlight', { surface, problem: index });
+function elementButton(store: Store, { surface, element, index, capability }: Problem): unknown {
+  if (!element) return nothing;
+  // A rule has no box on the page.
+  if (element.startsWith('<pling-declare')) return html`<code>${element}</code>`;
+  const target = capability ? { surface, capability } : { surface, problem: index! };
+  const show = (): void => store.tell('highlight', target);
   const hide = (): void => store.tell('highlight', null);
   return html`<button
     class="link mono"
     title="Highlight it on the page"
     @pointerenter=${show}
     @focus=${show}
-    @click=${() => store.tell('highlight', { surface, problem: index, reveal: true })}
+    @click=${() => store.tell('highlight', { ...target, reveal: true })}
     @pointerleave=${hide}
     @blur=${hide}
   >

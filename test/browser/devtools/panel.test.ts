@@ -1,5 +1,6 @@
 import { sendKeys } from '@web/test-runner-commands';
 import { expect } from 'chai';
+import { found, ORDERS, runOrders, serveParts } from '../console/orders.js';
 import {
   cleanUp,
   enter,
@@ -176,5 +177,133 @@ describe('the devtools panel', () => {
     await keys('ArrowLeft');
     await shows('#view-problems[aria-selected=true]', /Problems/);
     expect(panel().activeElement.id).to.equal('view-problems');
+  });
+});
+
+function mountOrders(more = '') {
+  const holder = document.createElement('div');
+  holder.innerHTML = ORDERS;
+  const surface = runOrders(holder.firstElementChild);
+  surface.insertAdjacentHTML('afterbegin', more);
+  return mount(surface);
+}
+
+function isHighlighted(element) {
+  const mark = document.querySelector('pling-devtools-highlight')?.getBoundingClientRect();
+  const { x, y } = element.getBoundingClientRect();
+  return mark && Math.abs(mark.x + 3 - x) < 1 && Math.abs(mark.y + 3 - y) < 1;
+}
+
+describe('the devtools panel in a whole app', () => {
+  beforeEach(openPanel);
+  afterEach(cleanUp);
+
+  it("shows a batch's rows, and the steps and witnesses of the row that is chosen", async () => {
+    await invoke(mountOrders(), 'wipe', { records: ['o1', 'o2', 'o3'] });
+    await selectRow(/wipe Failed/);
+    await shows('.fates', /^Done 1 o1 Failed 1 o2 Not run 1 o3$/);
+    expect(text('.steps')).to.match(/^1 menu Done .*next step .*2 confirm Failed request .* 409/);
+    find('[aria-label=Row]').focus();
+    await sendKeys({ press: 'ArrowUp' });
+    await shows('.steps', /2 confirm Done request .* 200/);
+    expect(panel().activeElement).to.equal(find('[aria-label=Row]'));
+  });
+
+  it('stays small for 100 rows of 20 steps, and shows a handoff as a wait', async () => {
+    const steps = Array.from({ length: 20 }, (_, n) => `s${n + 1}`);
+    const records = Array.from({ length: 100 }, (_, n) => `r${n + 1}`);
+    const surface = Object.assign(document.createElement('pling-surface'), { expose: 'long' });
+    surface.register({ id: 'long', description: 'Long', steps: steps.join(' '), run() {} });
+    const inspect = surface.inspect.bind(surface);
+    let listener, inspecting;
+    surface.inspect = (given) => (inspecting = inspect((listener = given)));
+    mount(surface);
+    (await until(() => inspecting)).capabilities();
+
+    const report = (event) => listener({ call: 1, ...event });
+    report({ type: 'request', envelope: envelope('long', { records }), caller: {} });
+    for (let at = 0; at < 1998; at++) {
+      for (const stage of ['handler', 'settle']) report({ type: 'stage', stage });
+      report({ type: 'heard', testimony: [{ witness: 'next step', says: `Heard ${at}` }] });
+    }
+    report({ type: 'stage', stage: 'handoff' });
+    await selectRow(/long Running/);
+    await shows('.steps', /18 s18 Done next step Heard 1997 19 s19 Running 20 s20 To come$/);
+    expect(text('.fates')).to.match(/^Done 99 r1, .* Running 1 r100$/);
+    expect(text('.stages')).to.match(/^handler ×1998 .* settle ×1998 .* handoff running/);
+    expect(find('.stages .last .waiting')).not.to.equal(null);
+    expect(panel().querySelectorAll('*').length).to.be.below(1200);
+  });
+
+  it('shows steps, handoff, other screens and selectors among the capabilities', async () => {
+    const surface = mountOrders();
+    await press('Capabilities');
+    await shows('.rows', /refund elsewhere yes yes no/);
+    expect(rows().join('\n')).to.match(/^edit 2 steps (write )?yes yes yes no/m);
+    for (const [row, detail] of [
+      [/^wipe 2 steps/, /Steps menu → confirm/],
+      [/^pay handoff/, /Handoff Enter <b>your<\/b> PIN/],
+      [/^billing/, /Offers refund, edit/],
+      [/^refund/, /not on this screen\. Reach it with billing/],
+      [/^ship selector/, /By selector li \.ship/],
+    ]) {
+      await selectRow(row);
+      await shows('.detail', detail);
+    }
+    for (const [id, selector] of [
+      ['ship', '.ship'],
+      ['refund', '[data-pling-offers]'],
+    ]) {
+      const row = [...panel().querySelectorAll('.rows .mono')].find((one) => one.innerText === id);
+      row.closest('.row').dispatchEvent(new Event('pointerenter'));
+      await until(() => isHighlighted(surface.querySelector(selector)));
+    }
+  });
+
+  it('shows partial lists, and asks a server once for each query, untraced and unaudited', async () => {
+    const surface = mountOrders();
+    const searches = serveParts(surface);
+    const audits = [];
+    surface.addEventListener('pling-audit', (event) => audits.push(event));
+    await press('Context');
+    await shows('.footer', /Asking the server/);
+    enter('Query records', 'bolt');
+    (await until(() => searches[1])).resolve(found('Bolt'));
+    await shows('.footer', /Server asked/);
+    await press('MCP');
+    await shows('.tree', /"p1"/);
+    expect(text('.verdict')).to.equal(
+      'orders is partial: the page shows 3 of 500 rows. Search all with find.',
+    );
+    await press('Ask the server again');
+    (await until(() => searches[2])).reject(new Error('Down'));
+    await shows('.verdict.failed', /parts is partial\. Its search failed\./);
+    expect(searches.map(({ query }) => query)).to.eql([undefined, 'bolt', 'bolt']);
+    expect([searches[0].signal.aborted, audits]).to.eql([true, []]);
+    await press('Calls');
+    await shows('.empty', /Waiting for calls/);
+  });
+
+  it('points at mistakes in steps and selectors, and misses nothing on another screen', async () => {
+    const surface = mountOrders(`<pling-declare select="li[" field="a"></pling-declare>
+      <pling-declare select=".none" field="b"></pling-declare>
+      <pling-declare select=".typo" step="menuu"></pling-declare><button class="typo">Go</button>`);
+    const more = surface.querySelector('li button');
+    more.onclick = () => (more.ariaExpanded = 'true');
+    await invoke(surface, 'wipe', { record: 'o1' });
+    find('#view-problems').click();
+    await shows('.problems', /STEP_FAILED/);
+    const codes = [...panel().querySelectorAll('.problems .headline > code')];
+    expect(codes.map((code) => code.textContent)).to.have.members([
+      'STEP_FAILED',
+      'UNKNOWN_STEP',
+      'INVALID_SELECTOR',
+      'UNMATCHED_SELECTOR',
+    ]);
+    expect(text('.problems')).to.contain('<pling-declare select=".none" field="b">');
+    await press('<button class="typo">');
+    await until(() => isHighlighted(surface.querySelector('.typo')));
+    await press('<button data-pling-step="menu">');
+    await until(() => [...surface.querySelectorAll('[data-pling-step]')].some(isHighlighted));
   });
 });
