@@ -7,6 +7,7 @@ import { createStoredOutcomes } from '../../src/outcomes/indexed-db-store.js';
 import { CallBook, type Crossing } from '../../src/surface/call-book.js';
 import type { Shelf, UnansweredWrite } from '../../src/surface/unanswered.js';
 import { readStored, removeStored, writeStored } from '../../src/transports/web-storage.js';
+import { carryWithheld, dropWithheld } from './carried-withheld.js';
 
 // What a document keeps of its calls, and hands to the next one when it goes.
 
@@ -46,6 +47,7 @@ export function documentBook(): CallBook {
   book = new CallBook('indexedDB' in window ? createStoredOutcomes() : undefined, shelf);
   // Capturing, and added before any way in opens, so that it comes before they withdraw calls.
   addEventListener('pagehide', depart, true);
+  carryWithheld();
   const until = readStored('localStorage', ERASING);
   if (until) noteErased(until, book.record.erase(Number(until)));
   return book;
@@ -58,6 +60,7 @@ export function eraseCalls(): void {
   writeStored('localStorage', ERASING, until);
   noteErased(until, erasing);
   removeStored('sessionStorage', CROSSING);
+  dropWithheld();
 }
 
 /** Another user may have signed in while a call loaded this page, which its outcome would quote. */

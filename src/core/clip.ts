@@ -1,4 +1,4 @@
-import { masked } from './withheld.js';
+import { isWithheld, masked } from './withheld.js';
 
 /** Depth, items of an array, keys of an object, characters of a string. */
 export type Shape = readonly [depth: number, items: number, keys: number, chars: number];
@@ -12,21 +12,22 @@ export const DATA_SHAPE: Shape = [3, 20, 20, 300];
 const BUDGET = 32_768;
 const CUT = '…';
 
-/** Text fit to leave the page: cut short, and without what is withheld. */
-export function clipText(whole: string, chars: number): string {
-  const text = masked(whole);
+export function clipText(text: string, chars: number): string {
   // Half of a surrogate pair is not text.
   return text.length > chars ? text.slice(0, chars).replace(/[\ud800-\udbff]$/, '') + CUT : text;
 }
 
+/** The page's own text, fit to leave it. An agent's words are not masked, which would confirm a guess. */
+export const clipShown = (text: string, chars: number): string => clipText(masked(text), chars);
+
 /** A bounded JSON copy of any value, with each cut marked. */
 export function clip(root: unknown, [depth, items, keys, chars]: Shape): unknown {
   let budget = BUDGET;
-  function copy(given: unknown, level: number): unknown {
+  function copy(given: unknown, level: number, cut = clipShown): unknown {
     const value = given instanceof Date ? given.toJSON() : given;
-    const isWithheld = typeof value === 'number' && masked(`${value}`) !== `${value}`;
-    if (typeof value === 'string' || typeof value === 'bigint' || isWithheld) {
-      const text = clipText(String(value), Math.max(0, Math.min(chars, budget)));
+    const isMasked = typeof value === 'number' && isWithheld(`${value}`);
+    if (typeof value === 'string' || typeof value === 'bigint' || isMasked) {
+      const text = cut(String(value), Math.max(0, Math.min(chars, budget)));
       budget -= text.length;
       return text;
     }
@@ -40,7 +41,9 @@ export function clip(root: unknown, [depth, items, keys, chars]: Shape): unknown
     const entries = Object.entries(value).filter(([, item]) => item !== undefined);
     const kept = entries
       .slice(0, keys)
-      .map(([key, item]) => [copy(key, level), copy(item, level + 1)] as [string, unknown]);
+      .map(
+        ([key, item]) => [copy(key, level, clipText), copy(item, level + 1)] as [string, unknown],
+      );
     if (entries.length > keys) kept.push([CUT, `${entries.length - keys} more`]);
     return Object.fromEntries(kept);
   }

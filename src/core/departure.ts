@@ -53,7 +53,7 @@ function afterLeaving(fact: Heard, load: Partial<HeardLoad>): Heard | [] {
 /** Judges a call on the page that it loaded. */
 export function judgeArrival(
   page: Declarations,
-  { action, record, terms, heard: before, picture, position }: Departure,
+  { action, record, terms, heard: before, picture }: Departure,
   { asksForPassword, isClosed, ...arrival }: Arrival,
 ): { heard: Heard[]; verdict: Verdict; difference?: Difference } {
   if (arrival.end !== 'arrived') {
@@ -73,8 +73,7 @@ export function judgeArrival(
     if (!arrival.redirected && !showsSave) shows = 'the same form';
   } else if (asksForPassword && (posted || arrival.redirected)) shows = 'a sign-in form';
 
-  // This page does not know what the person entered in the last, and may repeat it.
-  const delta = isClosed || position?.handoff ? concealed(seen) : seen;
+  const delta = isClosed ? concealed(seen) : seen;
   const heard = [
     ...before.flatMap((fact) => afterLeaving(fact, { ...arrival, shows })),
     ...delta.after.feedback.map(({ severity, message, field }): Heard => {

@@ -30,6 +30,19 @@ export function takePicture(page: Declarations, allows: Allows): Picture {
   return { snapshot, lists: lists.map(({ name }) => name), rows };
 }
 
+/** What the page says, as far as a picture of it goes. */
+export function textsOf(page: Declarations): unknown {
+  const { snapshot, rows } = takePicture(page, () => true);
+  const descriptions = page.bindings().map(({ description }) => description);
+  return [
+    snapshot.state,
+    snapshot.feedback,
+    rows.map(({ fields }) => fields),
+    page.page?.(),
+    descriptions,
+  ];
+}
+
 /** All the new page's feedback counts as new. */
 export function comparePictures(old: Picture, now: Picture): Delta {
   const byKey = ({ rows }: Picture): Map<string, Picture['rows'][number]> =>

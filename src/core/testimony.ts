@@ -1,4 +1,5 @@
 import type { ChangeKind, Heard, HeardLoad, HeardRequest, Testimony } from './heard.js';
+import { masked } from './withheld.js';
 
 const CHANGES: Record<ChangeKind, string> = {
   added: 'a record was added',
@@ -67,7 +68,7 @@ const SAYINGS: { [Fact in Heard as Fact['witness']]: (fact: Fact) => string } = 
   handoff: ({ is }) =>
     is === 'amended'
       ? 'the person changed a value that was given'
-      : 'the person saved something, but not by submitting this',
+      : 'the person may have saved it in a way that was not followed',
   expectation: ({ met }) => `the expectation ${met ? 'held' : 'did not hold'}`,
   'native dialog': ({ declined }) =>
     declined ? "the page's own confirmation was declined" : 'the page showed a message box',
@@ -109,7 +110,7 @@ export function testify(heard: readonly Heard[], decided: readonly Heard[]): Tes
     return {
       witness: fact.witness,
       says: sentence([fact]) + (aside ? ', which decides nothing' : ''),
-      ...(detail && { detail }),
+      ...(detail && { detail: masked(detail) }),
       ...(decided.includes(fact) && { decided: true }),
     };
   });

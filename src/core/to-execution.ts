@@ -7,7 +7,7 @@ import type { Changed, Execution, Receipt } from './receipt.js';
 import type { Binding } from './source.js';
 import { sentence } from './testimony.js';
 import { THREW, type Verdict } from './verdict.js';
-import { masked } from './withheld.js';
+import { masked, maskedData } from './withheld.js';
 
 /** What is known of a call that ran, beside its verdict. */
 export interface Ran {
@@ -22,7 +22,7 @@ export interface Ran {
 function whole(data: unknown, chars: number): unknown {
   try {
     const text = JSON.stringify(data);
-    return text.length > chars ? undefined : JSON.parse(text);
+    return text.length > chars ? undefined : maskedData(JSON.parse(text));
   } catch {
     return undefined;
   }

@@ -1,5 +1,5 @@
 import type { DataRecord } from './action.js';
-import { clip, clipText, FIELDS_SHAPE, STATE_SHAPE, type Shape } from './clip.js';
+import { clip, clipShown, FIELDS_SHAPE, STATE_SHAPE, type Shape } from './clip.js';
 import type { Declarations } from './declarations.js';
 import type { JsonObject } from './json.js';
 import type { Allows } from './session.js';
@@ -46,11 +46,11 @@ export function clipRecord(record: DataRecord, shape: Shape = FIELDS_SHAPE): Dat
   const { id, label, fields } = record;
   return {
     id,
-    ...(label ? { label: clipText(String(label), shape[3]) } : {}),
+    ...(label ? { label: clipShown(String(label), shape[3]) } : {}),
     fields: clip(fields, shape) as JsonObject,
   };
 }
 
 export function clipFeedback(feedback: Feedback): Feedback {
-  return { ...feedback, message: clipText(feedback.message, 160) };
+  return { ...feedback, message: clipShown(feedback.message, 160) };
 }

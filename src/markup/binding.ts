@@ -2,6 +2,7 @@ import type { Availability } from '../core/action.js';
 import { splitNames } from '../core/names.js';
 import type { Binding } from '../core/source.js';
 import type { Caution } from '../core/strictness.js';
+import { masked } from '../core/withheld.js';
 import { outOfReach, type Advice } from './declarations/advice.js';
 import {
   expectOf,
@@ -122,7 +123,7 @@ export function createBinding(
           : describeElement(element, page);
         described = { version: page.version, text: squeeze(text || id.replace(/[._-]+/g, ' ')) };
       }
-      return described.text;
+      return masked(described.text);
     },
     schema(record, allows = () => false) {
       const places = record

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../core/json.js';
+import { isWithheld } from '../../core/withheld.js';
 import { holdsEntry } from '../entries.js';
 import { readField, type Field } from '../drivers/fields.js';
 import type { Form } from './form.js';
@@ -25,5 +26,7 @@ export function currentValues({ fields }: Form, reader: Reader): JsonObject {
   const told = [...fields.values()].filter(
     (field) => isTold(field, reader) && !field.controls.some(holdsEntry),
   );
-  return Object.fromEntries(told.map((field) => [field.name, toArgument(field)]));
+  const values = told.map((field) => [field.name, toArgument(field)] as const);
+  // An agent that was given the mask as a value might send it back.
+  return Object.fromEntries(values.filter(([, value]) => !isWithheld(String(value))));
 }

@@ -1,4 +1,4 @@
-import { clipText } from '../../core/clip.js';
+import { clipShown } from '../../core/clip.js';
 import type { Heard, Witness } from '../../core/heard.js';
 import { squeeze } from '../text.js';
 import type { Scene } from './scene.js';
@@ -13,7 +13,7 @@ export function nativeDialogWitness(scene: Scene): Witness {
     scene.prolong();
     const declined = name === 'confirm' ? !result : name === 'prompt' && result == null;
     const message =
-      name === 'alert' ? clipText(squeeze(String((args[0] as string) ?? '')), 160) : '';
+      name === 'alert' ? clipShown(squeeze(String((args[0] as string) ?? '')), 160) : '';
     if (!declined && !message) return;
     const fact: Heard = { witness: 'native dialog', declined, message };
     facts = [...facts.slice(1 - MAX_DIALOGS), fact];
