@@ -105,7 +105,7 @@ export type Heard =
   | { readonly witness: 'undo'; readonly end: 'open' | 'gone' | 'pressed' }
   | { readonly witness: 'error'; readonly message: string }
   | { readonly witness: 'download' }
-  /** `amended`: the person changed an argument. `bypassed`: they sent something by another way. */
+  /** `amended`: the person changed an argument. `bypassed`: they may have saved it unfollowed. */
   | { readonly witness: 'handoff'; readonly is: 'amended' | 'bypassed' }
   /** A save has failed, and the app has set a timer that may send it again. */
   | { readonly witness: 'retry' }

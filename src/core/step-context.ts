@@ -67,6 +67,7 @@ export function stepContextOf(
       observation!.follow(gesture);
       onFollow();
     },
+    judge: () => (observation!.look(), observation!.judge()),
     look: () => observation?.look(),
     wake: () => observation?.wake(),
   };

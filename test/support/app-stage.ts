@@ -34,12 +34,12 @@ const PRELUDE = `
  * The app's server answers `/api/NAME?status=S&ms=M` with S after M milliseconds, or drops the
  * connection for S = 0, and `saved` lists the writes that it accepted. It replies on a WebSocket.
  */
-export function useAppStage() {
+export function useAppStage(options = {}) {
   const origins = new Set();
   let gateway, port, browser;
 
   beforeAll(async () => {
-    gateway = await createGateway({ origins: () => [...origins], logger: false });
+    gateway = await createGateway({ origins: () => [...origins], logger: false, ...options });
     ({ port } = await gateway.listen({ port: 0 }));
     browser = await launchChromium();
   });

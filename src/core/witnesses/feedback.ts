@@ -27,6 +27,10 @@ export class FeedbackWitness {
     this.#showing = showing;
   }
 
+  forget(): void {
+    this.#own.clear();
+  }
+
   /** A field that was invalid only while it was being filled is left out. */
   messages(): Feedback[] {
     return [...this.#own.values()].filter((one) => !one.field || isIn(this.#showing, one));

@@ -93,7 +93,10 @@ export class FormRun {
     this.#filling.check(this.#read());
     this.#sending.handOver();
     this.#loan.handOver();
-    return handOff(this.#operation, words, () => this.#filling.isComplete(this.#peek()!));
+    return handOff(this.#operation, words, {
+      isAsGiven: (form) => this.#filling.isComplete(form),
+      button: (form) => this.#button(form) ?? enterButtonOf(form),
+    });
   }
 
   #read(): Form {

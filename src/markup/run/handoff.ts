@@ -1,16 +1,17 @@
 import { coreError, type CallError } from '../../core/call-error.js';
 import type { Heard } from '../../core/heard.js';
+import { nextTask } from '../../core/next-task.js';
 import { readFeedback } from '../declarations/feedback.js';
-import { closest, CONTROLS, findAll, isShown, isWithin, matches, pathOf } from '../dom.js';
-import { isPrivate, isSubmitButton } from '../drivers/controls.js';
+import { findAll, isShown, isWithin, matches, pathOf } from '../dom.js';
+import { isPrivate } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
-import { noteEntries } from '../entries.js';
+import { Entries } from '../entries.js';
 import { personAt } from '../person.js';
-import { readForm } from '../schema/form.js';
+import { readForm, type Form } from '../schema/form.js';
 import { formOf } from '../schema/holder.js';
 import { unheard } from '../witnesses/causes.js';
-import { BUTTON } from '../witnesses/dialogs.js';
 import { saveIn } from '../witnesses/requests.js';
+import { attemptOf, isInput, isUnfilled, type Attempt, type Handed } from './attempts.js';
 import { editOf } from './edits.js';
 import type { Operation } from './operation.js';
 
@@ -19,33 +20,35 @@ const POLL_MS = 100;
 const GONE_MS = 500;
 /** A save or a change this soon after an act of the person's may be its work. */
 const ANSWER_MS = 3000;
+/** With these, and no save, the page has turned an attempt down or has yet to answer it. */
+const UNFINISHED = ['NO_OUTCOME', 'STEP_FAILED', 'VALUE_REJECTED', 'PAGE_REFUSED'];
 
-const isInput = (element: Element): boolean =>
-  matches(element, `:is(${CONTROLS}):not([type=hidden i]),[contenteditable]`) &&
-  !matches(element, `${BUTTON},[type=reset i],[type=image i]`);
+/** What the call asked of a form. */
+export interface Asked {
+  isAsGiven(form: Form): boolean;
+  button(form: Form): Control | undefined;
+}
 
 const gaveUp = (): CallError => coreError('HANDOFF_CANCELLED', 'The person did not finish it.');
 
 /** Waits until the person has sent what only they may. What that sets off is the step's work. */
-export async function handOff(
-  operation: Operation,
-  words: string,
-  isAsGiven: () => boolean = () => true,
-): Promise<void> {
+export async function handOff(operation: Operation, words: string, asked?: Asked): Promise<void> {
   const { showHandoff, context } = operation.options;
   if (!showHandoff)
     throw coreError('HANDOFF_FAILED', 'This needs a person, and none is at the page.');
   const element = operation.find();
   operation.start();
   operation.scene.disown();
-  const handoff = new Handoff(operation, isAsGiven);
+  const handoff = new Handoff(operation, asked);
   const over = new AbortController();
-  const control = handoff.inputs().find((one) => isShown(one) && !one.value && !one.disabled);
+  const { signal } = over;
+  const { inputs, button } = handoff.read()!;
+  const control = inputs.find(isUnfilled);
   const { session } = context;
   try {
-    const shown = showHandoff({ words, session, element, control, signal: over.signal });
+    const shown = showHandoff({ words, session, element, control, button, signal });
     await context.handOff(
-      Promise.race([handoff.finished(over.signal), shown.then(() => Promise.reject(gaveUp()))]),
+      Promise.race([handoff.finished(signal), shown.then(() => Promise.reject(gaveUp()))]),
     );
   } finally {
     handoff.close();
@@ -55,27 +58,39 @@ export async function handOff(
 
 class Handoff {
   readonly #operation: Operation;
-  readonly #isAsGiven: () => boolean;
+  readonly #asked: Asked | undefined;
+  readonly #entries = new Entries();
   readonly #savesBefore: number;
   readonly #errorsBefore: string[];
-  /** The person has submitted, and the page has not turned that down. */
+  /** A file input that the element opens, and that may lie anywhere. */
+  #chooser: Control[] = [];
+  /** The person has sent it, and has not been turned down or gone back to it. */
   #isSent = false;
-  #isClosed = false;
+  /** What their last act was. */
+  #attempt: Attempt | undefined;
   #lastAct = 0;
-  #facts: Heard[] = [];
+  #isAmended = false;
+  /** Something may have been saved that the step could not follow. */
+  #isInDoubt = false;
+  #isClosed = false;
   #wake: (() => void) | undefined;
 
-  constructor(operation: Operation, isAsGiven: () => boolean) {
+  constructor(operation: Operation, asked: Asked | undefined) {
     const { scene, page } = operation;
     this.#operation = operation;
-    this.#isAsGiven = isAsGiven;
+    this.#asked = asked;
     this.#savesBefore = operation.saves().length;
     this.#errorsBefore = this.#errors();
     this.#setSent(false);
-    operation.witnesses.push({ heard: () => this.#facts });
-    operation.onEvent('input change keydown click submit', (event) => this.#hear(event));
-    scene.onUse(['fetch', 'XMLHttpRequest.send'], (use) => {
-      if (!use.own && saveIn(scene, use)) this.#noteBypass();
+    operation.witnesses.push({ heard: () => this.#heard() });
+    const hear = (event: Event): void => this.#hear(event);
+    scene.onEvent(scene.view, 'input keydown click drop', hear);
+    operation.onEvent('change submit', hear);
+    scene.onUse(['fetch', 'XMLHttpRequest.send', 'WebSocket.send'], (use) => {
+      if (use.name !== 'WebSocket.send' && !saveIn(scene, use)) return;
+      this.#entries.keep();
+      if (use.own) this.#wake?.();
+      else this.#noteBypass();
     });
     const follower = {
       row: (_list: unknown, _id: string, placed: boolean) => placed && this.#noteBypass(),
@@ -87,51 +102,93 @@ class Handoff {
     this.#noteEntries();
   }
 
-  inputs(): Control[] {
+  read(): (Handed & { readonly form: Form | undefined }) | undefined {
     const element = this.#operation.peek();
-    if (!element) return [];
-    const holder = formOf(element) ?? element;
-    const linked = formOf(element) ? readForm(element, this.#operation.page).controls : [];
+    if (!element) return undefined;
+    const form = formOf(element) && readForm(element, this.#operation.page);
+    const holder = form?.element ?? element;
     const found = isInput(holder) ? [holder] : findAll(holder, isInput);
-    return [...new Set([...found, ...linked.filter(isInput)])] as Control[];
+    const linked = form?.controls.filter(isInput) ?? [];
+    const inputs = [...new Set([...found, ...linked, ...this.#chooser])] as Control[];
+    const button = form && this.#asked?.button(form);
+    return { form, holder, inputs, buttons: form?.buttons, button };
   }
 
   async finished(signal: AbortSignal): Promise<void> {
-    const operation = this.#operation;
-    const hasSaved = (): boolean => operation.saves().length > this.#savesBefore;
+    const { witnesses, page } = this.#operation;
     let lastSeen = Date.now();
     while (!signal.aborted) {
-      if (hasSaved()) return this.#setSent(true);
-      if (this.#isSent) {
-        await operation.awaitWork(operation.page.root, () => signal.aborted || hasSaved());
-        // A form that turns its values down before sending them is still theirs to finish.
-        const isTurnedDown = this.#errors().some((one) => !this.#errorsBefore.includes(one));
-        if (hasSaved() || !isTurnedDown || !this.#isShown()) return;
-        this.#setSent(false);
+      page.sync();
+      if (this.#hasLeft()) return this.#finish();
+      const element = this.#operation.peek();
+      if (element && isShown(element)) {
+        lastSeen = Date.now();
+        const isBusy = witnesses.some((witness) => witness.busy?.());
+        if (this.#isSent && !isBusy && this.#isAnswered()) return this.#finish();
+      } else if (this.#isSent && this.#attempt) return this.#finish();
+      else if (Date.now() - lastSeen > GONE_MS) {
+        this.#isInDoubt ||= !!this.#attempt;
+        throw gaveUp();
       }
-      if (this.#isShown()) lastSeen = Date.now();
-      else if (Date.now() - lastSeen > GONE_MS) throw gaveUp();
       await new Promise<void>((resolve) => {
         const timer = unheard(() => setTimeout(resolve, POLL_MS));
-        this.#wake = () => (clearTimeout(timer), resolve());
+        // The page's own listeners come first.
+        this.#wake = () => (clearTimeout(timer), unheard(() => setTimeout(resolve)));
       });
     }
   }
 
   close(): void {
-    this.#noteEntries(true);
+    this.#entries.keep();
+    this.#noteEntries();
     this.#isClosed = true;
   }
 
-  #isShown(): boolean {
-    const element = this.#operation.peek();
-    return !!element && isShown(element);
+  /** From here on the verdict says what became of it, so no doubt is left to report. */
+  #finish(): void {
+    this.#isInDoubt = false;
+    this.#setSent(true);
+    this.#isSent = false;
+  }
+
+  #heard(): Heard[] {
+    const is = this.#mayHaveSaved() ? 'bypassed' : this.#isAmended && 'amended';
+    return is ? [{ witness: 'handoff', is }] : [];
+  }
+
+  /** An attempt that the page did not answer may have worked all the same. */
+  #mayHaveSaved(): boolean {
+    return this.#isInDoubt || (this.#isSent && !this.#isTurnedDown());
+  }
+
+  /** A save has left, or a page is being loaded. */
+  #hasLeft(): boolean {
+    const operation = this.#operation;
+    const heard = operation.witnesses.flatMap((witness) => witness.heard());
+    const isLoading = heard.some(({ witness }) => witness === 'page load');
+    return isLoading || operation.saves().length > this.#savesBefore;
+  }
+
+  /** A page that turns the values down before sending them leaves them to the person to correct. */
+  #isAnswered(): boolean {
+    const isTurnedDown = this.#isTurnedDown();
+    const verdict = this.#operation.options.context.judge();
+    const isUnfinished = verdict.status !== 'done' && UNFINISHED.includes(verdict.code);
+    if (verdict.status === 'done' && verdict.basis === 'app') return true;
+    if (isTurnedDown) this.#setSent(false);
+    return !isTurnedDown && !isUnfinished;
+  }
+
+  #isTurnedDown(): boolean {
+    return (
+      this.#errors().some((one) => !this.#errorsBefore.includes(one)) ||
+      !!this.read()?.inputs.some((one) => matches(one, '[aria-invalid=true i]'))
+    );
   }
 
   #errors(): string[] {
-    const { page } = this.#operation;
-    page.sync();
-    return readFeedback(page).flatMap(({ id, severity, message }) =>
+    this.#operation.page.sync();
+    return readFeedback(this.#operation.page).flatMap(({ id, severity, message }) =>
       severity === 'error' ? id + message : [],
     );
   }
@@ -140,72 +197,64 @@ class Handoff {
   #setSent(isSent: boolean): void {
     this.#isSent = this.#operation.scene.presumes = isSent;
     this.#operation.filling = !isSent;
-    if (isSent) this.#facts = this.#facts.filter((fact) => 'is' in fact && fact.is !== 'bypassed');
+  }
+
+  /** Makes what the page does about the person's event the step's work. */
+  #adopt(): void {
+    const { scene } = this.#operation;
+    scene.act(() => {});
+    // A listener in a shadow root cannot be traced to its event, only to the person.
+    scene.adoptsPerson = true;
+    void nextTask().then(() => (scene.adoptsPerson = false));
   }
 
   #noteBypass(): void {
-    const isTheirs = !this.#isSent && !this.#isClosed && Date.now() - this.#lastAct < ANSWER_MS;
-    if (isTheirs) this.#facts = [{ witness: 'handoff', is: 'bypassed' }];
+    const isTheirs = !this.#isClosed && Date.now() - this.#lastAct < ANSWER_MS;
+    this.#isInDoubt ||= isTheirs;
   }
 
-  #noteEntries(sent?: boolean): void {
-    noteEntries(
-      this.inputs().filter((one) => isPrivate(one) || editOf(one)),
-      sent,
-    );
+  #noteEntries(): void {
+    const inputs = this.read()?.inputs ?? [];
+    this.#entries.note(inputs.filter((one) => isPrivate(one) || editOf(one)));
   }
 
   #hear(event: Event): void {
     const operation = this.#operation;
-    const { scene } = operation;
-    const [target] = pathOf(event);
-    const element = operation.peek();
-    if (this.#isClosed || !element || !target || !personAt(scene.view).did(event)) return;
+    const { scene, options } = operation;
+    const target = pathOf(event)[0] as Control | undefined;
+    const handed = !this.#isClosed && target && this.read();
+    if (!handed || !target || this.#hasLeft()) return;
+    const opensChooser = event.type === 'click' && target.type === 'file' && this.#isSent;
+    // Opening it has sent nothing yet.
+    if (opensChooser && !handed.form) return ((this.#chooser = [target]), this.#setSent(false));
+    // A password manager's events are not trusted.
+    this.#noteEntries();
+    if (!personAt(scene.view).did(event)) return;
     this.#lastAct = Date.now();
-    const holder = formOf(element) ?? element;
-    const button = closest(target, (at) => matches(at, `${BUTTON},a`) || isSubmitButton(at));
-    const buttons = formOf(element) ? readForm(element, operation.page).buttons : undefined;
-    const isInside =
-      isWithin(target, holder) ||
-      (target as Control).form === holder ||
-      buttons?.includes(button as Control);
-    if (!isInside) return;
-    const sends = this.#sends(event, holder, button, buttons);
-    this.#noteEntries(sends);
-    // With no button to press, a form sends itself as it is filled.
-    const maySend = !buttons?.length && /input|change/.test(event.type);
-    if (sends || maySend) scene.act(() => {});
-    if (!sends) return;
-    this.#facts = this.#isAsGiven() ? [] : [{ witness: 'handoff', is: 'amended' }];
-    this.#setSent(true);
-    this.#wake?.();
-  }
 
-  /** `buttons` is absent for what is no form. */
-  #sends(
-    event: Event,
-    holder: Element,
-    button: Element | undefined,
-    buttons: Control[] | undefined,
-  ): boolean {
-    const { type, key } = event as KeyboardEvent;
-    if (type === 'submit') {
-      const { submitter } = event as SubmitEvent;
-      return !submitter || !buttons || buttons.includes(submitter as Control);
+    const question = this.#isSent && operation.question();
+    // The app has asked them to confirm what they sent.
+    if (question && isWithin(target, question)) return this.#adopt();
+    if (event.type === 'input' && this.#isSent) {
+      this.#isInDoubt = this.#mayHaveSaved();
+      this.#setSent(false);
     }
-    // A native button's form may yet turn out invalid, and says so by not being submitted.
-    if (buttons) {
-      const pressed = type === 'click' && buttons.find((one) => one === button);
-      return !!pressed && !(pressed.form && pressed.type === 'submit');
+    const attempt = attemptOf(event, handed);
+    // A control that is removed reports its change once more.
+    if (attempt ?? event.type !== 'change') this.#attempt = attempt;
+    if (!attempt) return;
+    if (!this.#isSent) {
+      // How the page answered an earlier attempt says nothing of this one.
+      options.context.look();
+      options.context.follow(operation);
     }
-    const inputs = this.inputs();
-    // Its button only opens the file chooser.
-    if (inputs.some((one) => one.type === 'file')) return type === 'change';
-    const [only, another] = matches(holder, `${BUTTON},a`)
-      ? [holder]
-      : findAll(holder, (at) => matches(at, BUTTON));
-    if (type === 'click')
-      return !inputs.length && !only ? true : !!only && !another && button === only;
-    return (type === 'change' && !only) || (key === 'Enter' && matches(pathOf(event)[0]!, 'input'));
+    this.#adopt();
+    const isAsGiven = !handed.form || this.#asked!.isAsGiven(handed.form);
+    this.#isAmended = !isAsGiven || attempt === 'may send otherwise';
+    if (attempt === 'sends') {
+      this.#entries.keep();
+      this.#setSent(true);
+    }
+    this.#wake?.();
   }
 }

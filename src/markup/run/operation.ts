@@ -6,7 +6,7 @@ import type { Proposal } from '../../core/proposal.js';
 import { listOf } from '../../core/schema-words.js';
 import type { Session } from '../../core/session.js';
 import type { GestureWatch, StepContext } from '../../core/step.js';
-import { isSave, type Verdict } from '../../core/verdict.js';
+import { isSave, mayHaveSaved, type Verdict } from '../../core/verdict.js';
 import type { Advice } from '../declarations/advice.js';
 import { debounceOf } from '../declarations/debounce.js';
 import { isFlaggedBlank } from '../declarations/feedback.js';
@@ -58,6 +58,8 @@ export interface HandoffRequest {
   readonly element: Element;
   /** Where they are likely to begin. */
   readonly control: Element | undefined;
+  /** Where they are likely to end. */
+  readonly button: Element | undefined;
   /** Aborts when the handoff is over. */
   readonly signal: AbortSignal;
 }
@@ -258,6 +260,11 @@ export class Operation implements GestureWatch {
     return this.options.context.covers(proposal);
   }
 
+  /** A dialog that the step has opened, and that asks the person something. */
+  question(): Element | undefined {
+    return this.#dialogs.question();
+  }
+
   /** The saves that have left so far. */
   saves(): (HeardRequest | HeardLoad)[] {
     return this.#senders.flatMap((witness) => witness.heard()).filter(isSave);
@@ -308,7 +315,9 @@ export class Operation implements GestureWatch {
       await gestures();
     } catch (error) {
       this.isTidying = this.#isGivingUp = true;
-      const changed = await loan?.end(this.saves().length ? 'unknown' : 'failed');
+      const heard = this.witnesses.flatMap((witness) => witness.heard());
+      const isInDoubt = this.saves().length || mayHaveSaved(heard);
+      const changed = await loan?.end(isInDoubt ? 'unknown' : 'failed');
       if (changed?.length && isCallError(error)) {
         error.message += ` The form, which was not sent, could not be put back in: ${listOf(changed)}.`;
       }

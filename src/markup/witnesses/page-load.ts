@@ -28,7 +28,9 @@ export function pageLoadWitness(scene: Scene): Witness {
     const { destination, downloadRequest, formData } = event;
     const url = new URL(destination.url);
     if (destination.sameDocument || downloadRequest !== null || url.origin === 'null') return;
-    if (!scene.owns()) return miss();
+    // A form's load begins a task after its submit, when the person's key may be coming up.
+    const isPlanned = !asked && look()?.end === 'open' && load!.path === url.pathname;
+    if (!isPlanned && !scene.owns()) return miss();
     asked = event;
     begin(formData ? 'POST' : 'GET', url);
   }
