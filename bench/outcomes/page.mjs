@@ -38,18 +38,28 @@ const KEEP_NATIVE = `{
 }`;
 
 /** With `unheard`, the app takes the browser's own fetch and XHR before the package wraps them. */
-export const page = ({ app, bridge, token, unheard, notice = '' }) => `<!doctype html>
+export const shell = (
+  { app, bridge, token, unheard, notice },
+  { script, exposed, body },
+) => `<!doctype html>
 <html lang="en">
-<title>Entries</title>
+<title>${app}</title>
 <link rel="icon" href="data:,">
 ${unheard ? `<script>${KEEP_NATIVE}</script>` : ''}
 <script src="/pling.js"></script>
-<script type="module" src="/app.js"></script>
-<pling-surface app="${app}" expose="${EXPOSED.join(' ')}" bridge="${bridge}" token="${token}">
-  ${scripted('fetch')}
-  ${scripted('xhr')}
-  ${form('loading', 'form', `method="post" action="/pages/${app}"`)}
-  <div id="notices">${notice && `<p role="alert">${notice}</p>`}</div>
+<script type="module" src="${script}"></script>
+<pling-surface app="${app}" expose="${exposed.join(' ')}" bridge="${bridge}" token="${token}">
+  <div id="notices">${notice ? `<p role="alert">${notice}</p>` : ''}</div>
   <p><b id="online" data-pling-state="online">0</b> online</p>
-  <ul id="entries" data-pling-records="entries"></ul>
+  ${body}
 </pling-surface>`;
+
+export const page = (options) =>
+  shell(options, {
+    script: '/app.js',
+    exposed: EXPOSED,
+    body: `${scripted('fetch')}
+      ${scripted('xhr')}
+      ${form('loading', 'form', `method="post" action="/pages/${options.app}"`)}
+      <ul id="entries" data-pling-records="entries"></ul>`,
+  });

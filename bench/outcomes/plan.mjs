@@ -17,12 +17,23 @@ export function shuffled(items, random) {
     .map(([, item]) => item);
 }
 
-/** Writes come in rounds, in which every style meets every fate. Half of a round is accepted. */
+export const NOTICES = {
+  200: 'Saved.',
+  422: 'That is not allowed.',
+  500: 'Something went wrong.',
+};
+
+/** How long the server takes over a save. One in ten is slow. */
+export const saveDelay = (random) =>
+  Math.round(random() < 0.1 ? 700 + random() * 2000 : random() * 80);
+
+/** Writes come in rounds. Every style first meets every fate, and the rest makes half accepted. */
 export function planWrites(total, random) {
-  const fates = [...Object.keys(FATES), 'accepted', 'accepted', 'accepted'];
-  const round = STYLES.flatMap((style) => fates.map((fate) => ({ style, fate })));
-  const rounds = Array.from({ length: Math.ceil(total / round.length) }, () =>
-    shuffled(round, random),
+  const parts = [Object.keys(FATES), ['accepted', 'accepted', 'accepted']].map((fates) =>
+    STYLES.flatMap((style) => fates.map((fate) => ({ style, fate }))),
+  );
+  const rounds = Array.from({ length: Math.ceil(total / parts.flat().length) }, () =>
+    parts.flatMap((part) => shuffled(part, random)),
   );
   return rounds
     .flat()
@@ -31,7 +42,7 @@ export function planWrites(total, random) {
       ...write,
       entry: `e${index}`,
       by: write.style === 'loading' ? 'form' : random() < 0.5 ? 'fetch' : 'xhr',
-      delayMs: Math.round(random() < 0.1 ? 700 + random() * 2000 : random() * 80),
+      delayMs: saveDelay(random),
       keyed: random() < 0.5,
       // Whether the page says how the save ended. Many apps do not.
       announced: random() < 0.5,

@@ -21,10 +21,10 @@ export function tally(labels) {
   return [...counts].sort(([, a], [, b]) => b - a);
 }
 
-/** Prints the run, and gives whether every answer in `told` agrees with the ledger. */
-export function report({ seed, seconds, writes, told, ledger }) {
+/** Prints the entries, and gives whether every answer in `told` agrees with the ledger. */
+export function report({ writes, told, ledger }) {
   const count = (key, value) => writes.filter((write) => write[key] === value).length;
-  row('writes', `${writes.length} (seed ${seed}, ${seconds} s)`);
+  row('entries', writes.length);
   for (const style of STYLES) row(`  ${style}`, count('style', style));
   for (const by of ['fetch', 'xhr']) row(`  by ${by}`, count('by', by));
   row('  keyed', count('keyed', true));

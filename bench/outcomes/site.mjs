@@ -3,24 +3,26 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ordersPage } from './orders/page.mjs';
 import { page } from './page.mjs';
-import { FATES } from './plan.mjs';
+import { FATES, NOTICES } from './plan.mjs';
 
 const FEED_MS = 250;
 const FEED_ROWS = 6;
 
 const SCRIPTS = new Map([
   ['/pling.js', readFileSync(new URL(import.meta.resolve('pling-elements/dist/pling.js')))],
-  ['/app.js', readFileSync(new URL('app.js', import.meta.url))],
+  ...['app.js', 'shared.js', 'orders/app.js'].map((name) => [
+    `/${name}`,
+    readFileSync(new URL(name, import.meta.url)),
+  ]),
 ]);
-
-const NOTICES = { 200: 'Saved.', 422: 'That entry is not allowed.', 500: 'Something went wrong.' };
 
 /**
  * The app's server. It gives each entry the fate that `writes` plans, and keeps a ledger by entry:
  * Chromium sends a request again when a reused connection is cut, and that one fares the same.
  */
-export async function startSite({ writes, random, ...pageOptions }) {
+export async function startSite({ writes, orders, random, ...pageOptions }) {
   const planned = new Map(writes.map((write) => [write.entry, write]));
   const ledger = new Map(writes.map(({ entry }) => [entry, { received: 0, stored: 0, cut: 0 }]));
   const open = new Set();
@@ -72,6 +74,19 @@ export async function startSite({ writes, random, ...pageOptions }) {
     if (pathname === '/entries') {
       const { status, notice } = await post(request);
       return status && send(status, 'text/plain', notice);
+    }
+
+    if (pathname === '/orders/feed') return orders.feed(searchParams.get('app'), response);
+    if (pathname === '/orders/read') {
+      await sleep(random() * 80);
+      return send(200, 'text/plain', '');
+    }
+    if (pathname === '/orders/save') {
+      const { status, notice } = await orders.save(new URLSearchParams(await readText(request)));
+      return status ? send(status, 'text/plain', notice) : request.socket.destroy();
+    }
+    if (pathname.startsWith('/orders')) {
+      return send(200, 'text/html', ordersPage({ ...pageOptions, app: searchParams.get('app') }));
     }
 
     const app = /^\/pages\/(\w+)$/.exec(pathname)?.[1];

@@ -5,6 +5,23 @@ const CONNECT_MS = 60_000;
 /** How long the person looks at the browser's error page. */
 const REOPEN_MS = 300;
 
+export async function untilConnected(agent, app) {
+  const deadline = Date.now() + CONNECT_MS;
+  while ((await agent.call('pling_describe', { surface: app })).status !== 'done') {
+    if (Date.now() > deadline) throw new Error(`${app} did not connect within a minute.`);
+    await sleep(50);
+  }
+}
+
+/** Calls a tool, and looks its call up for as long as that is pending. */
+export async function finalAnswer(agent, tool, input, options) {
+  let answer = await agent.call(tool, input, options);
+  while (answer.status === 'pending') {
+    answer = await agent.call('pling_result', { call: answer.call }, options);
+  }
+  return answer;
+}
+
 /** One person's tab of the app, and an agent that writes in it with no pause between calls. */
 export async function openTab({ browser, agent, site, app }) {
   const address = `${site.origin}/pages/${app}`;
@@ -12,11 +29,7 @@ export async function openTab({ browser, agent, site, app }) {
 
   async function open() {
     await page.goto(address);
-    const deadline = Date.now() + CONNECT_MS;
-    while ((await agent.call('pling_describe', { surface: app })).status !== 'done') {
-      if (Date.now() > deadline) throw new Error(`${app} did not connect within a minute.`);
-      await sleep(50);
-    }
+    await untilConnected(agent, app);
   }
 
   let reopened;
@@ -26,10 +39,7 @@ export async function openTab({ browser, agent, site, app }) {
 
   /** The answer, and whether the server held the entry at that moment. */
   async function ask(write) {
-    let answer = await agent.call('pling_invoke', { surface: app, ...invocation(write) });
-    while (answer.status === 'pending') {
-      answer = await agent.call('pling_result', { call: answer.call });
-    }
+    const answer = await finalAnswer(agent, 'pling_invoke', { surface: app, ...invocation(write) });
     const held = site.ledger.get(write.entry).stored > 0;
     await reopened;
     return { write, answer, held };
