@@ -2,12 +2,17 @@ import type { Declarations } from '../../src/core/declarations.js';
 import type { Arrival } from '../../src/core/departure.js';
 import { isObject } from '../../src/core/json.js';
 import { nextTask } from '../../src/core/next-task.js';
+import {
+  allWithheld,
+  forgetWithheld,
+  restoreWithheld,
+  type Withheld,
+} from '../../src/core/withheld.js';
 import { readArrival } from '../../src/markup/witnesses/page-load.js';
 import { createStoredOutcomes } from '../../src/outcomes/indexed-db-store.js';
 import { CallBook, type Crossing } from '../../src/surface/call-book.js';
 import type { Shelf, UnansweredWrite } from '../../src/surface/unanswered.js';
 import { readStored, removeStored, writeStored } from '../../src/transports/web-storage.js';
-import { carryWithheld, dropWithheld } from './carried-withheld.js';
 
 // What a document keeps of its calls, and hands to the next one when it goes.
 
@@ -47,7 +52,6 @@ export function documentBook(): CallBook {
   book = new CallBook('indexedDB' in window ? createStoredOutcomes() : undefined, shelf);
   // Capturing, and added before any way in opens, so that it comes before they withdraw calls.
   addEventListener('pagehide', depart, true);
-  carryWithheld();
   const until = readStored('localStorage', ERASING);
   if (until) noteErased(until, book.record.erase(Number(until)));
   return book;
@@ -60,7 +64,7 @@ export function eraseCalls(): void {
   writeStored('localStorage', ERASING, until);
   noteErased(until, erasing);
   removeStored('sessionStorage', CROSSING);
-  dropWithheld();
+  forgetWithheld();
 }
 
 /** Another user may have signed in while a call loaded this page, which its outcome would quote. */
@@ -81,7 +85,9 @@ function noteErased(until: string, erasing: Promise<void>): void {
 function depart(): void {
   const crossing = book!.depart();
   if (!crossing) return;
-  const text = JSON.stringify({ ...crossing, leftAt: Date.now() });
+  // A short code can be worked out from its digest, so that is stored only until its answer is read.
+  const withheld = crossing.departure.position?.handoff && allWithheld();
+  const text = JSON.stringify({ ...crossing, leftAt: Date.now(), withheld });
   writeStored('sessionStorage', CROSSING + (crossing.app ?? ''), text);
 }
 
@@ -98,10 +104,11 @@ export function finishCrossing(app = '', page: Declarations, isClosed: () => boo
   const stored = readJson('sessionStorage', CROSSING + app);
   if (!stored) return;
   writeStored('sessionStorage', CROSSING + app, undefined);
-  const crossing = stored as Crossing & { leftAt: number };
+  const crossing = stored as Crossing & { leftAt: number; withheld?: Withheld };
   arrivedFor = crossing.userId;
   // If it is damaged this rejects, and its call reads as unknown.
   const arrival = async (): Promise<Arrival> => {
+    if (crossing.withheld) restoreWithheld(crossing.withheld);
     const load = crossing.departure.heard.find((fact) => fact.witness === 'page load')!;
     if (!(await parsed())) return { end: 'missed' };
     await nextTask();

@@ -1,7 +1,7 @@
 import { isObject } from './json.js';
 
 // What the person entered in a handoff. A page may repeat it anywhere, so the page's text is masked
-// as it leaves. Only digests are kept, since they go along to the tab's later pages.
+// as it leaves. Only digests are kept, since they go along to a page that the handoff loads.
 
 const MAX_ENTRIES = 200;
 const MAX_SPARED = 5000;

@@ -71,7 +71,7 @@ describe.concurrent('a handoff', () => {
     expect(kept + JSON.stringify(audited)).not.toMatch(/QZ8351/i);
   });
 
-  it('is finished by the page that it loads, and later pages withhold the entry too', async (test) => {
+  it('is finished by the page that it loads, which withholds the entry too and leaves nothing of it stored', async (test) => {
     const app = await stage(test);
     const receipt = app.html(`<p data-pling-feedback="success">Code QZ 4938 was accepted</p>
       <ul data-pling-records="log"><li data-pling-record="1"><b data-pling-field="code">QZ4938</b></ul>
@@ -91,8 +91,7 @@ describe.concurrent('a handoff', () => {
     });
     expect(app.saved).toEqual(['POST']);
 
-    await app.page.reload();
-    await app.offered();
+    expect(await app.page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain('withheld');
     const description = await app.call('pling_describe');
     expect(description.records).toEqual([{ id: '1', fields: { code: '•••' } }]);
     expect(JSON.stringify(description) + (await stored(app.page))).not.toMatch(/QZ.?4938/i);
