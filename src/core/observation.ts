@@ -27,6 +27,8 @@ const LINGERING_POLL_MS = 1000;
 const LATE_MS = 15_000;
 /** A longer gap between two looks is a frozen tab or a message box, and is not held against it. */
 const LONGEST_GAP_MS = 2000;
+/** Work that ends this soon starts no wait anew: an open dialog may tick without end. */
+const TICK_MS = 100;
 
 export interface ObservationSetting {
   readonly page: Declarations;
@@ -79,6 +81,7 @@ export class Observation {
 
   follow(gesture: GestureWatch): void {
     this.gesture = gesture;
+    this.#feedback.forget();
     this.#changes = new ChangeWitness(gesture, this.#watch.delta);
   }
 
@@ -106,6 +109,7 @@ export class Observation {
     this.#call.enter(waiting);
     let waited = 0;
     let idle = 0;
+    let busySince = 0;
     let patience: Patience | undefined;
     for (let last = Date.now(); ;) {
       await settle();
@@ -116,8 +120,10 @@ export class Observation {
       const busy = this.#isBusy();
       const overdue = waited >= limits.busyMs && (busy || !check?.timeout);
       const verdict = this.judge(overdue && this.#watch.busy);
+      const hasWorked = busySince && last - busySince > TICK_MS;
+      busySince = busy ? busySince || last : 0;
       // What was waited for has come or gone, so the next wait is a new one.
-      idle = busy || patience !== verdict.patience ? 0 : idle + gap;
+      idle = hasWorked || patience !== verdict.patience ? 0 : idle + gap;
       ({ patience } = verdict);
       const stage = this.#isLoading() ? 'load' : waiting;
       if (stage !== this.#call.stage) this.#call.enter(stage);
@@ -185,7 +191,8 @@ export class Observation {
       return toDifference({ before, after, rows: [], reordered: false });
     }
     const rest = delta.after.feedback.filter(({ id }) => !told.some((one) => one.id === id));
-    const rows = delta.rows.filter((row) => !this.#hasMovedUp(row, delta));
+    const movedUp = delta.rows.filter((row) => this.#hasMovedUp(row, delta));
+    const rows = delta.rows.filter((row) => !movedUp.includes(row));
     const own = rows.filter(
       (row) => earlier.has(rowKey(row)) || (this.#changes?.own.has(rowKey(row)) ?? true),
     );
@@ -193,6 +200,7 @@ export class Observation {
     const pushed = !own.length && judge(this.heard, this.#step.terms).status === 'done';
     const caused = {
       ...delta,
+      movedUp,
       after: { ...delta.after, feedback: [...told, ...rest] },
       rows: pushed && this.heard.some((fact) => 'role' in fact) ? rows : own,
     };

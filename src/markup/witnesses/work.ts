@@ -4,6 +4,8 @@ import { AWAITED } from './globals/for-calls.js';
 import { RENDER_MS, type Scene } from './scene.js';
 
 const LOADERS = 'script[src],link[rel=modulepreload],link[rel=stylesheet]';
+/** How many frames a step that opens the next one waits for. A menu may ask for them without end. */
+const OPENING_FRAMES = 8;
 
 /** Waits for what a step's code is waiting for itself, since its save may come after that. */
 export function workWitness(scene: Scene): Witness {
@@ -13,6 +15,7 @@ export function workWitness(scene: Scene): Witness {
   /** All else may never end, such as a stream or a lock, so it is waited for up to the horizon. */
   let others = 0;
   let markedBusy = false;
+  let framesLeft = scene.terms.leads ? OPENING_FRAMES : Infinity;
 
   function begin(): () => void {
     others++;
@@ -61,7 +64,7 @@ export function workWitness(scene: Scene): Witness {
   });
   scene.onUse(['requestAnimationFrame'], ({ traced }) => {
     // A hidden tab draws no frames.
-    if (traced && !document.hidden) scene.view.requestAnimationFrame(begin());
+    if (traced && !document.hidden && framesLeft-- > 0) scene.view.requestAnimationFrame(begin());
   });
   scene.onMutation(({ target, attributeName, addedNodes }) => {
     // A bundler fetches a route's code this way.
