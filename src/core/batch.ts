@@ -10,15 +10,20 @@ import { strictestOfAll } from './strictness.js';
 
 export const MAX_BATCH = 100;
 
-/** How long a row gets to come back within reach, behind a dialog that fades or a list that loads. */
-const RETURN_MS = 3000;
 const POLL_MS = 30;
 
-/** Waits until a row can be acted on, and gives its action as the page has it then. */
+function whyNot(page: Declarations, id: string, record: string): string | undefined {
+  page.sync();
+  const binding = page.binding(id);
+  return binding ? whyUnavailable(binding, record) : 'its record is gone';
+}
+
+/** Waits for a row behind a dialog that fades or a list that loads, and gives its action then. */
 async function whenAvailable(
   page: Declarations,
   id: string,
   record: string,
+  waitMs: number,
   context: Readying,
 ): Promise<Binding> {
   const person = page.binding(id)?.watchPerson?.(record);
@@ -27,13 +32,11 @@ async function whenAvailable(
   } finally {
     person?.stop();
   }
-  for (const until = Date.now() + RETURN_MS; ;) {
+  for (const until = Date.now() + waitMs; ;) {
     await context.vouch();
     context.check();
-    page.sync();
-    const binding = page.binding(id);
-    const reason = binding ? whyUnavailable(binding, record) : 'its record is gone';
-    if (reason === undefined) return binding!;
+    const reason = whyNot(page, id, record);
+    if (reason === undefined) return page.binding(id)!;
     if (Date.now() > until) throw unavailable({ id: `${id}:${record}`, reason });
     await new Promise<void>((resolve) => setTimeout(resolve, POLL_MS));
   }
@@ -42,6 +45,7 @@ async function whenAvailable(
 /** One row's steps. Earlier rows may have moved it or drawn it anew, so it is prepared again. */
 function rowSteps(
   count: number,
+  canGoOn: (() => boolean) | undefined,
   prepareAgain: (context: Readying) => Promise<Prepared>,
 ): LaterStep[] {
   let legs: readonly Leg[] = [];
@@ -50,7 +54,7 @@ function rowSteps(
       if (!at) legs = (await prepareAgain(context)).steps;
       return readied(legs[at]!, context);
     },
-    end: (status) => (legs[at] as LaterStep | undefined)?.end?.(status),
+    end: (status) => (legs[at] as LaterStep | undefined)?.end?.(status, canGoOn),
   }));
 }
 
@@ -61,6 +65,7 @@ export function prepareBatch(
   input: JsonObject,
   records: readonly string[],
   allows: Allows,
+  waitMs: number,
 ): Prepared {
   const rows = records.map((record) => {
     const prepared = binding.prepare(input, record, allows);
@@ -69,10 +74,12 @@ export function prepareBatch(
   const offers = rows.map(({ offer }) => offer);
   const edits = [...new Set(offers.flatMap((offer) => offer.edits ?? []))];
 
-  const steps = rows.flatMap(({ record, count, offer }) => {
+  const steps = rows.flatMap(({ record, count, offer }, at) => {
     const approved = termsOf(offer);
-    return rowSteps(count, async (context) => {
-      const now = await whenAvailable(page, binding.id, record, context);
+    const next = records[at + 1];
+    const canGoOn = next ? () => whyNot(page, binding.id, next) === undefined : undefined;
+    return rowSteps(count, canGoOn, async (context) => {
+      const now = await whenAvailable(page, binding.id, record, waitMs, context);
       const prepared = now.prepare(input, record, allows);
       const terms = termsOf({ ...toOffer(now, prepared), description: offer.description });
       if (terms === approved && context.extendTo(prepared)) return prepared;

@@ -109,7 +109,7 @@ async function makeReady(
   function prepare(): Offer {
     person?.check();
     const prepared = records
-      ? prepareBatch(page, binding, input, records, call.allows)
+      ? prepareBatch(page, binding, input, records, call.allows, limits.expectMs)
       : binding.prepare(input, record, call.allows);
     call.steps = prepared.steps;
     return toOffer(binding, { ...prepared, ...handlerContext(page, binding, prepared) });

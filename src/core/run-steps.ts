@@ -7,19 +7,21 @@ import type { Difference } from './evidence.js';
 import type { Heard } from './heard.js';
 import { Observation, type Course, type ObservationSetting } from './observation.js';
 import { PageWatch } from './page-watch.js';
-import { takePicture } from './picture.js';
+import { takePicture, textsOf } from './picture.js';
 import { asFinal, executionAt, stepsPerRow, type Position } from './position.js';
 import type { Execution } from './receipt.js';
+import { RowWarnings } from './row-warnings.js';
 import type { Binding } from './source.js';
 import { callContextOf, stepContextOf, type CallContext } from './step-context.js';
 import type { LaterStep, Step, StepContext } from './step.js';
 import { toExecution, toFailure, type Ran } from './to-execution.js';
 import { judge, mayHaveSaved, type Verdict } from './verdict.js';
+import { spare } from './withheld.js';
 import { heardRejection } from './witnesses/app.js';
 
-/** A script's read touches nothing, so it needs neither a turn nor evidence. */
+/** A script's read needs neither a turn nor evidence, unless it leads to another screen. */
 export const touchesPage = (binding: Binding): boolean =>
-  binding.effect !== 'read' || !!binding.derived;
+  binding.effect !== 'read' || !!binding.derived || !!binding.offers?.length;
 
 const RESOLVED = { witness: 'app', end: 'resolved' } as const;
 const OVERDUE = new Error();
@@ -58,6 +60,7 @@ class StepRun {
   #observation: Observation | undefined;
   /** What has yet to be told that its row has ended. */
   #open: LaterStep | undefined;
+  readonly #warnings = new RowWarnings();
   #data: unknown;
   /** Something may have been done to this row, so a failure from here on is not certain. */
   #isInDoubt = false;
@@ -115,7 +118,10 @@ class StepRun {
     const { at, records } = this.#position;
     const { handoff: reason } = step.terms;
     this.#step = step;
-    if (reason) this.#moveTo({ handoff: { at, reason } });
+    if (reason) {
+      this.#moveTo({ handoff: { at, reason } });
+      spare(textsOf(page));
+    }
     if (!touchesPage(this.#binding) && !this.#ran.expect) return undefined;
     this.#record = records?.[Math.floor(at / stepsPerRow(this.#position))] ?? this.#record;
     // What changed while the step was worked out is not its doing.
@@ -138,6 +144,7 @@ class StepRun {
     observation?.stop();
     this.#isInDoubt ||= mayHaveSaved(heard);
     if (!this.#position.records || next % stepsPerRow(this.#position)) return;
+    this.#warnings.note(this.#record!, verdict);
     await this.#endRow('done');
     if (this.#watch !== this.#course?.watch) this.#watch?.stop();
     this.#watch = undefined;
@@ -166,13 +173,10 @@ class StepRun {
 
   /** A handoff has a limit of its own, which comes on top of this one. */
   async #inTime(work: PromiseLike<unknown>): Promise<unknown> {
-    const { handlerMs } = this.#setting.limits;
+    const { handlerMs, busyMs } = this.#setting.limits;
+    const more = this.#step!.terms.handoff ? Math.max(handlerMs, busyMs) : 0;
     try {
-      return await boundedWait(
-        work,
-        handlerMs * (this.#step!.terms.handoff ? 2 : 1),
-        () => OVERDUE,
-      );
+      return await boundedWait(work, handlerMs + more, () => OVERDUE);
     } catch (error) {
       if (error !== OVERDUE) throw error;
       const timeout = coreError('HANDLER_TIMEOUT', `The handler took over ${handlerMs} ms.`);
@@ -198,7 +202,8 @@ class StepRun {
 
   #end(step: Verdict, heard: readonly Heard[], difference?: Difference): Execution {
     const { position } = this.#call;
-    const [verdict, at] = position ? asFinal(step, position, ENDED_LATE) : [step];
+    const told = position?.records ? this.#warnings.closeWith(this.#record!, step) : step;
+    const [verdict, at] = position ? asFinal(told, position, ENDED_LATE) : [told];
     this.#call.hear(heard, verdict.restsOn);
     const ran = { ...this.#ran, data: this.#data, difference };
     return executionAt(toExecution(verdict, ran, this.#setting.limits), at);

@@ -19,9 +19,10 @@ export interface LaterStep {
   ready(context: Readying): Step | Promise<Step>;
   /**
    * Called once, on the last step that its row reached. After a failure it closes what the steps
-   * opened, and gives whether some of that is still open.
+   * opened, and gives whether some of that is still open. It also does after a success, if that
+   * is in the way of a batch's next row, of which `canGoOn` says whether it is in reach.
    */
-  end?(status: Verdict['status']): Promise<boolean> | undefined;
+  end?(status: Verdict['status'], canGoOn?: () => boolean): Promise<boolean> | undefined;
 }
 
 export type Leg = Step | LaterStep;
@@ -51,8 +52,10 @@ export interface StepContext extends Readying {
   covers(proposal: Proposal): boolean;
   /** Waits for the person's part. Throws if they take too long, or the call is withdrawn. */
   handOff(finished: Promise<void>): Promise<void>;
-  /** Has the step judged by what a gesture's witnesses hear. Call it before the first gesture. */
+  /** Has the step judged by what a gesture's witnesses hear, and by what changes from now on. */
   follow(gesture: GestureWatch): void;
+  /** The verdict, were nothing more to be heard. */
+  judge(): Verdict;
   /** Reads the page now, while it is known whose work the running code is. */
   readonly look: () => void;
   /** Says that a witness may have heard something. */

@@ -172,7 +172,7 @@ function declined(facts: Case): Verdict | undefined {
 }
 
 function leadsOn(facts: Case): Verdict | undefined {
-  const { of, leads, hasLed, vouched, change } = facts;
+  const { of, leads, hasLed, vouched, praise, change } = facts;
   if (!leads) return undefined;
   const next = of('next step');
   if (hasLed) {
@@ -183,6 +183,7 @@ function leadsOn(facts: Case): Verdict | undefined {
   const changesRecords = some(change.own, RECORDS) && !change.own.includes('path');
   const effects = [
     ...vouched,
+    ...praise,
     ...of('undo'),
     ...of('work').filter(({ kind }) => kind !== 'hidden tab'),
     ...(changesRecords ? [change] : []),

@@ -8,6 +8,7 @@ import {
   parentOf,
   someChild,
   viewOf,
+  type View,
 } from '../dom.js';
 import { isInValue } from '../text.js';
 
@@ -68,20 +69,21 @@ function track(document: Document): () => Element[] {
 
 const isOurPrompt = (dialog: Element): boolean => matches(dialog, 'dialog.panel[part=dialog]');
 
-/** One fixed element, which is not around this one, covers opposite corners of the window. */
-function isUnderBackdrop(element: Element): boolean {
-  const view = viewOf(element);
+/** The one fixed element that covers opposite corners of the window. */
+export function backdropIn(view: View, tree: Document | ShadowRoot): Element | undefined {
   const { clientWidth, clientHeight } = view.document.documentElement;
   const [first, last] = [
     [2, 2],
     [clientWidth - 2, Math.min(clientHeight, view.innerHeight) - 2],
-  ].map(([x, y]) => view.document.elementFromPoint?.(x!, y!));
-  return (
-    !!first &&
-    first === last &&
-    view.getComputedStyle(first).position === 'fixed' &&
-    !isWithin(element, first)
-  );
+  ].map(([x, y]) => tree.elementFromPoint?.(x!, y!));
+  const isFixed = first && first === last && view.getComputedStyle(first).position === 'fixed';
+  return isFixed ? first : undefined;
+}
+
+function isUnderBackdrop(element: Element): boolean {
+  const view = viewOf(element);
+  const backdrop = backdropIn(view, view.document);
+  return !!backdrop && !isWithin(element, backdrop);
 }
 
 /** Whether a modal dialog or menu of the page's keeps the person from this element. */

@@ -1,7 +1,7 @@
-import { focusedIn, isShown, isWithin, matches, own, viewOf } from '../dom.js';
+import { closest, focusedIn, isShown, isWithin, matches, own, viewOf } from '../dom.js';
 import { click, fire, soon } from '../drivers/gestures.js';
 import { personAt } from '../person.js';
-import { unsentIn } from './edits.js';
+import { backdropIn, DIALOG } from '../reach/modals.js';
 
 const ESCAPE = { key: 'Escape', code: 'Escape', keyCode: 27, which: 27 };
 /** How long a menu or a dialog gets to fade. */
@@ -22,8 +22,14 @@ function waysToClose(layer: Element, opener: Element): (() => unknown)[] {
       if (layer.dispatchEvent(cancel)) (layer as HTMLDialogElement).close();
     }
   };
+  const clickOutside = (): void => {
+    // It would also dismiss a dialog in which the steps began.
+    if (closest(opener, (at) => matches(at, DIALOG))) return;
+    const tree = own(layer, 'getRootNode').call(layer) as Document | ShadowRoot;
+    click(backdropIn(viewOf(layer), tree) ?? document.body);
+  };
   const isToggle = matches(opener, '[aria-expanded=true],[open] > summary');
-  return [escape, () => click(document.body), ...(isToggle ? [() => click(opener)] : [])];
+  return [escape, clickOutside, ...(isToggle ? [() => click(opener)] : [])];
 }
 
 /** Closes what steps have opened, the latest first. Gives whether some of it is still open. */
@@ -33,7 +39,6 @@ export async function closeAll(opened: readonly Element[], opener: Element): Pro
     const isGone = (): boolean => !isShown(layer);
     // It may be fading already, and one more Escape would go to what lies beneath.
     if (await soon(isGone, FADE_MS / 2)) continue;
-    if (unsentIn(layer).length) return true;
     for (const way of waysToClose(layer, opener)) {
       person.asAgent(way);
       if (await soon(isGone, FADE_MS)) break;

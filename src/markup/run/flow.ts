@@ -15,6 +15,7 @@ import { toRecord } from '../declarations/records.js';
 import { stepElements } from '../declarations/step-elements.js';
 import { declared, isRead, isShown } from '../dom.js';
 import { loneField } from '../drivers/fields.js';
+import { soon } from '../drivers/gestures.js';
 import { obstacle } from '../reach/reach.js';
 import { readForm } from '../schema/form.js';
 import { formAround, formOf, handoffOf } from '../schema/holder.js';
@@ -73,7 +74,7 @@ export function prepareFlow(job: FlowJob): Prepared {
     ...(isAsked && { place: [proposal.place, names] }),
     steps: names.map((_, at): LaterStep => ({
       ready: (context) => flow.ready(at, context, isAsked),
-      end: (status) => flow.end(status),
+      end: (status, canGoOn) => flow.end(status, canGoOn),
     })),
   };
 }
@@ -109,11 +110,15 @@ class Flow {
     }
   }
 
-  end(status: Verdict['status']): Promise<boolean> | undefined {
+  async end(status: Verdict['status'], canGoOn?: () => boolean): Promise<boolean> {
     const trail = this.#trail;
+    // An app may stay on its edit screen after a save. The trail still minds the person meanwhile.
+    const isClear = (): boolean => !canGoOn || (canGoOn() && !this.#next?.lingers);
+    const isInTheWay = status === 'done' && !isClear() && !(await soon(isClear));
     trail?.stop();
     // Closing a dialog may call off a save that is still under way.
-    return status === 'failed' ? trail?.retrace() : undefined;
+    if (!trail || status === 'unknown') return false;
+    return status === 'failed' || isInTheWay ? trail.retrace() : trail.closeMenus();
   }
 
   #laterSite(next: NextStep): Site {
@@ -189,6 +194,7 @@ class Flow {
     const next = (this.#next = new NextStep(scene, name, this.#job.site.row?.id, layer));
     const noteOpened = trail.follow(operation);
     let is: HeardNextStep['is'] = 'missing';
+    trail.hoverIf(() => is === 'missing' && !scene.terms.fills);
     operation.witnesses.push({
       heard() {
         is = trail.lost ?? next.look();

@@ -2,12 +2,15 @@ import type { Dispose } from '../../core/action.js';
 import type { HeardNextStep } from '../../core/heard.js';
 import { toRecord } from '../declarations/records.js';
 import { capture, closest, isShown, isWithin, matches, own, pathOf, viewOf } from '../dom.js';
-import { soon } from '../drivers/gestures.js';
+import { fire, soon } from '../drivers/gestures.js';
 import { personAt } from '../person.js';
 import { LAYER } from '../reach/modals.js';
+import { obstacle } from '../reach/reach.js';
 import type { Site } from '../site.js';
 import { appearances } from '../witnesses/appearances.js';
+import { unheard } from '../witnesses/causes.js';
 import { closeAll } from './closing.js';
+import { unsentIn } from './edits.js';
 import type { Operation } from './operation.js';
 import { isTyping } from './subject.js';
 
@@ -15,6 +18,17 @@ const OPENS = `${LAYER},dialog,[popover]`;
 const MOVES_NOTHING = /^(Shift|Control|Alt|Meta|Tab)$/;
 /** How long the screen that the steps began on gets to come back. */
 const RETURN_MS = 3000;
+/** How long a click gets to show the next step, before the pointer is moved over its element. */
+const HOVER_AFTER_MS = 100;
+
+function point(element: Element, types: string): void {
+  for (const type of types.split(' ')) {
+    for (const kind of ['pointer', 'mouse']) {
+      const init = { pointerType: 'mouse', bubbles: type.startsWith('o') };
+      fire(element, kind + type, 'PointerEvent', init);
+    }
+  }
+}
 
 interface Navigation {
   readonly currentEntry: { readonly key: string } | null;
@@ -34,6 +48,8 @@ export class Trail {
   readonly #navigation: Navigation | undefined;
   readonly #entry: string | undefined;
   readonly #opened = new Set<Element>();
+  /** Those of them that held a step. Others may be a new screen's own, such as its navigation. */
+  readonly #used = new Set<Element>();
   readonly #stops: Dispose[];
   #operation: Operation | undefined;
   #row: string | undefined;
@@ -69,8 +85,22 @@ export class Trail {
     return (next) => {
       if (this.lost === 'interrupted') return;
       for (const layer of appeared()) if (this.layerOf(layer)) this.#opened.add(layer);
-      for (const element of next) this.#opened.add(this.layerOf(element) ?? element);
+      for (const element of next) {
+        for (const all of [this.#opened, this.#used]) all.add(this.layerOf(element) ?? element);
+      }
     };
+  }
+
+  /** Some menus open only under the pointer. Hovering first would make a click close others again. */
+  hoverIf(isNeeded: () => boolean): void {
+    const { scene } = this.#operation!;
+    const hover = (): void => {
+      if (this.lost || !isNeeded() || obstacle(scene.element)) return;
+      scene.act(() => point(scene.element, 'over enter'));
+      this.onStop(() => point(scene.element, 'out leave'));
+    };
+    const timer = unheard(() => setTimeout(hover, HOVER_AFTER_MS));
+    scene.onStop(() => clearTimeout(timer));
   }
 
   onStop(cleanUp: Dispose): void {
@@ -84,7 +114,9 @@ export class Trail {
   /** Puts the page back where the steps found it. Gives whether some of what they opened is left. */
   async retrace(): Promise<boolean> {
     // What shows now may be the person's.
-    if (this.lost === 'interrupted') return [...this.#opened].some(isShown);
+    const shown = [...this.#opened].filter(isShown);
+    if (this.lost === 'interrupted' || shown.some((one) => unsentIn(one).length))
+      return shown.length > 0;
     const { element, page, peek } = this.#first;
     const navigation = this.#navigation;
     if (this.#entry && navigation!.currentEntry?.key !== this.#entry) {
@@ -94,6 +126,14 @@ export class Trail {
       await soon(() => (page.sync(), peek()), RETURN_MS);
     }
     return closeAll([...this.#opened].filter(isShown), element);
+  }
+
+  /** A menu that outlasts its work keeps the page out of reach. A dialog may show the result. */
+  closeMenus(): Promise<boolean> {
+    const menus = [...this.#used].filter(
+      (one) => matches(one, '[role=menu i]') && isShown(one) && !unsentIn(one).length,
+    );
+    return closeAll(this.lost === 'interrupted' ? [] : menus, this.#first.element);
   }
 
   #hear(event: Event): void {

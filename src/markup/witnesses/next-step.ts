@@ -37,6 +37,12 @@ export class NextStep {
     return this.#found && own(this.#found, 'isConnected') ? this.#found : undefined;
   }
 
+  /** It still shows, outside its row, so another row would find it open for something else. */
+  get lingers(): boolean {
+    const { element } = this;
+    return !!element && isShown(element) && !this.#scene.page.scopeOf(element)?.row;
+  }
+
   /** All that have appeared for it, usable or not. */
   appeared(): Element[] {
     return this.#inView().filter((one) => this.#isAnswer(one));
