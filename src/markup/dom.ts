@@ -17,7 +17,7 @@ export function own<Target extends Node, Key extends keyof Target>(
 
 /** Gives elements `data-pling-*` attributes that they do not have. */
 export interface Giver {
-  attribute(element: Element, name: string): string | null;
+  attribute(element: Element, name: string, written: string | null): string | null;
   /** The selector, with each such attribute in it standing for the elements that are given it too. */
   widen(element: Element, selector: string): string;
 }
@@ -29,9 +29,8 @@ export function setGiver(next: Giver | undefined): void {
 }
 
 export function attribute(element: Element, name: string): string | null {
-  return (
-    own(element, 'getAttribute').call(element, name) ?? giver?.attribute(element, name) ?? null
-  );
+  const written = own(element, 'getAttribute').call(element, name);
+  return giver ? giver.attribute(element, name, written) : written;
 }
 
 /** A `data-pling-*` attribute, without the stray spaces and decomposed accents of typed markup. */

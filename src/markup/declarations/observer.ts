@@ -11,6 +11,7 @@ import {
   tagOf,
   viewOf,
 } from '../dom.js';
+import { STRUCTURAL } from './attribute-names.js';
 import { toggle } from './multimap.js';
 import { Selectors } from './selectors.js';
 
@@ -32,8 +33,6 @@ export interface Observer {
   stop(): void;
 }
 
-const STRUCTURAL =
-  /^(data-pling-(records?|field|state|ignore|requires)|slot|role|contenteditable)$/;
 const IN_ACTION = `${OPERATED},:is(${OPERATED}) *`;
 const EVENTS = ['input', 'change', 'submit', 'toggle'];
 const OPTIONS = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
@@ -53,10 +52,12 @@ export function observe(root: Element, host: Element, apply: (changes: Changes) 
   let touched = new Map<Element, boolean>();
 
   const observer = new view.MutationObserver(take);
-  const selectors = new Selectors(root, host, () => {
-    subtrees.add(root);
-    take(observer.takeRecords());
-  });
+  const selectors = new Selectors(
+    root,
+    host,
+    (element, isDeep) => (isDeep ? subtrees.add(element) : touched.set(element, true)),
+    flush,
+  );
 
   function take(mutations: MutationRecord[]): void {
     for (const { target, attributeName, oldValue, addedNodes, removedNodes } of mutations) {
@@ -82,7 +83,7 @@ export function observe(root: Element, host: Element, apply: (changes: Changes) 
       if (shadow && !trees.has(shadow) && element !== outerHost) subtrees.add(element);
       if (!touched.get(element)) touched.set(element, telling);
     }
-    if (mutations.length) selectors.findChanged(mutations, subtrees);
+    if (mutations.length) selectors.marks?.follow(mutations, trees);
     if (!subtrees.size && !touched.size) return;
     const changes = { subtrees, touched };
     subtrees = new Set();
@@ -93,7 +94,6 @@ export function observe(root: Element, host: Element, apply: (changes: Changes) 
   function hear(event: Event): void {
     const element = event.composedPath()[0] as Element;
     if (!touched.get(element)) touched.set(element, event.type === 'toggle');
-    selectors.findChanged([{ target: element }], subtrees);
     // The page's own listeners go first: they may set the value again.
     queueMicrotask(flush);
   }

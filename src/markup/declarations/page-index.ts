@@ -162,7 +162,7 @@ export class PageIndex implements Labels {
     const ids = new Set<string>();
     const visit = (element: Element): boolean => {
       const row = this.rowAt(element);
-      if (row?.list === list) {
+      if (row?.list === list && row.id) {
         if (ids.add(row.id).size >= wanted) return true;
         if (!list.irregular) return false;
       } else if (this.#isFence(element)) return false;
@@ -353,6 +353,8 @@ export class PageIndex implements Labels {
         order: [],
       });
     }
+    // So that it is dropped again if its only row has no id.
+    this.#dirtyLists.add(this.lists.get(key)!);
     return this.lists.get(key)!;
   }
 
@@ -381,8 +383,8 @@ export class PageIndex implements Labels {
       toggle(row.list.twins, row.id, row.list.rows.get(row.id)?.[1]);
       row.list.order = [];
       this.#dirtyLists.add(row.list);
-      toggle(this.#dirtyRows, row, present);
     }
+    if (row) toggle(this.#dirtyRows, row, present);
     if (row && !present) {
       this.liveRows.delete(row);
       this.rowNotes.delete(row);

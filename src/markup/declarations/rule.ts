@@ -1,112 +1,116 @@
 import type { Diagnostic } from '../../core/diagnostic.js';
-import { own } from '../dom.js';
+import { attribute, closest, matches, own, parentOf } from '../dom.js';
+import { squeeze, VALUES } from '../text.js';
 import { ATTRIBUTE_NAME } from './attribute-names.js';
+import { isFollowable } from './selector-syntax.js';
 
-const GLOBAL = /^(select|record-text|id|class|style|slot|hidden|key|data-(?!pling-).*)$/;
-/** No mutation tells when these begin or cease to match. */
-const FLEETING = /:(hover|focus|active|visited|target|scope)\b/i;
+/** Frameworks and libraries put attributes on any element, but under a prefix of their own. */
+const MEANT_FOR_US = /^((data-)?pling-|record|(?!(class|key|is|tabindex)$)[a-z]+$)/;
 
 /** One attribute that a rule gives. */
 export interface Gift {
+  /** With the prefix. */
+  readonly name: string;
   /** The elements that get it. */
   readonly selector: string;
   read(element: Element): string;
-  /** It is read from each element. */
-  readonly varies?: true;
+  /** What it is read from, if that is each element. */
+  readonly source?: 'attribute' | 'content';
+  /** Some element has got it. */
+  isGiven?: boolean;
 }
 
 /** What one `<pling-declare>` says. */
 export interface Rule {
   readonly element: Element;
-  /** Absent if it is malformed. */
-  readonly select: string | undefined;
-  /** By name, with the prefix. */
-  readonly gifts: ReadonlyMap<string, Gift>;
-  readonly faults: readonly Diagnostic[];
+  readonly gifts: readonly Gift[];
+  /** It has a mistake for which nothing of the page is read. */
+  readonly withholds: boolean;
+  /** The mistakes that it has now. Unless the page `isRead`, matching nothing is none. */
+  diagnostics(isRead: boolean): Diagnostic[];
 }
 
-export function parses(near: Element, selector: string): boolean {
-  try {
-    near.matches(selector);
-    return true;
-  } catch {
-    return false;
-  }
-}
+export const isRuleAttribute = (element: Element, name: string): boolean =>
+  ATTRIBUTE_NAME.test(name) || (MEANT_FOR_US.test(name) && !(name in element));
 
-/** CSS closes what is left open at the end, which would swallow any selector put after it. */
-const isSelector = (near: Element, text: string): boolean =>
-  parses(near, text) && !parses(near, `${text})`) && !FLEETING.test(text);
-
-function giftOf(select: string, name: string, value: string): Gift {
+function giftOf(select: string, word: string, value: string): Gift {
+  const name = `data-pling-${word}`;
   const [, source] = /^@([a-z_][\w:.-]*)$/i.exec(value) ?? [];
-  if (!source) return { selector: select, read: () => value };
+  if (!source) return { name, selector: select, read: () => value };
   return {
+    name,
     // A row whose id has not been rendered yet is still a row.
-    selector: name === 'record' ? select : `:is(${select})[${source.replace(/[:.]/g, '\\$&')}]`,
+    selector: word === 'record' ? select : `:is(${select})[${source.replace(/[:.]/g, '\\$&')}]`,
     read: (element) => own(element, 'getAttribute').call(element, source) ?? '',
-    varies: true,
+    source: 'attribute',
   };
 }
 
-function textGiftOf(selector: string, part: string): Gift {
-  const read = (element: Element): string =>
-    own(element, 'querySelector').call(element, part)?.textContent.replace(/\s+/g, ' ').trim() ??
-    '';
-  return { selector, read, varies: true };
+function idIn(row: Element, part: string): string {
+  const [first, ...others] = own(row, 'querySelectorAll').call(row, part);
+  const value = first && closest(parentOf(first), (at) => at === row || matches(at, VALUES));
+  // A user may have written a match inside a field, to pass for the real one.
+  const isInDoubt = value !== row && others.some((other) => !value?.contains(other));
+  return first && !isInDoubt ? squeeze(first.textContent) : '';
 }
 
 export function readRule(element: Element): Rule {
   const faults: Diagnostic[] = [];
-  const gifts = new Map<string, Gift>();
-  const hides = element.hasAttribute('ignore') || element.hasAttribute('requires');
+  const gifts: Gift[] = [];
+  const has = (...names: string[]): boolean => names.some((name) => element.hasAttribute(name));
+  /** It makes stricter what other markup declares, which must not then stand without it. */
+  const restricts =
+    has('ignore', 'requires') || (has('effect', 'confirm', 'handoff') && !has('action', 'step'));
+  const about = (code: string, problem: string, fix: string, name = 'select'): Diagnostic => {
+    const message = `<pling-declare ${name}="${attribute(element, name) ?? ''}"> ${problem}.`;
+    return { code, message, fix, element };
+  };
 
   function selectorIn(name: string): string | undefined {
-    const text = element.getAttribute(name)?.trim() ?? '';
-    if (isSelector(element, text)) return text;
-    const result = hides ? 'nothing of the page is read' : 'it declares nothing';
-    faults.push({
-      code: 'INVALID_SELECTOR',
-      message: `<pling-declare ${name}="${text}"> is no selector that can be followed, so ${result}.`,
-      fix: 'Write a CSS selector, without states such as :hover and :focus.',
-      element,
-    });
+    const text = attribute(element, name)?.trim() ?? '';
+    if (isFollowable(element, text)) return text;
+    const result = restricts ? 'nothing of the page is read' : 'it declares nothing';
+    const fix =
+      'Write a CSS selector of tags, attributes and positions, with no state such as :hover or :checked, no :has(+ …) and no :nth-child(… of …).';
+    faults.push(about('INVALID_SELECTOR', `cannot be followed, so ${result}`, fix, name));
     return undefined;
   }
 
   const select = selectorIn('select');
-  const part = element.hasAttribute('record-text') ? selectorIn('record-text') : '';
+  const part = has('record-text') ? selectorIn('record-text') : '';
   const isSound = select !== undefined && part !== undefined;
-  for (const name of element.getAttributeNames()) {
-    const value = element.getAttribute(name)!.trim();
-    const isOff = /^(submit|values)$/.test(name) && value.toLowerCase() === 'false';
+  for (const { name, value } of element.attributes) {
+    const isOff = /^(submit|values)$/.test(name) && value.trim().toLowerCase() === 'false';
     if (ATTRIBUTE_NAME.test(name)) {
-      if (isSound && !isOff) gifts.set(`data-pling-${name}`, giftOf(select, name, value));
-    } else if (!GLOBAL.test(name)) {
-      const message = `<pling-declare> has the unknown attribute ${name}.`;
+      if (isSound && !isOff && !(part && name === 'record'))
+        gifts.push(giftOf(select, name, value.trim()));
+    } else if (!/^(select|record-text)$/.test(name) && isRuleAttribute(element, name)) {
       const fix = 'Check its spelling, and leave out data-pling-.';
-      faults.push({ code: 'UNKNOWN_ATTRIBUTE', message, fix, element });
+      faults.push(about('UNKNOWN_ATTRIBUTE', `has the unknown attribute ${name}`, fix));
     }
   }
-  if (isSound && part) gifts.set('data-pling-record', textGiftOf(select, part));
-  // What it was meant to hide could be anywhere.
-  if (!isSound && hides) gifts.set('data-pling-ignore', { selector: '*', read: () => '' });
-  return { element, select, gifts, faults };
-}
-
-/**
- * The beginnings of a selector, at each of its levels: `.a`, `.a b` and `c` for `.a b:not(c)`.
- * What it matches changes only where some element begins or ceases to match one of these.
- */
-export function beginningsOf(selector: string): string[] {
-  const found: string[] = [];
-  const starts = [0];
-  const tokens = /\\.|\[(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\]])*\]|([\s>+~,()])|$/gs;
-  for (const { 0: token, 1: mark, index } of selector.matchAll(tokens)) {
-    if (mark === '(') starts.push(index + 1);
-    else if (mark || !token) found.push(selector.slice(starts.at(-1), index).trim());
-    if (mark === ')') starts.pop();
-    if (mark === ',') starts[starts.length - 1] = index + 1;
+  if (isSound && part) {
+    const read = (row: Element): string => idIn(row, part);
+    gifts.push({ name: 'data-pling-record', selector: select, read, source: 'content' });
   }
-  return found;
+  // What it was meant to guard could be anywhere.
+  const withholds = !isSound && restricts;
+  if (withholds) gifts.push({ name: 'data-pling-ignore', selector: '*', read: () => '' });
+
+  function diagnostics(isRead: boolean): Diagnostic[] {
+    const found = [...faults];
+    const unused = gifts.find(({ isGiven }) => !isGiven);
+    // Steps and feedback are drawn only in answer to something, and a call reports a missing step.
+    if (isRead && unused && !has('step', 'feedback')) {
+      const problem = `has matched nothing${unused.source ? ` that gives it a ${unused.name}` : ''} so far`;
+      found.push(about('UNMATCHED_SELECTOR', problem, 'Mend it, unless it is for another screen.'));
+    }
+    if (element.firstElementChild) {
+      const fix = 'End it with </pling-declare>: in HTML, /> closes no custom element.';
+      found.push(about('IGNORED_DECLARATION', 'holds markup, which is not read', fix));
+    }
+    return found;
+  }
+
+  return { element, gifts, withholds, diagnostics };
 }
