@@ -137,7 +137,7 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
       requires: joined(list.requires),
       total: list.rows.size,
       get whole() {
-        return wholeOf(list);
+        return wholeOf(list, page.lists.values());
       },
       get search() {
         return searchOf(list);

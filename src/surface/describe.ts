@@ -18,10 +18,9 @@ import {
   type Capability,
   type Context,
   type Description,
-  type ListSummary,
 } from '../protocol/envelopes.js';
 import { summarise } from './list-summary.js';
-import { matching, recordWindow, sum } from './record-window.js';
+import { matching, recordWindow } from './record-window.js';
 import { ServerSearch, visibleServerLists, type Found } from './server-lists.js';
 
 const MAX_FEEDBACK = 12;
@@ -94,11 +93,9 @@ export class Describer {
     const lists = visibleServerLists(page, allows);
     if (!lists.length || !seesContext(page, access)) return undefined;
     const { query, record: ids, offset = 0 } = request;
-    const ahead = visibleLists(page, allows)
-      .filter(({ name }) => !lists.some((list) => list.name === name))
-      .map((list) => matching(list, query, allows));
+    const onPage = visibleLists(page, allows).map((list) => matching(list, query, allows));
     const asked = { query, ids, offset, limit: ids?.length ?? this.#limitOf(request), session };
-    return (signal) => this.#servers.search(lists, { ...asked, signal }, sum(ahead));
+    return (signal) => this.#servers.search(lists, { ...asked, signal }, onPage);
   }
 
   /** What a list's server found takes the place of the rows that the page has under that name. */
@@ -113,17 +110,15 @@ export class Describer {
         ({ name }) => [name, found?.get(name) ?? NOT_ASKED] as const,
       ),
     );
-    const own = (allows ? visibleLists(this.#page, allows) : []).filter(
-      ({ name }) => typeof served.get(name) !== 'object',
-    );
-    const summaries: ListSummary[] = own.flatMap((list) =>
-      summarise(list, sees, served.get(list.name) as string | undefined),
-    );
-    const lists: RecordList[] = own.map((list) => matching(list, request.query, sees));
+    const own = allows ? visibleLists(this.#page, allows) : [];
+    const onPage = (test: (name: string) => boolean): RecordList[] =>
+      own.filter(({ name }) => test(name)).map((list) => matching(list, request.query, sees));
+    const summaries = own.flatMap((list) => summarise(list, sees, served.get(list.name)));
+    const lists = onPage((name) => !served.has(name));
     for (const [name, list] of served) {
-      if (typeof list === 'object') lists.push(list);
-      else if (!own.some((one) => one.name === name))
-        summaries.push({ name, partial: true, error: list });
+      const parts = typeof list === 'object' ? [list] : onPage((other) => other === name);
+      if (!parts.length) summaries.push({ name, partial: true, error: list as string });
+      lists.push(...parts);
     }
     return {
       ...recordWindow(lists, sees, { ...request, limit: this.#limitOf(request) }, this.#limits),

@@ -23,7 +23,10 @@ function span(lists: readonly RecordList[], offset: number, limit: number): [Rec
   let skip = offset;
   for (const list of lists) {
     if (skip < list.total && rows.length < limit) {
-      for (const id of list.ids(skip, limit - rows.length)) rows.push([list, id]);
+      const ids = list.ids(skip, limit - rows.length);
+      for (const id of ids) rows.push([list, id]);
+      // A server may give fewer than it was asked for, and the next window must begin at the rest.
+      if (skip + ids.length < list.total) break;
     }
     skip = Math.max(0, skip - list.total);
   }
@@ -34,8 +37,11 @@ const searchable = (text: string): string => foldText(text).replace(/\s+/g, ' ')
 
 function contains(value: unknown, needle: string, depth = 4): boolean {
   if (value == null || !depth) return false;
-  if (typeof value !== 'object')
-    return searchable(masked(String(value as string))).includes(needle);
+  if (typeof value !== 'object') {
+    const text = String(value as string);
+    // Masking costs more, and few texts match.
+    return searchable(text).includes(needle) && searchable(masked(text)).includes(needle);
+  }
   return Object.values(value).some((item) => contains(item, needle, depth - 1));
 }
 

@@ -1,13 +1,14 @@
 import type { DataRecord, FoundRecords, RecordSearch } from '../core/action.js';
 import { abortable } from '../core/bounded-wait.js';
 import { isCallError } from '../core/call-error.js';
-import { clipText } from '../core/clip.js';
+import { clipShown } from '../core/clip.js';
 import type { Declarations } from '../core/declarations.js';
 import { isObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
 import type { Allows } from '../core/session.js';
 import type { NamedServerList, RecordList } from '../core/source.js';
 import { shownTo } from '../core/view.js';
+import { sum } from './record-window.js';
 
 /** Descriptions that wait for a server at once. */
 const MAX_SEARCHES = 32;
@@ -25,29 +26,26 @@ export function visibleServerLists(page: Declarations, allows: Allows): NamedSer
 }
 
 const isRecord = (one: unknown): boolean =>
-  isObject(one) && (typeof one.id === 'string' || typeof one.id === 'number');
+  isObject(one) && /^(string|number)$/.test(typeof one.id) && isObject(one.fields);
 
 function toList(name: string, answer: unknown, { offset, limit, ids }: RecordSearch): RecordList {
   const { records, total } = Object(answer) as FoundRecords;
   // A count that was read from a header is text.
-  const count = typeof (total as unknown) === 'string' ? Number(total) : total;
-  if (
-    !Array.isArray(records) ||
-    !records.every(isRecord) ||
-    !Number.isInteger(count) ||
-    count < 0
-  ) {
+  if (!Array.isArray(records) || !records.every(isRecord) || !/^\d+$/.test(String(total))) {
     throw new TypeError('search() must give { records: [{ id, fields }], total }.');
   }
-  const window = new Map(
-    (records as DataRecord[])
-      .filter(({ id }) => !ids || ids.includes(String(id)))
-      .slice(0, limit)
-      .map(({ id, label, fields }) => [
-        String(id),
-        { id: String(id), label, fields: fields ?? {} },
-      ]),
-  );
+  const count = Number(total);
+  const given = (records as DataRecord[]).map((one) => ({ ...one, id: String(one.id) }));
+  // A server that has few records may give them all, whatever it was asked.
+  const isAll = given.length === count;
+  const asked = ids
+    ? given.filter(({ id }) => ids.includes(id))
+    : given.slice(isAll && count > limit ? offset : 0).slice(0, limit);
+  // Otherwise the records that it did not look for would pass for ones that do not exist.
+  if (ids && !isAll && asked.length < Math.min(given.length, ids.length)) {
+    throw new TypeError('search() must give the records that `ids` names.');
+  }
+  const window = new Map(asked.map((one) => [one.id, one]));
   return {
     name,
     total: Math.max(count, window.size && offset + window.size),
@@ -70,20 +68,23 @@ export class ServerSearch {
     this.#onError = onError;
   }
 
-  /** `before` counts the records that come ahead of theirs. Rejects only if `signal` aborts. */
+  /** `onPage` are the page's own lists, of the records that match. Rejects only if `signal` aborts. */
   async search(
     lists: readonly NamedServerList[],
     request: RecordSearch,
-    before: number,
+    onPage: readonly RecordList[],
   ): Promise<Found> {
+    request.signal.throwIfAborted();
     if (this.#open >= MAX_SEARCHES) {
       const busy = `${MAX_SEARCHES} searches are under way. Ask again later.`;
       return new Map(lists.map(({ name }) => [name, busy]));
     }
     const { searchMs } = this.#limits;
-    const overdue = new AbortController();
-    const timer = setTimeout(() => overdue.abort(), searchMs);
-    const signal = AbortSignal.any([request.signal, overdue.signal]);
+    const searching = new AbortController();
+    const { signal } = searching;
+    const timer = setTimeout(() => searching.abort(), searchMs);
+    request.signal.addEventListener('abort', () => searching.abort(request.signal.reason));
+    let before = sum(onPage.filter(({ name }) => !lists.some((list) => list.name === name)));
     const found = new Map<string, RecordList | string>();
     this.#open++;
     try {
@@ -98,9 +99,8 @@ export class ServerSearch {
           signal,
         };
         try {
-          signal.throwIfAborted();
           const answer = await abortable(
-            this.#page.aside(() => search(asked)),
+            this.#page.aside(() => (signal.throwIfAborted(), search(asked))),
             signal,
           );
           const list = toList(name, answer, asked);
@@ -112,6 +112,8 @@ export class ServerSearch {
             name,
             signal.aborted ? `Its search took over ${searchMs} ms.` : this.#explain(error, name),
           );
+          // What the page shows of it stands in.
+          before += sum(onPage.filter((list) => list.name === name));
         }
       }
       return found;
@@ -123,7 +125,7 @@ export class ServerSearch {
 
   /** Only a `CallError` is passed on: any other error's text may hold secrets. */
   #explain(error: unknown, list: string): string {
-    if (isCallError(error)) return clipText(error.message, 300);
+    if (isCallError(error)) return clipShown(error.message, 300);
     this.#onError(error, list);
     return 'Its search failed.';
   }

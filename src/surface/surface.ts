@@ -5,6 +5,7 @@ import { isObject } from '../core/json.js';
 import { DEFAULT_LIMITS } from '../core/limits.js';
 import type { Session } from '../core/session.js';
 import { testify } from '../core/testimony.js';
+import { maskedData } from '../core/withheld.js';
 import { accessFor, admit, allowlistOf } from './access.js';
 import { audit } from './audit.js';
 import { CallBook } from './call-book.js';
@@ -64,7 +65,7 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
   /** Requests that wait ahead of their calls, each with why it was withdrawn, if it was. */
   const held = new Map<Exchange, WithdrawCode | undefined>();
   /** Descriptions that wait for a server. */
-  const searches = new Map<Exchange, AbortController>();
+  const searches = new Map<Exchange, { searching: AbortController; review(): void }>();
   let calls = 0;
 
   function emit(event: CallEvent): void {
@@ -98,7 +99,7 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
         if (observers.size) emit({ call, type: 'heard', testimony: testify(heard, decided) });
       },
       report(response) {
-        emit({ call, type: 'response', response, rows: exchange.rows });
+        emit({ call, type: 'response', response, rows: maskedData(exchange.rows) });
         audit(options, exchange, response);
       },
     };
@@ -122,15 +123,24 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
     run: (signal: AbortSignal) => Promise<Found>,
   ): Promise<Found> {
     const { signal, voucher } = exchange.caller;
+    const user = exchange.session?.userId;
     const searching = new AbortController();
+    const review = (): void => {
+      try {
+        if (exchange.admit().session?.userId !== user) throw withdrawal('SESSION_REVOKED');
+      } catch (error) {
+        searching.abort(error);
+      }
+    };
     const cancel = (): void => searching.abort(withdrawal('CANCELLED'));
     if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
-    searches.set(exchange, searching);
+    searches.set(exchange, { searching, review });
     try {
       const found = await run(searching.signal);
       // The server answered for whoever is signed in now.
       await voucher?.vouch();
+      review();
       searching.signal.throwIfAborted();
       return found;
     } finally {
@@ -159,9 +169,6 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
     const request = readDescribeInput(envelope.input);
     const searcher = describer.searcher(access, request);
     const found = searcher && (await search(exchange, searcher));
-    if (found && exchange.admit().session?.userId !== access.session?.userId) {
-      throw withdrawal('SESSION_REVOKED');
-    }
     const description = describer.describe(exchange.access!, request, true, found);
     const loading = book.findOpen(
       (call) => call.stage === 'load' && call.exchange.app === options.app,
@@ -213,7 +220,7 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
     ],
     withdraw(matches, code) {
       for (const exchange of held.keys()) if (matches(exchange.caller)) held.set(exchange, code);
-      for (const [{ caller }, searching] of searches) {
+      for (const [{ caller }, { searching }] of searches) {
         if (matches(caller)) searching.abort(withdrawal(code));
       }
       for (const call of invoker.open) {
@@ -226,7 +233,7 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
       for (const call of invoker.open) if (call.leave?.()) call.enter('load');
     },
     review() {
-      for (const call of invoker.open) call.review();
+      for (const open of [...invoker.open, ...searches.values()]) open.review();
       for (const listener of catalogListeners) listener();
     },
     observe(listener) {

@@ -166,15 +166,15 @@ export function checkContext(page: PageIndex): Diagnostic[] {
   }
   for (const list of page.lists.values()) {
     const { name, rows, twins } = list;
-    // An empty one says that there are more rows, and not how many.
+    // An empty one, or -1 as in ARIA, says that there are more rows, and not how many.
     const element = holdersOf(list).find(
-      (at) => parseTotal(declared(at, 'total') || '0') === undefined,
+      (at) => parseTotal(declared(at, 'total')?.replace(/^-1$/, '') || '0') === undefined,
     );
     if (element) {
       found.push({
         code: 'INVALID_ATTRIBUTE',
         message: `The data-pling-total of "${name}" is no count, so its total is unknown.`,
-        fix: 'Give a whole number.',
+        fix: 'Give a whole number, or -1 if it is not known.',
         element,
       });
     }
