@@ -74,6 +74,7 @@ export function approvalView(view: ApprovalView): TemplateResult {
   const { request, words, secondsLeft, waiting, armed } = view;
   const { session, record, records, args, effect, selection, edits, changed } = request;
   const time = `${Math.floor(secondsLeft / 60)}:${String(secondsLeft % 60).padStart(2, '0')}`;
+  const hint = view.offline ? words.offline : view.unread ? words.unread : '';
   return html`<section part="body" class=${effect} tabindex="0">
       <p class="row">
         <small id="title" part="title">${words.title}</small>
@@ -145,9 +146,7 @@ export function approvalView(view: ApprovalView): TemplateResult {
           : ''
       }
     </section>
-    <p part="hint" class=${effect} role="status">
-      ${view.offline ? words.offline : view.unread ? words.unread : ''}
-    </p>
+    <p part="hint" class=${effect} role="status">${hint}</p>
     <footer part="footer" class="row ${effect}">
       <small>
         <span part="countdown" role="timer">${words.expires.replace('{time}', time)}</span>

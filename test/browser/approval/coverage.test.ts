@@ -56,7 +56,7 @@ describe('<pling-approval> shows all that an approval covers', () => {
       'Records, in this order: 3 c0 name Customer 0 owes 0 c1 name Customer 1 owes 1 <b>Ada</b> x',
     );
     expect(all('[part=records] ol > li')).to.have.length(3);
-    expect(textOf('hint')).to.equal('');
+    expect(part('hint').offsetHeight).to.equal(0);
     await expectAccessible(approval);
   });
 
