@@ -1,6 +1,7 @@
 import { distance } from '../../src/core/distance.js';
 import type { Declarations } from '../../src/core/declarations.js';
 import type { Diagnostic } from '../../src/core/diagnostic.js';
+import { outOfUse } from '../../src/core/out-of-use.js';
 import type { Scope } from '../../src/core/session.js';
 import { scopeOffersRows } from '../../src/core/scope.js';
 
@@ -8,9 +9,10 @@ import { scopeOffersRows } from '../../src/core/scope.js';
 export function diagnoseExposure(page: Declarations, expose: Scope, canAsk: boolean): Diagnostic[] {
   const bindings = page.bindings();
   const hidden = bindings.filter(({ id }) => !scopeOffersRows(expose, id));
+  const known = [...bindings, ...outOfUse(page, () => true)];
   const found: Diagnostic[] = [];
   for (const entry of typeof expose === 'function' ? [] : expose) {
-    if (bindings.some(({ id }) => scopeOffersRows([entry], id))) continue;
+    if (known.some(({ id }) => scopeOffersRows([entry], id))) continue;
     const [near] = hidden
       .map(({ id }) => ({ id, edits: distance(entry, id) }))
       .filter(({ edits }) => edits <= Math.max(2, entry.length / 5))

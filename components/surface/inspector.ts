@@ -5,7 +5,7 @@ import { whyUnavailable } from '../../src/core/declarations.js';
 import type { Diagnostic } from '../../src/core/diagnostic.js';
 import type { JsonObject, JsonSchema } from '../../src/core/json.js';
 import { DEFAULT_LIMITS } from '../../src/core/limits.js';
-import { ELSEWHERE, findElsewhere } from '../../src/core/out-of-use.js';
+import { ELSEWHERE } from '../../src/core/out-of-use.js';
 import type { Scope, Session } from '../../src/core/session.js';
 import { accessFor, admit, type Access } from '../../src/surface/access.js';
 import { Describer } from '../../src/surface/describe.js';
@@ -127,15 +127,7 @@ export function createInspector(runtime: Runtime, stop: () => void): Inspector {
     },
     stepsOf: (capability) =>
       page.flows().find(({ id }) => `${capability}:`.startsWith(`${id}:`))?.steps,
-    // What another screen declares is not missing.
-    diagnostics: () =>
-      runtime
-        .diagnostics()
-        .filter(
-          ({ code, capability = '' }) =>
-            !/^(NOT_DECLARED|UNKNOWN_EXPOSED_ID)$/.test(code) ||
-            !findElsewhere(page, () => true, capability),
-        ),
+    diagnostics: () => runtime.diagnostics(),
     elementOf: (capability) => runtime.elementOf(capability),
     nameOf: (opaqueId) =>
       [

@@ -9,6 +9,8 @@ export interface Position {
   readonly records?: readonly string[];
   /** Counts the steps of all rows, from 0. */
   readonly at: number;
+  /** An earlier step of this row may have saved. */
+  readonly hasSaved?: boolean;
   /** The last step that the person was asked to finish. */
   readonly handoff?: { readonly at: number; readonly reason: string };
 }
@@ -25,7 +27,10 @@ const isLast = (position: Position): boolean =>
 export function asFinal(verdict: Verdict, position: Position, why: string): [Verdict, Position] {
   const next = { ...position, at: position.at + 1 };
   if (isLast(position)) return [verdict, position];
-  if (verdict.status !== 'done') return [verdict, verdict.code === 'STEP_FAILED' ? next : position];
+  if (verdict.status !== 'done') {
+    if (verdict.code !== 'STEP_FAILED') return [verdict, position];
+    return [position.hasSaved ? { ...verdict, status: 'unknown' } : verdict, next];
+  }
   // Within a row, what this step saved may be all of the effect, or a part.
   const status = next.at % stepsPerRow(position) ? 'unknown' : 'failed';
   return [{ status, code: 'STEP_FAILED', message: why, restsOn: verdict.restsOn }, next];

@@ -62,8 +62,7 @@ class StepRun {
   #open: LaterStep | undefined;
   readonly #warnings = new RowWarnings();
   #data: unknown;
-  /** Something may have been done to this row, so a failure from here on is not certain. */
-  #isInDoubt = false;
+  #isOverdue = false;
 
   constructor(
     setting: ObservationSetting,
@@ -138,17 +137,19 @@ class StepRun {
     const heard = observation?.heard ?? [];
     this.#call.hear(heard, verdict.restsOn);
     this.#call.leave = this.#step = undefined;
-    this.#moveTo({ at: next });
+    const endsRow = !!this.#position.records && next % stepsPerRow(this.#position) === 0;
+    this.#moveTo({
+      at: next,
+      hasSaved: !endsRow && (this.#position.hasSaved || mayHaveSaved(heard)),
+    });
     for (const key of observation?.ownChanges ?? []) this.#course!.own.add(key);
     await this.#tidy(verdict);
     observation?.stop();
-    this.#isInDoubt ||= mayHaveSaved(heard);
-    if (!this.#position.records || next % stepsPerRow(this.#position)) return;
+    if (!endsRow) return;
     this.#warnings.note(this.#record!, verdict);
     await this.#endRow('done');
     if (this.#watch !== this.#course?.watch) this.#watch?.stop();
     this.#watch = undefined;
-    this.#isInDoubt = false;
   }
 
   #contextOf(step: Step, observation: Observation | undefined): StepContext {
@@ -181,7 +182,7 @@ class StepRun {
       if (error !== OVERDUE) throw error;
       const timeout = coreError('HANDLER_TIMEOUT', `The handler took over ${handlerMs} ms.`);
       this.#call.abort(timeout);
-      this.#isInDoubt = true;
+      this.#isOverdue = true;
       throw timeout;
     }
   }
@@ -211,20 +212,18 @@ class StepRun {
 
   async #finish(given: Verdict, observation: Observation): Promise<Execution> {
     let verdict = given;
-    if (verdict.status === 'failed' && verdict.code === 'STEP_FAILED' && this.#isInDoubt) {
-      verdict = { ...verdict, status: 'unknown' };
-    }
+    const [{ status }] = asFinal(verdict, this.#position, ENDED_LATE);
     if (verdict.status === 'done') this.#call.enter('evidence');
     const course = this.#course!;
     let difference = observation.difference(course);
     await this.#tidy(verdict);
-    if (this.#open && verdict.status === 'failed') {
+    if (this.#open && status === 'failed' && verdict.status !== 'done') {
       observation.stop();
       const isOpen = await this.#endRow('failed');
       if (isOpen) verdict = { ...verdict, message: verdict.message + STILL_OPEN };
       course.watch.look();
       difference = observation.difference(course);
-    } else if (this.#open) await this.#endRow(verdict.status);
+    } else if (this.#open) await this.#endRow(status);
 
     const execution = this.#end(verdict, observation.heard, difference);
     if (observation.awaitsSave) {
@@ -243,24 +242,25 @@ class StepRun {
   async #fail(thrown: unknown): Promise<Execution> {
     const call = this.#call;
     const observation = this.#observation;
-    if (this.#step?.terms.handler && call.was('started') && !this.#isInDoubt) {
+    if (this.#step?.terms.handler && call.was('started') && !this.#isOverdue) {
       const rejection = heardRejection(thrown);
       call.hear([rejection], [rejection]);
     }
     let difference: Difference | undefined;
+    let isInDoubt = this.#isOverdue || !!this.#position.hasSaved;
     try {
       if (!isCallError(thrown)) this.#setting.onError?.(thrown, call.capability);
       if (this.#step && observation?.gesture) {
         // A page that saves as it is filled may have, before the step had to stop.
         observation.judge();
-        this.#isInDoubt ||= mayHaveSaved(observation.heard);
+        isInDoubt ||= mayHaveSaved(observation.heard);
         call.hear(observation.heard, []);
       }
     } catch {
       // Reading the page may be the very thing that threw.
     }
     observation?.stop();
-    const isOpen = !!this.#open && (await this.#endRow(this.#isInDoubt ? 'unknown' : 'failed'));
+    const isOpen = !!this.#open && (await this.#endRow(isInDoubt ? 'unknown' : 'failed'));
     try {
       this.#course?.watch.look();
       difference = observation?.difference(this.#course!);
@@ -272,7 +272,7 @@ class StepRun {
       isOpen && isCallError(thrown)
         ? new CallError(thrown.code, thrown.message + STILL_OPEN)
         : thrown;
-    const failure = toFailure(cause, call.was('started'), difference, this.#isInDoubt);
+    const failure = toFailure(cause, call.was('started'), difference, isInDoubt);
     return executionAt(failure, call.position);
   }
 

@@ -58,10 +58,10 @@ const SAYINGS: { [Fact in Heard as Fact['witness']]: (fact: Fact) => string } = 
   'next step': ({ is }) =>
     ({
       shown: 'the next step appeared',
-      missing: 'the step did not appear',
-      disabled: 'the step stayed out of reach',
-      several: 'several elements appeared for the step',
-      taken: 'the step was already open for something else',
+      missing: 'the awaited step did not appear',
+      disabled: 'the awaited step stayed out of reach',
+      several: 'several elements appeared for the awaited step',
+      taken: 'the awaited step was already open for something else',
       interrupted: 'the person used the page meanwhile',
       displaced: 'the row changed, moved or left meanwhile',
     })[is],

@@ -122,6 +122,19 @@ describe.concurrent('a new page', () => {
     test.expect(app.saved).toEqual([]);
   });
 
+  it('that a step loads after an earlier one has saved leaves the outcome unknown', async (test) => {
+    const app = await stage(test);
+    const steps = declare('draft open save');
+    app.routes.set('/edit', app.html(steps));
+    await app.open(
+      `${steps}<button data-pling-step="draft" onclick="send(200).then(() => ($('a').hidden = false))">Draft</button>
+      <a hidden href="/edit" data-pling-step="open">Edit</a>`,
+    );
+    const expected = { status: 'unknown', code: 'STEP_FAILED', flow: { completed: 2, total: 3 } };
+    await expectTold(test, app, {}, expected);
+    test.expect(app.saved).toEqual(['save']);
+  });
+
   it('that the last step loads finishes its row, and ends a batch there', async (test) => {
     const app = await stage(test);
     const row = (id) => `<details><summary data-pling-step="menu">More</summary>
