@@ -106,7 +106,6 @@ describe('an agent in the react-admin demo', () => {
     expect(spent.approvals).toBe(1);
     const [shown] = examples('docs/existing-apps.md', 'json');
     expect(made).toEqual(JSON.parse(shown));
-    console.log(spent);
   });
 
   describe.each(['undoable', 'pessimistic', 'optimistic'])('in %s mode', (mode) => {
