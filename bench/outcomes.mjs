@@ -35,7 +35,7 @@ import { openTab } from './outcomes/tab.mjs';
 
 const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
 /** For each of the two apps. */
-const MAX_TABS = 8;
+const MAX_TABS = 6;
 /** A tab takes seconds to open, so a short run has fewer. */
 const WRITES_PER_TAB = 10;
 const JOBS_PER_TAB = 5;

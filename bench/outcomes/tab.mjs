@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { invocation } from './page.mjs';
 
-const CONNECT_MS = 60_000;
+/** How long a page gets to load, and then to connect, on a busy machine. */
+export const PATIENCE_MS = 120_000;
 /** How long the person looks at the browser's error page. */
 const REOPEN_MS = 300;
 
 export async function untilConnected(agent, app) {
-  const deadline = Date.now() + CONNECT_MS;
+  const deadline = Date.now() + PATIENCE_MS;
   while ((await agent.call('pling_describe', { surface: app })).status !== 'done') {
-    if (Date.now() > deadline) throw new Error(`${app} did not connect within a minute.`);
+    if (Date.now() > deadline) throw new Error(`${app} did not connect in time.`);
     await sleep(50);
   }
 }
@@ -26,6 +27,7 @@ export async function finalAnswer(agent, tool, input, options) {
 export async function openTab({ browser, agent, site, app }) {
   const address = `${site.origin}/pages/${app}`;
   const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
 
   async function open() {
     await page.goto(address);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { finalAnswer, untilConnected } from '../tab.mjs';
+import { finalAnswer, PATIENCE_MS, untilConnected } from '../tab.mjs';
 import { invocation } from './page.mjs';
 
 const CLICK_MS = 1000;
@@ -10,6 +10,7 @@ const CLICK_MS = 1000;
  */
 export async function openOrdersTab({ browser, agent, site, orders, app, freshKeys }) {
   const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
   await page.goto(`${site.origin}/orders?app=${app}`);
   await untilConnected(agent, app);
 
