@@ -7,6 +7,7 @@ import type { Allows } from './session.js';
 import type { Binding, Prepared } from './source.js';
 import { readied, type LaterStep, type Leg, type Readying } from './step.js';
 import { strictestOfAll } from './strictness.js';
+import { visibleLists } from './view.js';
 
 export const MAX_BATCH = 100;
 
@@ -74,15 +75,19 @@ export function prepareBatch(
   const offers = rows.map(({ offer }) => offer);
   const edits = [...new Set(offers.flatMap((offer) => offer.edits ?? []))];
 
+  // Also with no prompt, since an id that is a row's place comes to name another as rows leave.
+  const shownOf = (record: string): string =>
+    JSON.stringify(visibleLists(page, allows).flatMap((list) => list.get(record, allows) ?? []));
+
   const steps = rows.flatMap(({ record, count, offer }, at) => {
-    const approved = termsOf(offer);
+    const approved = termsOf(offer) + shownOf(record);
     const next = records[at + 1];
     const canGoOn = next ? () => whyNot(page, binding.id, next) === undefined : undefined;
     return rowSteps(count, canGoOn, async (context) => {
       const now = await whenAvailable(page, binding.id, record, waitMs, context);
       const prepared = now.prepare(input, record, allows);
       const terms = termsOf({ ...toOffer(now, prepared), description: offer.description });
-      if (terms === approved && context.extendTo(prepared)) return prepared;
+      if (terms + shownOf(record) === approved && context.extendTo(prepared)) return prepared;
       throw coreError('APPROVAL_STALE', 'This row changed while it waited, so it was left alone.');
     });
   });

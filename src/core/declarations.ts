@@ -3,7 +3,7 @@ import type { Diagnostic } from './diagnostic.js';
 import { ledgerOf, type Registry } from './registry.js';
 import { createScriptSource, declaredTwice, type ScriptSource } from './script-source.js';
 import type { Scope } from './session.js';
-import type { Binding, Source } from './source.js';
+import type { Binding, RecordList, Source } from './source.js';
 
 /** All of a registry's sources, read as one. */
 export interface Declarations extends Source, Pick<ScriptSource, 'flows' | 'serverLists'> {
@@ -59,11 +59,23 @@ function open(registry: Registry): Declarations {
     return found;
   }
 
+  const requiredOf = (list: string): string | undefined =>
+    script.serverLists().find(({ name }) => name === list)?.requires;
+
+  /** The page's rows of a list are as restricted as its server's. */
+  function withServersTerms(list: RecordList): RecordList {
+    const more = requiredOf(list.name);
+    if (!more) return list;
+    return Object.create(list, {
+      requires: { value: `${list.requires ?? ''} ${more}`.trim() },
+    }) as RecordList;
+  }
+
   return {
     sync: () => sources.forEach((source) => source.sync()),
     binding,
     bindings: () => every((source) => source.bindings()).filter(({ id }) => binding(id)),
-    lists: () => every((source) => source.lists()),
+    lists: () => every((source) => source.lists()).map(withServersTerms),
     states: () => every((source) => source.states()),
     feedback: () => every((source) => source.feedback()),
     page: () => sources.at(-1)?.page?.() ?? {},
@@ -87,7 +99,15 @@ function open(registry: Registry): Declarations {
     watch(target, onActivity) {
       const watches = sources.map((source) => source.watch(target, onActivity));
       return {
-        rows: (allows) => watches.flatMap((watch) => watch.rows(allows)),
+        rows: (allows) =>
+          watches
+            .flatMap((watch) => watch.rows(allows))
+            .filter(
+              ({ list }) =>
+                requiredOf(list)
+                  ?.split(' ')
+                  .every((id) => allows(id)) ?? true,
+            ),
         reordered: () => watches.some((watch) => watch.reordered()),
         busy: () => watches.some((watch) => watch.busy()),
         hidden: () => watches.some((watch) => watch.hidden()),

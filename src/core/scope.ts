@@ -16,6 +16,18 @@ export function scopeAllows(scope: Scope | undefined, id: string): boolean {
   }
 }
 
+/** A row's id may hold `:` and `@`, so an entry that names one row is no prefix of another's. */
+export function scopeAllowsRow(scope: Scope, id: string, record: string): boolean {
+  const row = `${id}:${record}`;
+  if (typeof scope === 'function') return scopeAllows(scope, row);
+  const namesAnother = (entry: string): boolean =>
+    entry.startsWith(`${id}:`) && !/[:@]$/.test(entry) && ![entry, entry.normalize()].includes(row);
+  return scopeAllows(
+    scope.filter((entry) => !namesAnother(entry)),
+    row,
+  );
+}
+
 /** Whether a scope allows a row action on all rows, or on some. */
 export function scopeOffersRows(scope: Scope | undefined, id: string): boolean {
   return (

@@ -172,10 +172,13 @@ function declined(facts: Case): Verdict | undefined {
 }
 
 function leadsOn(facts: Case): Verdict | undefined {
-  const { of, leads, hasLed, vouched, praise, change } = facts;
+  const { of, leads, hasLed, vouched, praise, change, reads } = facts;
   if (!leads) return undefined;
   const next = of('next step');
   if (hasLed) {
+    // What it opened may still hold the last record, in place of the one that did not load.
+    const isUnloaded = reads.length && !vouched.length && !having(reads, 'accepted').length;
+    if (isUnloaded) return failed('REQUEST_FAILED', reads);
     const done: Verdict = { status: 'done', basis: 'page', restsOn: next };
     return (vouched.length ? undefined : saveIsToCome(facts)) ?? done;
   }

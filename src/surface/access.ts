@@ -5,7 +5,7 @@ import type { Declarations, Successor } from '../core/declarations.js';
 import { isObject } from '../core/json.js';
 import type { Allows, Scope, Session } from '../core/session.js';
 import type { SurfaceOptions } from './options.js';
-import { isScope, scopeAllows, scopeOffersRows } from '../core/scope.js';
+import { isScope, scopeAllows, scopeAllowsRow, scopeOffersRows } from '../core/scope.js';
 
 /** What one caller may reach at one moment. */
 export interface Access {
@@ -103,6 +103,6 @@ export function requireScope(access: Access, capability: string, record?: string
   }
   const row = `${capability}:${record}`;
   const allowed = (scope: Scope): boolean =>
-    scopeOffersRows(scope, capability) && scopeAllows(scope, row);
+    scopeOffersRows(scope, capability) && scopeAllowsRow(scope, capability, record);
   if (!access.scopes.every(allowed)) throw notExposed(row);
 }

@@ -2,7 +2,7 @@ import type { DataRecord } from '../core/action.js';
 import type { Declarations } from '../core/declarations.js';
 import { sameValue, type JsonObject } from '../core/json.js';
 import type { ActionError, Changed, Receipt } from '../core/receipt.js';
-import { scopeAllows } from '../core/scope.js';
+import { scopeAllows, scopeAllowsRow } from '../core/scope.js';
 import type { Allows } from '../core/session.js';
 import { clipRecord, clipState, visibleLists, visibleState } from '../core/view.js';
 import type { After, InvokeResponse } from '../protocol/envelopes.js';
@@ -47,7 +47,7 @@ export function requireCall(origin: Origin, { scopes, allows, grants }: Access):
   // The page that a call ended on need not expose its action.
   const hasRow = scopes
     .slice(crossed ? 1 : 0)
-    .every((scope) => rows.every((row) => scopeAllows(scope, `${capability}:${row}`)));
+    .every((scope) => rows.every((row) => scopeAllowsRow(scope, capability, row)));
   if (!hasRow || !(crossed ? grants : allows)(capability)) throw notExposed('That call');
 }
 

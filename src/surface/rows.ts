@@ -75,7 +75,7 @@ export function missingRows(
   const parts = visibleLists(page, allows).filter(({ whole, isFiltered }) => whole ?? isFiltered);
   const search = parts.find((list) => list.search && allows(list.search))?.search;
   const next = parts.length
-    ? ` on the page, which shows only a part of its records. Bring it there${search ? ` with ${search}` : ''} first.`
+    ? ` on the page, which shows only a part of its records. Nothing ran. Bring it there${search ? ` with ${search}` : ''} first${named.length > missing.length ? ', in a call apart from the rows that are there now' : ''}.`
     : '. Describe the page to see its records.';
   return invalid(`${id} has no record ${listOf(missing)}${next}`);
 }

@@ -54,10 +54,14 @@ function idIn(row: Element, part: string): string {
   return first && !isInDoubt ? squeeze(first.textContent) : '';
 }
 
+/** It need not be written, and means the same where it is. */
+const PREFIX = 'data-pling-';
+
 export function readRule(element: Element): Rule {
   const faults: Diagnostic[] = [];
   const gifts: Gift[] = [];
-  const has = (...names: string[]): boolean => names.some((name) => element.hasAttribute(name));
+  const has = (...names: string[]): boolean =>
+    names.some((name) => element.hasAttribute(name) || element.hasAttribute(PREFIX + name));
   /** It makes stricter what other markup declares, which must not then stand without it. */
   const restricts =
     has('ignore', 'requires') || (has('effect', 'confirm', 'handoff') && !has('action', 'step'));
@@ -79,14 +83,15 @@ export function readRule(element: Element): Rule {
   const select = selectorIn('select');
   const part = has('record-text') ? selectorIn('record-text') : '';
   const isSound = select !== undefined && part !== undefined;
-  for (const { name, value } of element.attributes) {
+  for (const { name: written, value } of element.attributes) {
+    const name = written.replace(PREFIX, '');
     const isOff = /^(submit|values)$/.test(name) && value.trim().toLowerCase() === 'false';
     if (ATTRIBUTE_NAME.test(name)) {
       if (isSound && !isOff && !(part && name === 'record'))
         gifts.push(giftOf(select, name, value.trim()));
-    } else if (!/^(select|record-text)$/.test(name) && isRuleAttribute(element, name)) {
-      const fix = 'Check its spelling, and leave out data-pling-.';
-      faults.push(about('UNKNOWN_ATTRIBUTE', `has the unknown attribute ${name}`, fix));
+    } else if (!/^(select|record-text)$/.test(name) && isRuleAttribute(element, written)) {
+      const fix = 'Check its spelling.';
+      faults.push(about('UNKNOWN_ATTRIBUTE', `has the unknown attribute ${written}`, fix));
     }
   }
   if (isSound && part) {

@@ -24,7 +24,8 @@ export function editOf(control: Element): Edit | undefined {
 /** A page may draw a control anew with its text, as after checking it on the server. */
 function followRedrawn(form: Element): void {
   const { edits } = personAt(viewOf(form));
-  for (const [old, edit] of edits) {
+  // A copy, since a successor that has left the page too would be visited again, without end.
+  for (const [old, edit] of new Map(edits)) {
     if (old.isConnected || edit.form !== form) continue;
     edits.delete(old);
     const isSuccessor = (at: Element): boolean =>

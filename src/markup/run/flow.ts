@@ -24,7 +24,7 @@ import { toStep, type Site } from '../site.js';
 import { NextStep } from '../witnesses/next-step.js';
 import { unsentIn } from './edits.js';
 import type { Operation } from './operation.js';
-import { plan, type Plan } from './plan.js';
+import { formsLeftBehind, plan, type Plan } from './plan.js';
 import { promptNameOf } from './proposal.js';
 import { Trail } from './trail.js';
 
@@ -56,11 +56,13 @@ export function prepareFlow(job: FlowJob): Prepared {
   const { page, row } = site;
   const flow = new Flow(job);
   const { proposal } = flow.first.plan;
-  // A form that is open for another record is about to be replaced.
-  const drafts = names
+  // A later form may be on another route, or take the place of one that is open for another record.
+  const replaced = names
     .slice(1)
     .flatMap((name) => stepElements(page, name, row?.id))
-    .flatMap((element) => (formOf(element) && isShown(element) ? unsentIn(formOf(element)!) : []));
+    .flatMap((element) => (isShown(element) && formOf(element)) || []);
+  const left = Object.keys(flow.first.left).length ? formsLeftBehind(site.element) : [];
+  const drafts = [...replaced, ...left].flatMap(unsentIn);
   const edits = new Set([
     ...(proposal.edits ?? []),
     ...drafts.map((one) => promptNameOf(one, page)),
@@ -134,7 +136,8 @@ class Flow {
     };
     const element = find();
     trail.onStop(site.page.annex(trail.layerOf(element) ?? formAround(element) ?? element));
-    return { ...site, element, find, peek: () => (site.page.sync(), next.element) };
+    const peek = (): Element | undefined => (site.page.sync(), next.element);
+    return { ...site, element, find, peek, hasStrayed: () => !!trail.lost };
   }
 
   /** A form takes the arguments that it has fields for, and the last step must take all the rest. */
@@ -191,7 +194,7 @@ class Flow {
     const trail = this.#trail!;
     const { scene } = operation;
     const layer = at ? trail.layerOf(scene.element) : undefined;
-    const next = (this.#next = new NextStep(scene, name, this.#job.site.row?.id, layer));
+    const next = (this.#next = new NextStep(scene, name, this.#job.site.row, layer));
     const noteOpened = trail.follow(operation);
     let is: HeardNextStep['is'] = 'missing';
     trail.hoverIf(() => is === 'missing' && !scene.terms.fills);

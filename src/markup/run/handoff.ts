@@ -14,6 +14,7 @@ import { saveIn } from '../witnesses/requests.js';
 import { attemptOf, isInput, isUnfilled, type Attempt, type Handed } from './attempts.js';
 import { editOf } from './edits.js';
 import type { Operation } from './operation.js';
+import { identityOf } from './subject.js';
 
 const POLL_MS = 100;
 /** A form that is drawn anew is gone for a moment. */
@@ -60,6 +61,7 @@ class Handoff {
   readonly #operation: Operation;
   readonly #asked: Asked | undefined;
   readonly #entries = new Entries();
+  readonly #identity: unknown;
   readonly #savesBefore: number;
   readonly #errorsBefore: string[];
   /** A file input that the element opens, and that may lie anywhere. */
@@ -79,6 +81,7 @@ class Handoff {
     const { scene, page } = operation;
     this.#operation = operation;
     this.#asked = asked;
+    this.#identity = this.#readIdentity();
     this.#savesBefore = operation.saves().length;
     this.#errorsBefore = this.#errors();
     this.#setSent(false);
@@ -120,16 +123,14 @@ class Handoff {
     while (!signal.aborted) {
       page.sync();
       if (this.#hasLeft()) return this.#finish();
+      if (!this.#isSent && this.#showsAnother()) throw this.#giveUp();
       const element = this.#operation.peek();
       if (element && isShown(element)) {
         lastSeen = Date.now();
         const isBusy = witnesses.some((witness) => witness.busy?.());
         if (this.#isSent && !isBusy && this.#isAnswered()) return this.#finish();
       } else if (this.#isSent && this.#attempt) return this.#finish();
-      else if (Date.now() - lastSeen > GONE_MS) {
-        this.#isInDoubt ||= !!this.#attempt;
-        throw gaveUp();
-      }
+      else if (Date.now() - lastSeen > GONE_MS) throw this.#giveUp();
       await new Promise<void>((resolve) => {
         const timer = unheard(() => setTimeout(resolve, POLL_MS));
         // The page's own listeners come first.
@@ -159,6 +160,23 @@ class Handoff {
   /** An attempt that the page did not answer may have worked all the same. */
   #mayHaveSaved(): boolean {
     return this.#isInDoubt || (this.#isSent && !this.#isTurnedDown());
+  }
+
+  /** The form has gone or moved on, which may be the page's answer to their last attempt. */
+  #giveUp(): CallError {
+    this.#isInDoubt ||= !!this.#attempt;
+    return gaveUp();
+  }
+
+  #readIdentity(): unknown {
+    const form = this.read()?.form;
+    return form && identityOf(this.#operation.page, form).get('');
+  }
+
+  /** What the person sends from now on is not what the call asked for. */
+  #showsAnother(): boolean {
+    const identity = this.#readIdentity() ?? this.#identity;
+    return identity !== this.#identity || !!this.#operation.options.hasStrayed?.();
   }
 
   /** A save has left, or a page is being loaded. */
@@ -239,7 +257,7 @@ class Handoff {
       this.#isInDoubt = this.#mayHaveSaved();
       this.#setSent(false);
     }
-    const attempt = attemptOf(event, handed);
+    const attempt = this.#isSent || !this.#showsAnother() ? attemptOf(event, handed) : undefined;
     // A control that is removed reports its change once more.
     if (attempt ?? event.type !== 'change') this.#attempt = attempt;
     if (!attempt) return;

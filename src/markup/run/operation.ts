@@ -80,6 +80,8 @@ export interface OperationOptions extends Omit<SceneOptions, 'wake' | 'catchUp' 
   find(): Element;
   /** The same, for reading back after the action has run. */
   peek(): Element | undefined;
+  /** What earlier steps opened may no longer be for their row. */
+  hasStrayed?(): boolean;
   report(advice: Advice): void;
   /** Absent where no person is at the page. */
   readonly showHandoff: ShowHandoff | undefined;

@@ -51,14 +51,17 @@ export function formUsedBy(element: Element, page: PageIndex): Form | undefined 
   return form && (submits || !isApart()) ? readForm(form, page) : undefined;
 }
 
+/** The forms that the person has edited, and that leaving this screen would drop. */
+export const formsLeftBehind = (near: Element): Element[] =>
+  [...personAt(viewOf(near)).edits.keys()]
+    .flatMap((control) => formAround(control) ?? [])
+    .filter((one) => !isRead(one) && !matches(one, SEARCH));
+
 /** The person's unsent edits that an action would send, replace or leave behind. */
 function draftsAtStake(element: Element, form: Form | undefined): Element[] {
   const leaves =
     matches(element, LEAVES_PAGE) || (form && matches(form.element, '[method=post i]'));
-  const edited = leaves ? [...personAt(viewOf(element)).edits.keys()] : [];
-  const others = edited
-    .flatMap((control) => formAround(control) ?? [])
-    .filter((one) => !isRead(one) && !matches(one, SEARCH));
+  const others = leaves ? formsLeftBehind(element) : [];
   const drafts = [...new Set([...(form ? [form.element] : []), ...others])].flatMap(unsentIn);
   // A lone control's own text is put back, and never sent.
   return drafts.filter((control) => !loneField(element) || !isWithin(control, element));

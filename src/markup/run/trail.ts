@@ -2,7 +2,9 @@ import type { Dispose } from '../../core/action.js';
 import type { HeardNextStep } from '../../core/heard.js';
 import { toRecord } from '../declarations/records.js';
 import { capture, closest, isShown, isWithin, matches, own, pathOf, viewOf } from '../dom.js';
-import { fire, soon } from '../drivers/gestures.js';
+import { isChecked } from '../drivers/controls.js';
+import type { Control } from '../drivers/driver.js';
+import { click, fire, soon } from '../drivers/gestures.js';
 import { personAt } from '../person.js';
 import { LAYER } from '../reach/modals.js';
 import { obstacle } from '../reach/reach.js';
@@ -51,6 +53,8 @@ export class Trail {
   /** Those of them that held a step. Others may be a new screen's own, such as its navigation. */
   readonly #used = new Set<Element>();
   readonly #stops: Dispose[];
+  /** The first step is a box that was not ticked. */
+  readonly #wasUnticked: boolean;
   #operation: Operation | undefined;
   #row: string | undefined;
 
@@ -63,6 +67,8 @@ export class Trail {
     this.#address = view.location.href;
     this.#navigation = (view as { navigation?: Navigation }).navigation;
     this.#entry = this.#navigation?.currentEntry?.key;
+    this.#wasUnticked =
+      matches(element, '[type=checkbox i],[role=checkbox i]') && !isChecked(element as Control);
     this.#row = this.#readRow();
     const follower = { row() {}, element() {}, activity: () => this.#lookAtRow() };
     if (first.row) page.followers.add(follower);
@@ -125,6 +131,9 @@ export class Trail {
       await committed;
       await soon(() => (page.sync(), peek()), RETURN_MS);
     }
+    // The person's next use of the toolbar would take this row too.
+    const box = peek();
+    if (box && this.#wasUnticked && isChecked(box as Control)) click(box);
     return closeAll([...this.#opened].filter(isShown), element);
   }
 
@@ -142,7 +151,14 @@ export class Trail {
     if (!operation || !target || !personAt(viewOf(target)).did(event)) return;
     // A form that is being filled holds their input back by itself.
     const { fills, handoff } = operation.scene.terms;
-    if (handoff || (fills && isWithin(target, operation.scene.element))) return;
+    if (fills && isWithin(target, operation.scene.element)) return;
+    // A handoff leaves them the page, but a press in another row may turn its form to that one.
+    const row = this.#first.page.scopeOf(target)?.row;
+    if (
+      handoff &&
+      (!row || row.id === this.#first.row?.id || isWithin(target, operation.scene.element))
+    )
+      return;
     if (isTyping(event) || MOVES_NOTHING.test((event as KeyboardEvent).key)) return;
     // A click on a scroll bar.
     if (event.type === 'pointerdown' && matches(target, 'html')) return;

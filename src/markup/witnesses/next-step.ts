@@ -1,7 +1,9 @@
 import type { HeardNextStep } from '../../core/heard.js';
+import type { Row } from '../declarations/records.js';
 import { stepElements } from '../declarations/step-elements.js';
 import { closest, elementAt, isShown, isWithin, own } from '../dom.js';
 import { isUnseen, obstacle } from '../reach/reach.js';
+import { otherRecordTest } from '../run/other-record.js';
 import type { Scene } from './scene.js';
 
 /** Tells the element that a step has brought into view from those that are open for something else. */
@@ -14,14 +16,16 @@ export class NextStep {
   readonly #standing: Set<Element>;
   /** Whether it was the step's work that first added or changed an element. */
   readonly #byStep = new WeakMap<Element, boolean>();
+  readonly #isForAnother: ((element: Element) => boolean) | undefined;
   #found: Element | undefined;
 
   /** `layer` is a menu or dialog that an earlier step opened, so that all in it is the call's. */
-  constructor(scene: Scene, name: string, record: string | undefined, layer: Element | undefined) {
+  constructor(scene: Scene, name: string, row: Row | undefined, layer: Element | undefined) {
     const { view, element } = scene;
     this.#scene = scene;
     this.#name = name;
-    this.#record = record;
+    this.#record = row?.id;
+    this.#isForAnother = row && otherRecordTest(scene.page, row, this.#all());
     this.#address = view.location.href;
     const isOurs = (one: Element): unknown => one !== element && layer && isWithin(one, layer);
     this.#standing = new Set(this.#all().filter((one) => isShown(one) && !isOurs(one)));
@@ -52,6 +56,7 @@ export class NextStep {
     const appeared = this.appeared();
     const usable = appeared.filter((one) => !obstacle(one));
     if (usable.length > 1) return 'several';
+    if (usable[0] && this.#isForAnother?.(usable[0])) return 'taken';
     this.#found = usable[0] ?? this.#found;
     if (usable.length) return 'shown';
     return appeared.length ? 'disabled' : this.#inView().length ? 'taken' : 'missing';

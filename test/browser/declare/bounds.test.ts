@@ -102,7 +102,13 @@ describe("a rule's mistakes", () => {
     }
   });
 
-  for (const guard of ['ignore', 'requires="admin"', 'effect="destructive"', 'confirm="always"']) {
+  for (const guard of [
+    'ignore',
+    'requires="admin"',
+    'data-pling-requires="admin"',
+    'effect="destructive"',
+    'confirm="always"',
+  ]) {
     it(`a bad selector for ${guard} withholds the page until it is mended`, async () => {
       const page = mountOrders(1, declare('.card[', guard), { expose: ['ship'] });
       expect([await page.ids(), await recordsOf(page)]).to.eql([[], {}]);
@@ -134,7 +140,7 @@ describe("a rule's mistakes", () => {
   it("an unknown attribute is reported, and a framework's own is not", () => {
     const codes = (attributes) =>
       codesOf(mount(`${declare('b', `state="n" ${attributes}`)}<b></b>`));
-    for (const name of ['feild', 'data-pling-field', 'record-txt', 'recordText'])
+    for (const name of ['feild', 'data-pling-feild', 'record-txt', 'recordText'])
       expect(codes(name), name).to.eql(['UNKNOWN_ATTRIBUTE']);
     expect(
       codes(`data-v-7ba5bd90 _ngcontent-ng-c123 ng-reflect-select class="svelte-1x" id="a" key="k"

@@ -95,6 +95,17 @@ describe("the person's unsent edits", () => {
     expect(page.prompts[0].edits).to.eql(['title']);
   });
 
+  it('are none once their form has left the page', async () => {
+    const page = openApp(
+      `${form(input('title'))}<a href="/away" data-pling-action="leave" data-post="left">Away</a>`,
+    );
+    page.$('a').onclick = (event) => event.preventDefault();
+    await person.typeInto(page.field('title'), 'Draft');
+    page.$('form').remove();
+    await page.sends(['left'], 'leave');
+    expect(page.prompts).to.eql([]);
+  });
+
   it('are none once a tick is taken back', async () => {
     const page = openApp(form(input('title') + input('urgent', 'type="checkbox"')));
     for (const _ of [1, 2]) await person.click(page.field('urgent'));

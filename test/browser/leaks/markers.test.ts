@@ -8,6 +8,8 @@ import { toTools } from '../../../src/protocol/tools.js';
 import { assembleSurface } from '../../../src/surface/assemble.js';
 import { CallBook } from '../../../src/surface/call-book.js';
 import { MARKED_HTML, MARKED_SCRIPT, markersIn, WITHOUT_HR } from '../../support/marked-page.js';
+import { button } from '../approval/gestures.js';
+import { until } from '../harm/unheard.js';
 import { mount, unmount } from '../markup/page.js';
 
 const never = () => new Promise(() => {});
@@ -103,6 +105,11 @@ const whileAsked = (request, act) => (page) => {
   page.surface.confirm = () => act({ ...page, cancel }) ?? true;
   return page.ask(request, { signal: cancel.signal });
 };
+
+function handedOver({ $ }) {
+  $('#profile').dataset.plingHandoff = 'Your turn';
+  return invoke('save', { note: 'a' });
+}
 
 /** How each refusal is provoked: by a request, or by a function that gives the answer. */
 const REFUSALS = {
@@ -237,6 +244,38 @@ const REFUSALS = {
   EXECUTION_FAILED: [invoke('crash'), invoke('throw')],
   HANDLER_TIMEOUT: [askVariant(IMPATIENT, invoke('hang'))],
   NO_OUTCOME: [invoke('idle')],
+  STEP_FAILED: [
+    ({ surface, ask, $ }) => {
+      const idle = $('[data-pling-action=idle]');
+      idle.removeAttribute('data-pling-action');
+      idle.dataset.plingStep = 'first';
+      surface.insertAdjacentHTML(
+        'afterbegin',
+        `<pling-declare select=".never_selector_" step="second"></pling-declare>
+        <pling-action name="idle" description="Idle" steps="first second"></pling-action>`,
+      );
+      return ask(invoke('idle'));
+    },
+  ],
+  HANDOFF_CANCELLED: [
+    async (page) => {
+      const answer = page.ask(handedOver(page));
+      (await until(() => button('Cancel'))).click();
+      return answer;
+    },
+  ],
+  HANDOFF_TIMEOUT: [(page) => askVariant(IMPATIENT, handedOver(page))(page)],
+  HANDOFF_FAILED: [
+    async (page) => {
+      // As on a headless page.
+      const { prototype } = HTMLElement;
+      const popover = Object.getOwnPropertyDescriptor(prototype, 'popover');
+      delete prototype.popover;
+      await page.ask(DESCRIBE);
+      Object.defineProperty(prototype, 'popover', popover);
+      return page.ask(handedOver(page));
+    },
+  ],
 };
 
 function expectNoMarker(sent) {
