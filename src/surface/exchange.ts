@@ -17,6 +17,8 @@ export interface Exchange extends AuditFacts {
   access?: Access;
   /** Checks the sessions as they stand now. */
   readonly admit: () => Access;
+  /** Waits ahead of its call. Throws if the request was withdrawn meanwhile. */
+  hold(wait: Promise<void>): Promise<void>;
   readonly enter: (stage: Stage) => void;
   /** Tells devtools what a step's witnesses heard, and which of it decided. */
   hear(heard: readonly Heard[], decided: readonly Heard[]): void;

@@ -22,6 +22,9 @@ import { SurfaceCall } from './surface-call.js';
 /** Retries with no key whose request ids are filed with the call that they joined. */
 const MAX_JOINED = 64;
 
+/** How long a call waits for another's steps to come back from the screen that they went to. */
+const RETURN_MS = 20_000;
+
 /** How a call came to its response, which decides what the record keeps of it. */
 interface Ending {
   readonly response: InvokeResponse;
@@ -59,8 +62,14 @@ export class Invoker {
     if (replay) this.#replay = createReplayGuard(replay === true ? {} : replay, limits.requestIds);
   }
 
-  invoke(envelope: JsonObject, exchange: Exchange, access: Access): Promise<InvokeResponse> {
-    const wait = readWait(envelope);
+  invoke(
+    envelope: JsonObject,
+    exchange: Exchange,
+    access: Access,
+    waitedMs?: number,
+  ): Promise<InvokeResponse> {
+    const most = readWait(envelope);
+    const wait = most && Math.max(0, most - (waitedMs ?? 0));
     const invocation = readInvocation(this.#page, envelope, exchange, access, this.#limits);
     const { key, isRead } = invocation;
     const id = outcomeId(exchange.app, access.session, key ? { key } : { request: exchange.id });
@@ -74,6 +83,16 @@ export class Invoker {
     if (first) return this.#rejoin(first, id, invocation, exchange, wait);
     const lost = twin && this.#book.unanswered.findLost(twin);
     if (lost) return this.#answerAgain(lost, id, invocation, exchange);
+
+    // Its action may be gone only for as long as another call's steps are on another screen.
+    const isAbsent = waitedMs === undefined && !this.#page.resolve(invocation.capability);
+    const away = isAbsent && [...this.open].find(({ position }) => position?.names);
+    if (away) {
+      const since = Date.now();
+      return exchange
+        .hold(away.whenSettled(Math.min(wait ?? Infinity, RETURN_MS)))
+        .then(() => this.invoke(envelope, exchange, exchange.admit(), Date.now() - since));
+    }
 
     const { openCalls } = this.#limits;
     if (this.open.size >= openCalls) {

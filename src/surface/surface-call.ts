@@ -58,6 +58,7 @@ export class SurfaceCall extends Call {
   readonly #page: Declarations;
   readonly #callers = new Set<Caller>();
   readonly #waiters = new Set<Waiter>();
+  readonly #onSettled: (() => void)[] = [];
   #access: Access;
   #deadline: number;
   #response: InvokeResponse | undefined;
@@ -180,6 +181,14 @@ export class SurfaceCall extends Call {
     });
   }
 
+  /** Resolves when it settles, or after `ms`. */
+  whenSettled(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, ms);
+      this.#onSettled.push(() => (clearTimeout(timer), resolve()));
+    });
+  }
+
   /** Answers whoever waits, and gives what will become of each answer. */
   settle(response: InvokeResponse): (() => AnswerFate)[] {
     const fates = [...this.#waiters].flatMap(({ fate }) => fate ?? []);
@@ -187,6 +196,7 @@ export class SurfaceCall extends Call {
     this.#response = response;
     clearTimeout(this.#expiry);
     for (const waiter of this.#waiters) waiter.answer(response);
+    for (const tell of this.#onSettled) tell();
     return fates;
   }
 

@@ -94,6 +94,7 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
         page.sync();
         return (exchange.access = admit(page, options, caller.session));
       },
+      hold: (wait) => hold(exchange, wait),
       enter: (stage) => emit({ call, type: 'stage', stage }),
       hear(heard, decided) {
         if (observers.size) emit({ call, type: 'heard', testimony: testify(heard, decided) });

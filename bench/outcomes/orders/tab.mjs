@@ -20,6 +20,13 @@ export async function openOrdersTab({ browser, agent, site, orders, app, freshKe
   const whenListed = (job) =>
     page.waitForFunction((id) => document.querySelector('main').dataset.job === id, job.id);
 
+  /** A route change of the app's calls off a reload that has not committed, so they press again. */
+  const pressReload = () =>
+    page.reload().catch((error) => {
+      if (!error.message.includes('ERR_ABORTED')) throw error;
+      return pressReload();
+    });
+
   /** The person approves whatever they are asked until `work` ends. */
   async function approving(work) {
     const ended = work.then(() => true);
@@ -55,7 +62,7 @@ export async function openOrdersTab({ browser, agent, site, orders, app, freshKe
       cancellation: () => cancel.abort(),
       'retry meanwhile': () => invoke(),
       async reload() {
-        await page.reload();
+        await pressReload();
         await whenListed(job);
         await untilConnected(agent, app);
       },

@@ -118,6 +118,25 @@ describe('a plain row action', () => {
   });
 });
 
+it("a call waits for another's steps to come back from the screen that they went to", async () => {
+  const page = openShared('');
+  const list = $('ul');
+  let second;
+  page.on.open = () => {
+    page.editor.hidden = false;
+    list.remove();
+    second ??= page.act({ record: 'o3', city: 'Oslo' });
+  };
+  page.editor.onsubmit = async (event) => {
+    event.preventDefault();
+    await page.post(`${page.current} ${page.editor.city.value}`);
+    page.editor.hidden = true;
+    page.editor.before(list);
+  };
+  expect((await page.act(ROME)).status).to.equal('done');
+  await page.ends(second, 'done', ['o2 Rome', 'o3 Oslo']);
+});
+
 it("steps that lead to a form ask before they may leave the person's draft behind", async () => {
   const page = openShared('', {
     more: form(input('draft')).replace(/data-pling-action="\w+"/, ''),
