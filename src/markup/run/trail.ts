@@ -70,7 +70,9 @@ export class Trail {
     this.#wasUnticked =
       matches(element, '[type=checkbox i],[role=checkbox i]') && !isChecked(element as Control);
     this.#row = this.#readRow();
-    const follower = { row() {}, element() {}, activity: () => this.#lookAtRow() };
+    // While the index catches up, the running code is nobody's. A moment later it is known whose.
+    const activity = (): void => queueMicrotask(() => this.#lookAtRow());
+    const follower = { row() {}, element() {}, activity };
     if (first.row) page.followers.add(follower);
     this.#stops = [
       () => page.followers.delete(follower),

@@ -118,6 +118,21 @@ describe('a plain row action', () => {
   });
 });
 
+it('steps go on when their own work turns the row into its form, with no new address', async () => {
+  const page = openOrders(
+    declare('open save', `${taking('city')} confirm="always"`) + orders(() => step('open')),
+  );
+  page.on.open = (id) => {
+    $(`#${id}`).innerHTML =
+      `<form data-pling-step="save">${input('city')}<button>Save</button></form>`;
+    $('form').onsubmit = (event) => (
+      event.preventDefault(),
+      page.post(`${id} ${encoded(event.target)}`)
+    );
+  };
+  await page.ends(page.act(ROME), 'done', ['o2 city=Rome']);
+});
+
 it("a call waits for another's steps to come back from the screen that they went to", async () => {
   const page = openShared('');
   const list = $('ul');
@@ -133,7 +148,8 @@ it("a call waits for another's steps to come back from the screen that they went
     page.editor.hidden = true;
     page.editor.before(list);
   };
-  expect((await page.act(ROME)).status).to.equal('done');
+  const first = await page.act(ROME);
+  expect(first.status).to.equal('done', first.text);
   await page.ends(second, 'done', ['o2 Rome', 'o3 Oslo']);
 });
 
