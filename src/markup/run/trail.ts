@@ -1,6 +1,7 @@
-import type { Dispose } from '../../core/action.js';
+import type { Dispose, Fields } from '../../core/action.js';
 import type { HeardNextStep } from '../../core/heard.js';
-import { toRecord } from '../declarations/records.js';
+import { changedKeys } from '../../core/script-list.js';
+import { toFields } from '../declarations/cells.js';
 import { capture, closest, isShown, isWithin, matches, own, pathOf, viewOf } from '../dom.js';
 import { isChecked } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
@@ -56,7 +57,7 @@ export class Trail {
   /** The first step is a box that was not ticked. */
   readonly #wasUnticked: boolean;
   #operation: Operation | undefined;
-  #row: string | undefined;
+  #row: Fields | undefined;
 
   /** With `isApproved`, the row must also go on showing what the person was shown of it. */
   constructor(first: Site, isApproved: boolean) {
@@ -168,10 +169,12 @@ export class Trail {
     operation.scene.wake();
   }
 
-  #readRow(): string | undefined {
+  /** The row's fields that are shown as text, or nothing once it has left. */
+  #readRow(): Fields | undefined {
     const { page, row } = this.#first;
     const now = row && page.lists.get(row.list.key)?.rows.get(row.id)?.[0];
-    return now && (this.#isApproved ? JSON.stringify(toRecord(now, () => true)) : '');
+    const cells = this.#isApproved ? now?.cells.filter(({ driver }) => !driver) : [];
+    return now && toFields(cells!, () => true);
   }
 
   #lookAtRow(): void {
@@ -182,6 +185,11 @@ export class Trail {
     const [was, now] = [this.#row, this.#readRow()];
     this.#row = now;
     const isRecycled = holder && holder.id !== row!.id;
-    if (isRecycled || (was !== now && !this.#operation?.owns())) this.lost ??= 'displaced';
+    const changed = changedKeys(was ?? {}, now ?? {});
+    const operation = this.#operation;
+    // A step may put a form in the row's place. Other values are its doing only if it has saved.
+    const isReworded = was && now && changed.some((name) => name in was && name in now);
+    const isOwn = operation?.owns() && (!isReworded || operation.saves().length > 0);
+    if (isRecycled || ((changed.length || !was !== !now) && !isOwn)) this.lost ??= 'displaced';
   }
 }

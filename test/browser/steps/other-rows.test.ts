@@ -2,7 +2,7 @@ import { closeApps, encoded, form, input } from '../harm/app.js';
 import { expect } from 'chai';
 import { person } from '../harm/person.js';
 import { until } from '../harm/unheard.js';
-import { $, declare, openOrders, orders, step, taking } from './desk.js';
+import { $, declare, openDesk, openOrders, orders, step, taking } from './desk.js';
 
 afterEach(closeApps);
 
@@ -131,6 +131,14 @@ it('steps go on when their own work turns the row into its form, with no new add
     );
   };
   await page.ends(page.act(ROME), 'done', ['o2 city=Rome']);
+});
+
+it('steps stop when their own menu brings the row other values than were approved', async () => {
+  const page = openDesk();
+  const ask = page.on.delete;
+  page.on.delete = (id, target) => (($(`#${id} b`).textContent = 'Other'), ask(id, target));
+  const { code } = await page.act({ record: 'o2' });
+  expect([code, await page.writes()]).to.eql(['STEP_FAILED', []]);
 });
 
 it("a call waits for another's steps to come back from the screen that they went to", async () => {
