@@ -12,7 +12,7 @@ import { personPlugin } from './test/browser/harm/server/person.mjs';
 import { storeMiddleware } from './test/browser/harm/server/store.mjs';
 
 const ALL = 'test/browser/**/*.test.ts';
-const CONTROLS = 'test/browser/{forms,widgets}/*.test.ts';
+const CONTROLS = 'test/browser/{forms,widgets,steps,handoff,declare}/*.test.ts';
 /** `npm test` runs these side by side. */
 const PARTS = { controls: CONTROLS, elements: [ALL, `!${CONTROLS}`] };
 

@@ -7,7 +7,8 @@ import { freePort } from './free-port.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-const INSTALL_TEST = 'test/package/install.test.ts';
+/** These wait more than most, and follow the shortest of the other suites. */
+const LAST = ['test/package/install.test.ts', 'test/outcomes/', 'test/guarantees/'];
 
 /** With `held`, the command's output is returned instead of shown as it comes. */
 async function run(command, { env, held } = {}) {
@@ -48,14 +49,14 @@ async function inBrowsers(part) {
     output: ends.map(({ output }) => output).join(''),
   };
 }
-const inNode = run(`npx vitest run --exclude ${INSTALL_TEST}`);
-const ofElements = inBrowsers('elements');
+const others = LAST.map((path) => `--exclude "${path.replace(/\/$/, '/**')}"`).join(' ');
+const ofControls = inBrowsers('controls');
 const suites = {
-  'Node and end-to-end tests': inNode,
-  'Browser tests of the elements': ofElements,
-  'Browser tests of forms and widgets': inBrowsers('controls'),
-  'Installing the package': Promise.race([inNode, ofElements]).then(() =>
-    run(`npx vitest run ${INSTALL_TEST}`, { held: true }),
+  'Node and end-to-end tests': run(`npx vitest run ${others}`),
+  'Browser tests of the elements': inBrowsers('elements'),
+  'Browser tests of forms, widgets and whole apps': ofControls,
+  'Outcomes, guarantees and installing the package': ofControls.then(() =>
+    run(`npx vitest run --maxWorkers 1 ${LAST.join(' ')}`, { held: true }),
   ),
 };
 
