@@ -20,12 +20,13 @@ const APP = `
   $('pling-surface').confirm = () => true;`;
 
 test('the examples of steps, selectors, a handoff and a list on a server work together', async (context) => {
-  const { page, routes, saved, open, call, invoke, diagnostics } = await stage(context);
+  const app = await stage(context);
+  const { page, routes, saved, call, invoke, diagnostics } = app;
   routes.set('/api/parts', ({ searchParams }) => {
     const records = [{ id: 'p1', fields: { name: searchParams.get('query') } }];
     return [200, JSON.stringify({ records, total: 1 })];
   });
-  await open(
+  await app.open(
     `${examples('docs/whole-apps.md', 'html').join('')}
     <table><tr data-id="o1"><td>Lamp<td><button class="more">More</button></table>`,
     examples('docs/whole-apps.md', 'js').join('') + APP,
