@@ -80,7 +80,12 @@ describe.concurrent('a page belongs to the first user that it connected as', () 
   test('a form is not submitted as a user who signed in while it was filled', async (t) => {
     const app = await stage(t);
     await app.page.evaluate(() => ($('input').oninput = () => fetch('/api/check')));
-    app.routes.set('/api/check', () => app.signIn('south').then(outlastConfirmation));
+    // Putting the field back asks again, which may reach the server after the test has ended.
+    let signingIn;
+    app.routes.set(
+      '/api/check',
+      () => (signingIn ??= app.signIn('south').then(outlastConfirmation)),
+    );
     t.expect((await app.agent.add('late')).code).toBe('USER_CHANGED');
     t.expect(app.saved).toEqual([]);
   });
