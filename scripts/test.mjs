@@ -8,7 +8,9 @@ import { freePort } from './free-port.mjs';
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 /** These wait more than most, and follow the shortest of the other suites. */
-const LAST = ['test/package/install.test.ts', 'test/outcomes/', 'test/guarantees/'];
+const LAST = ['test/e2e/admin.test.ts', 'test/outcomes/', 'test/guarantees/'];
+/** Installing from git builds the package anew, which starves the other suites. */
+const APART = 'test/package/install.test.ts';
 
 /** With `held`, the command's output is returned instead of shown as it comes. */
 async function run(command, { env, held } = {}) {
@@ -49,13 +51,15 @@ async function inBrowsers(part) {
     output: ends.map(({ output }) => output).join(''),
   };
 }
-const others = LAST.map((path) => `--exclude "${path.replace(/\/$/, '/**')}"`).join(' ');
+const others = [...LAST, APART]
+  .map((path) => `--exclude "${path.replace(/\/$/, '/**')}"`)
+  .join(' ');
 const ofControls = inBrowsers('controls');
 const suites = {
   'Node and end-to-end tests': run(`npx vitest run ${others}`),
   'Browser tests of the elements': inBrowsers('elements'),
   'Browser tests of forms, widgets and whole apps': ofControls,
-  'Outcomes, guarantees and installing the package': ofControls.then(() =>
+  'Outcomes, guarantees and the admin demo': ofControls.then(() =>
     run(`npx vitest run --maxWorkers 1 ${LAST.join(' ')}`, { held: true }),
   ),
 };
