@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { createAgentServer } from '../../src/server/agent-server/index.js';
 import { useAppStage } from '../support/app-stage.js';
+import { eventually } from '../support/pling.js';
 
 const audited = [];
 const stage = useAppStage({ waitMs: 500, onAudit: (event) => audited.push(event) });
@@ -19,12 +20,14 @@ async function begin(app, input?, more?) {
   return calling;
 }
 
-async function outcome(app, { call }) {
-  for (;;) {
+/** A look-up that is sent as the page goes is told to ask again, and so this does. */
+const outcome = (app, { call }) =>
+  eventually(async () => {
     const answer = await app.call('pling_result', { call });
-    if (answer.status !== 'pending') return answer;
-  }
-}
+    expect(answer.status).not.toBe('pending');
+    expect(answer.message ?? '').not.toContain('ask again later');
+    return answer;
+  });
 
 /** All that the page has stored, as text. */
 const stored = (page) =>
