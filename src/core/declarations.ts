@@ -2,7 +2,7 @@ import type { Dispose } from './action.js';
 import type { Diagnostic } from './diagnostic.js';
 import { ledgerOf, type Registry } from './registry.js';
 import { createScriptSource, declaredTwice, type ScriptSource } from './script-source.js';
-import type { Scope } from './session.js';
+import { shownTo, type Scope } from './session.js';
 import type { Binding, RecordList, Source } from './source.js';
 
 /** All of a registry's sources, read as one. */
@@ -102,12 +102,7 @@ function open(registry: Registry): Declarations {
         rows: (allows) =>
           watches
             .flatMap((watch) => watch.rows(allows))
-            .filter(
-              ({ list }) =>
-                requiredOf(list)
-                  ?.split(' ')
-                  .every((id) => allows(id)) ?? true,
-            ),
+            .filter(({ list }) => shownTo(allows)({ requires: requiredOf(list) })),
         reordered: () => watches.some((watch) => watch.reordered()),
         busy: () => watches.some((watch) => watch.busy()),
         hidden: () => watches.some((watch) => watch.hidden()),

@@ -22,3 +22,8 @@ export type Allows = (id: string) => boolean;
 export function sessionKey(session: Session | undefined): string {
   return JSON.stringify([session?.agentId, session?.sessionId, session?.userId]);
 }
+
+export const shownTo =
+  (allows: Allows) =>
+  ({ requires }: { readonly requires?: string }): boolean =>
+    requires === undefined || requires.split(' ').every((id) => allows(id));

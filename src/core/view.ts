@@ -2,7 +2,7 @@ import type { DataRecord } from './action.js';
 import { clip, clipShown, FIELDS_SHAPE, STATE_SHAPE, type Shape } from './clip.js';
 import type { Declarations } from './declarations.js';
 import type { JsonObject } from './json.js';
-import type { Allows } from './session.js';
+import { shownTo, type Allows } from './session.js';
 import type { Feedback } from './change.js';
 import type { RecordList } from './source.js';
 
@@ -13,11 +13,6 @@ import type { RecordList } from './source.js';
  * with `toName`, which says that only the id itself will be told.
  */
 export type Viewer = (id: string, toName?: true) => boolean;
-
-export const shownTo =
-  (allows: Allows) =>
-  ({ requires }: { readonly requires?: string }): boolean =>
-    requires === undefined || requires.split(' ').every((id) => allows(id));
 
 export function visibleLists(page: Declarations, allows: Allows): RecordList[] {
   return [...page.lists()].filter(shownTo(allows));

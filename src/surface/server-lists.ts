@@ -5,9 +5,8 @@ import { clipShown } from '../core/clip.js';
 import type { Declarations } from '../core/declarations.js';
 import { isObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
-import type { Allows } from '../core/session.js';
+import { shownTo, type Allows } from '../core/session.js';
 import type { NamedServerList, RecordList } from '../core/source.js';
-import { shownTo } from '../core/view.js';
 import { sum } from './record-window.js';
 
 /** Descriptions that wait for a server at once. */
