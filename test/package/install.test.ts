@@ -68,39 +68,49 @@ test('publint and attw find nothing in the tarball', { timeout: INSTALL_MS }, as
 });
 
 describe.for(['a tarball', 'a git URL'])('installed from %s in an empty folder', (source) => {
-  test("D12: the README's page takes a real call", { timeout: INSTALL_MS }, async () => {
-    const folder = await box.folder({
-      'package.json': '{}',
-      'site/index.html': examples('README.md', 'html')[0],
-    });
-    await run(
-      folder,
-      'npm',
-      'install',
-      '--prefer-offline',
-      '--no-audit',
-      '--no-fund',
-      sources[source],
-    );
-    const script = join(folder, 'node_modules/.bin/pling');
-    const server = await box.serve(['site'], { script, cwd: folder });
-    const page = await browser.newPage();
-    await page.goto(server.url);
+  test(
+    "the README's page takes a real call, and oauth says what it lacks",
+    { timeout: INSTALL_MS },
+    async () => {
+      const folder = await box.folder({
+        'package.json': '{}',
+        'site/index.html': examples('README.md', 'html')[0],
+      });
+      await run(
+        folder,
+        'npm',
+        'install',
+        '--prefer-offline',
+        '--no-audit',
+        '--no-fund',
+        sources[source],
+      );
+      const withOAuth = `import { createGateway } from 'pling-elements/server';
+      await createGateway({ origins: [], oauth: { currentUser() {}, loginUrl: '/' } }).catch(console.log);`;
+      expect(await run(folder, process.execPath, '--input-type=module', '-e', withOAuth)).toContain(
+        'run `npm install oidc-provider@~9.16.1`',
+      );
 
-    const { command, args } = JSON.parse(examples('README.md', 'json')[0]).mcpServers.pling;
-    const own = args.map((arg) =>
-      arg.replace('/path/to/project', folder).replace('7465', server.port),
-    );
-    const agent = await box.stdio([], {
-      server: { command, args: [...own, '--port', `${server.port}`] },
-    });
-    await agent.connected();
-    expect(await agent.call('todo_add', { text: 'Buy milk' })).toEqual(
-      JSON.parse(examples('README.md', 'json')[1]),
-    );
-    const clearing = agent.call('todo_clear');
-    await page.getByRole('button', { name: 'Approve', exact: true }).click();
-    expect((await clearing).changed.removed).toEqual(['t1']);
-    await page.close();
-  });
+      const script = join(folder, 'node_modules/.bin/pling');
+      const server = await box.serve(['site'], { script, cwd: folder });
+      const page = await browser.newPage();
+      await page.goto(server.url);
+
+      const { command, args } = JSON.parse(examples('README.md', 'json')[0]).mcpServers.pling;
+      const own = args.map((arg) =>
+        arg.replace('/path/to/project', folder).replace('7465', server.port),
+      );
+      const agent = await box.stdio([], {
+        server: { command, args: [...own, '--port', `${server.port}`] },
+      });
+      await agent.connected();
+      expect(await agent.call('todo_add', { text: 'Buy milk' })).toEqual(
+        JSON.parse(examples('README.md', 'json')[1]),
+      );
+      const clearing = agent.call('todo_clear');
+      await page.getByRole('button', { name: 'Approve', exact: true }).click();
+      expect((await clearing).changed.removed).toEqual(['t1']);
+      await page.close();
+    },
+  );
 });

@@ -43,6 +43,13 @@ export function useHostedDemo() {
   }
 
   return {
+    /** A browser of its own, with nobody signed in. */
+    async stranger() {
+      const context = await browser.newContext();
+      onTestFinished(() => context.close());
+      return context.newPage();
+    },
+
     newTab: (beside) => newTab(beside.context()),
 
     /** A browser of its own, signed in. */

@@ -16,9 +16,11 @@ const Config = z
     origins: names.or(hook),
     verifyPage: hook.or(object),
     verifyAgent: hook.or(object),
+    oauth: object,
     scopes: object,
     secret: z.string(),
     publicUrl: z.string(),
+    appUrl: z.string(),
     hosts: names,
     basePath: z.string(),
     proxies: z.number(),
@@ -33,8 +35,9 @@ const Config = z
   })
   .partial()
   .refine(
-    ({ verifyPage, verifyAgent, secret }) => secret !== undefined || !verifyPage === !verifyAgent,
-    'Give both verifyPage and verifyAgent, or neither',
+    ({ verifyPage, verifyAgent, oauth, secret }) =>
+      secret !== undefined || !verifyPage === !(verifyAgent ?? oauth),
+    'Give both verifyPage and verifyAgent (or oauth), or neither',
   );
 
 export async function loadConfig(file: string): Promise<Partial<GatewayOptions>> {

@@ -44,8 +44,8 @@ interface Running {
 
 export async function runServe(folder: string | undefined, flags: ServeFlags): Promise<void> {
   const plan = await makePlan(folder, flags);
-  const { verifyPage, verifyAgent, secret } = plan.options;
-  const start = verifyPage || verifyAgent || secret !== undefined ? serveMany : serveOne;
+  const { verifyPage, verifyAgent, oauth, secret } = plan.options;
+  const start = verifyPage || verifyAgent || oauth || secret !== undefined ? serveMany : serveOne;
   const running = await start(plan).catch((error: unknown) => {
     if (error instanceof RedisMistake) throw new SetupError('INVALID_REDIS', error.message);
     const badOption = flags.config && (error instanceof TypeError || error instanceof RangeError);

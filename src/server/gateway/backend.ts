@@ -4,6 +4,7 @@ import type { DisconnectedPage, PageDirectory, Revocation } from '../directory.j
 import type { GatewayAgent } from './auth/credentials.js';
 import { memoryCancellations, type Cancellations } from './cancellations.js';
 import type { Limits } from './limits.js';
+import type { RowStore } from './oauth/table.js';
 import { memoryRateLimit, type RateLimit } from './rate-limit.js';
 import type { Credential, Revocations } from './auth/revocations.js';
 
@@ -51,6 +52,8 @@ export interface Backend {
   readonly directory: PageDirectory;
   readonly limitUser: RateLimit;
   readonly cancellations: Cancellations;
+  /** For the authorization server. Absent where nothing outlives the process. */
+  readonly rows?: RowStore;
   /** Brings this node's revocations of the credential up to date. */
   refreshRevocations(credential: Credential): Promise<void>;
   shareRevocation(revocation: Revocation, at: number): Promise<void>;

@@ -5,7 +5,7 @@ import type { PageDirectory, Revocation } from '../directory.js';
 import { within } from '../within.js';
 import type { IssuedSession, SessionOptions } from './auth/credentials.js';
 import { createNode, type GatewayNode } from './node.js';
-import { pass } from './open-backend.js';
+import type { ConnectedAgent } from './oauth/grants.js';
 import type { GatewayOptions } from './options.js';
 import { shuttingDown } from './errors.js';
 import { createRouter, type Router } from './http/router.js';
@@ -19,6 +19,8 @@ export interface Gateway extends Router {
   createSession(options: SessionOptions): Promise<IssuedSession>;
   /** Makes the `token` of a signed-in user's `<pling-surface>`. It lasts an hour by default. */
   createPageToken(options: { userId: string; ttlMs?: number }): Promise<string>;
+  /** The agents that a user has consented to through `oauth`, and has not revoked. */
+  listAgents(userId: string): Promise<ConnectedAgent[]>;
   /** Ends a session, an agent, or all the agents and pages of a user, on every node. */
   revoke(revocation: Revocation): Promise<void>;
   /** Refuses new calls, lets running ones finish, and tells the pages to connect elsewhere. */
@@ -63,6 +65,11 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
       return issued;
     },
     createPageToken: (page) => credentials.createPageToken(page),
+    async listAgents(userId) {
+      if (typeof userId !== 'string')
+        throw new TypeError('listAgents() takes a userId, as a string.');
+      return (await node.oauth?.listAgents(userId)) ?? [];
+    },
     revoke: (revocation) => revoke(node, revocation),
     close: () => (closing ??= drain(node, servers)),
   };
@@ -78,14 +85,7 @@ async function revoke(node: GatewayNode, given: Revocation): Promise<void> {
   if (!ids.every((id) => typeof id === 'string' && id !== '')) {
     throw new TypeError('revoke() takes a userId and, if given, agentId or sessionId, as strings.');
   }
-  const revocation = { userId, agentId, sessionId };
-  const at = Date.now();
-  node.local.revocations.checkRoom(revocation);
-  node.local.applyRevocation(revocation, at);
-  node.telemetry.audit?.({ event: 'revoked', ...revocation });
-  await node.backend.shareRevocation(revocation, at);
-  // A token that is made next must count as later than the revocation.
-  await pass(at);
+  await node.revoke({ userId, agentId, sessionId });
 }
 
 async function drain(node: GatewayNode, servers: readonly Server[]): Promise<void> {

@@ -12,6 +12,8 @@ interface OwnLimits extends MemoryLimits {
   readonly userRequestsPerMinute: number;
   /** Of one client address on one node, counted before any token is read. Default 300,000. */
   readonly addressRequestsPerMinute: number;
+  /** With `oauth`: of one address on one node. It may begin ten times as many sign-ins. Default 60. */
+  readonly registrationsPerMinute: number;
   /** Requests and streams that one user's agents hold open on one node. Default 512. */
   readonly maxOpenRequestsPerUser: number;
   /** For the whole of a request's body, and for the client to read its answer. Default 30,000. */
@@ -39,6 +41,7 @@ export const DAY_MS = 86_400_000;
 const DEFAULTS: Omit<OwnLimits, keyof MemoryLimits> = {
   userRequestsPerMinute: 60_000,
   addressRequestsPerMinute: 300_000,
+  registrationsPerMinute: 60,
   maxOpenRequestsPerUser: 512,
   bodyTimeoutMs: 30_000,
   maxSessionTtlMs: 30 * DAY_MS,

@@ -2,14 +2,17 @@ import { revokes } from '../../bridge/revocation.js';
 import { createBudgets, type Budgets } from '../budgets/budgets.js';
 import type { Revocation } from '../directory.js';
 import { createMcpHttp, type McpHttp } from '../mcp/index.js';
+import { adviseOpening } from './app-address.js';
 import type { Backend, LocalNode } from './backend.js';
 import { Aliases, namesOf } from './auth/aliases.js';
-import { THIS_PROCESS } from './auth/authorities.js';
+import { authoritiesOf, THIS_PROCESS } from './auth/authorities.js';
 import { createCredentials, type Credentials } from './auth/credentials.js';
 import { Disconnections } from './disconnections.js';
 import { guardDirectory, type GuardedDirectory } from './guarded-directory.js';
 import { OpenRequests } from './http/open-requests.js';
 import { paceScale } from './limits.js';
+import { loadAuthorizationServer } from './oauth/load.js';
+import type { AuthorizationServer } from './oauth/server.js';
 import { openBackend, pass } from './open-backend.js';
 import type { GatewayOptions } from './options.js';
 import { PageSockets } from './page-sockets.js';
@@ -31,20 +34,25 @@ export interface GatewayNode {
   readonly pages: PageSockets;
   readonly directory: GuardedDirectory;
   readonly mcp: McpHttp;
+  readonly oauth: AuthorizationServer | undefined;
   readonly open: OpenRequests;
   readonly budgets: Budgets;
   readonly limitAddress: RateLimit;
   /** Rejects if the credential is revoked, or if that cannot be known. */
   checkRevocation(credential: Credential): Promise<void>;
+  revoke(revocation: Revocation): Promise<void>;
   draining: boolean;
 }
 
 export async function createNode(options: GatewayOptions): Promise<GatewayNode> {
   const settings = resolveSettings(options);
   const { limits } = settings;
+  const oauthModule = options.oauth && (await loadAuthorizationServer());
   const startedAt = await pass(Date.now());
   const telemetry = await createTelemetry(options);
-  const credentials = await createCredentials(options, settings, telemetry.log);
+  const credentials = await createCredentials(options, settings, telemetry.log, (token, audience) =>
+    oauth!.identify(token, audience),
+  );
   const revocations = new Revocations(limits.maxSessionTtlMs);
   const aliases = new Aliases(revocations, (revocation, at) => {
     restate(revocation, at).catch((err) => telemetry.log.warn({ err }, 'revocation not restated'));
@@ -88,6 +96,17 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
     await backend.shareRevocation(revocation, at);
   }
 
+  async function revoke(revocation: Revocation): Promise<void> {
+    const at = Date.now();
+    revocations.checkRoom(revocation);
+    applyRevocation(revocation, at);
+    telemetry.audit?.({ event: 'revoked', ...revocation });
+    await backend.shareRevocation(revocation, at);
+    await oauth?.onRevoked(revocation.userId);
+    // A token that is made next must count as later than the revocation.
+    await pass(at);
+  }
+
   const pages = new PageSockets(
     async (token, context, turn) => {
       const page = await credentials.verifyPage(token, context);
@@ -128,11 +147,23 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
     backend.sharePageClaim(claim);
   };
 
+  const oauth = oauthModule?.createAuthorizationServer(
+    options,
+    { settings, telemetry, pace: budgets.pace, isDraining: () => node.draining },
+    backend.rows!,
+    {
+      isRevoked: async (grant) =>
+        !!(await objectionTo({ ...grant, authority: authoritiesOf(options).oauth })),
+      revoke,
+    },
+  );
+
   directory = guardDirectory(backend, disconnections, limits, telemetry);
   mcp = createMcpHttp({
     directory,
     waitMs: options.waitMs,
-    noSurfaceHint: options.noSurfaceHint,
+    noSurfaceHint: options.noSurfaceHint ?? ((agent) => adviseOpening(agent, options, settings)),
+    usesOAuth: settings.hasOAuth,
     maxBodyBytes: limits.maxMessageBytes,
     // An agent with one session takes about 25 kB, so idle ones keep an eighth of the budget at most.
     maxAgentsWithIdle: limits.maxHeldBytes / 8 / 25_000,
@@ -142,7 +173,7 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
     onError: (error) => telemetry.log.debug({ kind: error.name }, 'MCP error'),
   });
 
-  return {
+  const node: GatewayNode = {
     options,
     settings,
     telemetry,
@@ -152,10 +183,13 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
     pages,
     directory,
     mcp,
+    oauth,
     open,
     budgets,
     limitAddress: memoryRateLimit('addressRequestsPerMinute', limits.addressRequestsPerMinute),
     checkRevocation,
+    revoke,
     draining: false,
   };
+  return node;
 }

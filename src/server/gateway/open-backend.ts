@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { authoritiesOf } from './auth/authorities.js';
+import { authoritiesOf, namesIn } from './auth/authorities.js';
 import { createMemoryBackend, type Backend, type LocalNode } from './backend.js';
 import type { Limits } from './limits.js';
 import type { GatewayOptions } from './options.js';
@@ -41,10 +41,9 @@ async function chooseBackend(
     const { createRedisBackend } = await import('./redis/backend.js');
     return createRedisBackend(typeof redis === 'string' ? { url: redis } : redis, ...rest);
   }
-  const { own, page, agent } = authoritiesOf(options);
-  const authorities = [...new Set([own, page, agent])].filter((name) => name !== undefined);
-  // With no secret and no verifier, no token outlives the process.
-  if (transient || (authorities.length === 0 && dataDir === undefined)) {
+  const authorities = authoritiesOf(options);
+  // With no secret, no verifier and no `oauth`, no token outlives the process.
+  if (transient || (namesIn(authorities).length === 0 && dataDir === undefined)) {
     return createMemoryBackend(rest[0], rest[1]);
   }
   const { createStoreBackend } = await import('./store/backend.js');

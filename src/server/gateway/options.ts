@@ -67,13 +67,35 @@ export interface RedisOptions {
   readonly ca?: string | Buffer | readonly (string | Buffer)[];
 }
 
+/** Who is signed in to the app. */
+interface CurrentUser {
+  readonly userId: string;
+  /** Shown on the consent page, so that the person sees which account they connect. */
+  readonly name?: string;
+}
+
+export interface OAuthOptions {
+  /** Reads the app's own login from a browser's request. Return nothing if nobody is signed in. */
+  readonly currentUser: (
+    request: IncomingMessage,
+  ) => Verdict<CurrentUser> | Promise<Verdict<CurrentUser>>;
+  /** The login page. A string gets `?return_to=` and the address to send the person back to. */
+  readonly loginUrl: string | ((returnTo: string) => string);
+  /** What the consent page calls the app. Default: its host. */
+  readonly appName?: string;
+  /** The address of CSS for the consent page. */
+  readonly stylesheet?: string;
+}
+
 export interface GatewayOptions {
   /** The exact origins whose pages may connect. A function is asked at each request. */
   readonly origins: readonly string[] | (() => readonly string[]);
   /** Without it, only tokens from `createPageToken()` are accepted. */
   readonly verifyPage?: VerifyHook<PageIdentity> | JwtOptions<PageIdentity>;
-  /** Without it, only tokens from `createSession()` are accepted. */
+  /** Without it, only tokens from `createSession()` and `oauth` are accepted. */
   readonly verifyAgent?: VerifyHook<AgentIdentity> | JwtOptions<AgentIdentity>;
+  /** Makes the gateway its own authorization server. It needs the package `oidc-provider`. */
+  readonly oauth?: OAuthOptions;
   /** Names for sets of capabilities, which any agent's scope may use. OAuth clients ask for them. */
   readonly scopes?: Readonly<
     Record<
@@ -90,6 +112,8 @@ export interface GatewayOptions {
   readonly secret?: string;
   /** The origin at which agents reach the gateway, such as `https://app.example.com`. */
   readonly publicUrl?: string;
+  /** The page that an agent asks the person to open, when none is. Default: from `origins`. */
+  readonly appUrl?: string;
   /** Host names to answer to, besides loopback and that of `publicUrl`. */
   readonly hosts?: readonly string[];
   /** Put before every route, such as `/pling`. */
@@ -100,7 +124,7 @@ export interface GatewayOptions {
   readonly authorizationServers?: readonly string[];
   /** A `redis://` or `rediss://` URL that all nodes share. One node needs none. */
   readonly redis?: string | RedisOptions;
-  /** Where revocations are kept if there is no `redis`. Default: the user's data folder. */
+  /** Where revocations and grants are kept if there is no `redis`. Default: the user's data folder. */
   readonly dataDir?: string;
   /** Milliseconds after which an MCP call that still waits is answered `pending`. */
   readonly waitMs?: number;

@@ -1,6 +1,7 @@
-import { siteAddress } from '../../bridge/origins.js';
+import { exactOrigin, siteAddress } from '../../bridge/origins.js';
 import { resolveScopes, type NamedScopes } from './auth/scopes.js';
 import { resolveLimits, type Limits } from './limits.js';
+import { checkOAuth } from './oauth/check-options.js';
 import type { GatewayOptions } from './options.js';
 
 /** The options that need checking or tidying, checked and tidied. */
@@ -8,9 +9,11 @@ export interface Settings {
   readonly origins: () => readonly string[];
   readonly hosts: ReadonlySet<string>;
   readonly publicUrl: string | undefined;
+  readonly appUrl: string | undefined;
   readonly basePath: string;
   readonly proxies: number;
   readonly authorizationServers: readonly string[];
+  readonly hasOAuth: boolean;
   readonly scopes: NamedScopes;
   readonly limits: Limits;
 }
@@ -37,6 +40,7 @@ export function resolveSettings(options: GatewayOptions): Settings {
   if (!Number.isInteger(proxies) || proxies < 0) {
     throw new RangeError('proxies must be the number of proxies in front of the gateway.');
   }
+  if (options.oauth !== undefined) checkOAuth(options);
   const listed = typeof origins === 'function' ? [] : origins.map((url) => requireOrigin(url));
   const publicUrl = options.publicUrl === undefined ? undefined : requireOrigin(options.publicUrl);
   const hosts = (options.hosts ?? []).map((host) => requireOrigin(`http://${host.trim()}`));
@@ -45,10 +49,12 @@ export function resolveSettings(options: GatewayOptions): Settings {
     origins: typeof origins === 'function' ? origins : () => listed,
     hosts: new Set(hosts.map((url) => new URL(url).hostname)),
     publicUrl,
+    appUrl: options.appUrl === undefined ? undefined : requirePage(options.appUrl),
     basePath: basePathOf(options.basePath ?? ''),
     proxies,
     authorizationServers:
       options.authorizationServers ?? (typeof verifyAgent === 'object' ? [verifyAgent.issuer] : []),
+    hasOAuth: options.oauth !== undefined,
     scopes: resolveScopes(options.scopes),
     limits: resolveLimits(options.limits),
   };
@@ -63,6 +69,13 @@ function requireOrigin(text: string): string {
     );
   }
   return `${url.protocol}//${url.host}`;
+}
+
+function requirePage(text: string): string {
+  if (exactOrigin(text)) return new URL(text).href;
+  throw new TypeError(
+    `appUrl "${text}" must be a whole address, such as https://app.example.com/inbox.`,
+  );
 }
 
 function basePathOf(text: string): string {

@@ -10,6 +10,8 @@ export interface McpOptions {
   readonly waitMs?: number;
   /** Tells the agent how the person connects a page. It ends the message of `NO_SURFACE`. */
   readonly noSurfaceHint?: (agent: Agent) => string | undefined | Promise<string | undefined>;
+  /** Marks each tool as needing OAuth, which ChatGPT looks for. */
+  readonly usesOAuth?: boolean;
   /** Counts the memory that is held for the request which presented this agent. */
   readonly holdOf?: (agent: Agent) => Hold;
   /** Told of each request that is refused, and of each tool call that ends in an error. */

@@ -31,7 +31,7 @@ import { report, type McpOptions } from './options.js';
 import { startProgress } from './progress.js';
 import { abortAlso, abortIf, isNotice, isTimeout } from './signals.js';
 import { chooseTarget, type ToolRefusal } from './target.js';
-import { listedTool, listTools, toolTable, type ToolList } from './tool-list.js';
+import { listedTool, listTools, toolTable, withOAuthScheme, type ToolList } from './tool-list.js';
 import { watchTools } from './tool-watch.js';
 
 const SERVER_INFO = { name: 'pling', version: '0.1.0' };
@@ -92,7 +92,7 @@ export function createToolServer(options: McpOptions, connection: Connection): S
     const list = listTools(toolTable(pages), options.holdOf?.(agent));
     connection.hold?.count(list.bytes - listedBytes);
     ({ listed, bytes: listedBytes } = list);
-    return { tools: list.tools };
+    return { tools: options.usesOAuth ? list.tools.map(withOAuthScheme) : list.tools };
   });
 
   server.setRequestHandler('tools/call', async ({ params }, request) => {

@@ -106,4 +106,12 @@ export function listTools(table: ToolTable, hold: Hold | undefined): ToolList {
   return { tools, listed, bytes };
 }
 
+/** A tool that is listed is within the token's scope, so it names none. */
+const SCHEMES = { securitySchemes: [{ type: 'oauth2', scopes: [] }] };
+
+/** In `_meta` too, for the clients that drop a key which MCP does not define. */
+export function withOAuthScheme(tool: McpTool): McpTool {
+  return { ...tool, ...SCHEMES, _meta: SCHEMES };
+}
+
 const byOwnId = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1 : 1);

@@ -7,6 +7,8 @@ import { Hono } from 'hono';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { createGateway } from '../../../src/entries/server.js';
+import { userOf } from '../oauth/app.js';
+import { newClient, verdictOn } from '../oauth/by-hand.js';
 import { add, drive, http, mcpClient, ORIGIN } from './harness.js';
 
 // As in docs/gateway.md.
@@ -32,7 +34,7 @@ const hosts = {
 
   Hono(gateway) {
     const app = new Hono();
-    app.on('ALL', ['/pling/*', '/.well-known/oauth-protected-resource/pling/mcp'], (c) => {
+    app.on('ALL', ['/pling/*', '/.well-known/:name{oauth-.+}'], (c) => {
       gateway.handle(c.env.incoming, c.env.outgoing);
       return RESPONSE_ALREADY_SENT;
     });
@@ -46,6 +48,7 @@ test.each(Object.keys(hosts))('it mounts on %s, and leaves the rest to the host'
     origins: [ORIGIN],
     basePath: '/pling',
     authorizationServers: ['https://login.example'],
+    oauth: { currentUser: (request) => ({ userId: userOf(request) }), loginUrl: '/' },
     logger: false,
   });
   const server = hosts[name](gateway);
@@ -74,6 +77,10 @@ test.each(Object.keys(hosts))('it mounts on %s, and leaves the rest to the host'
   const { headers } = await http(`${node.base}/mcp`, { body: {} });
   const [, metadata] = /resource_metadata="(.+)"/.exec(headers['www-authenticate']);
   expect((await http(metadata)).json.resource).toBe(`${node.base}/mcp`);
+  const discovered = await http(`${origin}/.well-known/oauth-authorization-server/pling`);
+  expect(discovered.json.token_endpoint).toBe(`${node.base}/oauth/token`);
+  const app = { ...node, origin, issuer: node.base };
+  expect(await verdictOn(app, await (await newClient(app)).signIn())).toBe('ok');
   expect((await http(origin, { headers: { host: 'www.example' } })).text).toBe('home');
   expect((await once(new WebSocket(`${origin}/chat`), 'close'))[0]).toBe(4000);
 });

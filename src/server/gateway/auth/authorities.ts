@@ -16,14 +16,29 @@ export interface Authorities {
   readonly own: string | undefined;
   readonly page: string | undefined;
   readonly agent: string | undefined;
+  /** The gateway's own authorization server. */
+  readonly oauth: string | undefined;
 }
 
-export function authoritiesOf({ secret, verifyPage, verifyAgent }: GatewayOptions): Authorities {
+export function authoritiesOf(options: GatewayOptions): Authorities {
+  const { secret, verifyPage, verifyAgent, oauth } = options;
   return {
     own: secret && nameFor(secret),
     page: ofVerifier(verifyPage),
     agent: ofVerifier(verifyAgent),
+    oauth: oauth && nameFor(`oauth ${appOf(options)}`),
   };
+}
+
+export function namesIn({ own, page, agent, oauth }: Authorities): string[] {
+  return [...new Set([own, page, agent, oauth])].filter((name) => name !== undefined);
+}
+
+/** The steadiest thing that tells this app from the others that share its data folder. */
+function appOf({ publicUrl, secret, origins, basePath = '' }: GatewayOptions): string {
+  const listed = Array.isArray(origins) ? origins.join() : '';
+  const site = publicUrl ? new URL(publicUrl).origin : (secret ?? listed);
+  return `${site} ${basePath.replace(/^[\s/]+|[\s/]+$/g, '')}`;
 }
 
 function ofVerifier(

@@ -4,7 +4,12 @@ import { DirectoryError, type Agent } from '../../directory.js';
 import { within } from '../../within.js';
 import { ANY_HOOK, authoritiesOf, THIS_PROCESS } from './authorities.js';
 import { sessionIdOf } from './claims.js';
-import { createIssuedTokens, ISSUED_PREFIX, type TokenKind } from './issued-tokens.js';
+import {
+  ACCESS_PREFIX,
+  createIssuedTokens,
+  ISSUED_PREFIX,
+  type TokenKind,
+} from './issued-tokens.js';
 import type { JwtFacts, JwtRules } from './jwt.js';
 import { stampOf } from './stamp.js';
 import { expandScope } from './scopes.js';
@@ -20,6 +25,9 @@ export interface GatewayAgent extends Agent, JwtFacts {
   readonly authority?: string;
   readonly correlationId?: string;
 }
+
+/** The holder of an access token that the gateway's own authorization server issued. */
+export type GrantedAgent = AgentIdentity & Required<Pick<AgentIdentity, 'sessionId' | 'expiresAt'>>;
 
 export interface SessionOptions extends Omit<AgentIdentity, 'issuedAt' | 'expiresAt'> {
   /** Default: one day. */
@@ -37,7 +45,7 @@ export interface IssuedSession {
 export interface Credentials {
   /** These two reject with a `DirectoryError`. They know nothing of revocations. */
   verifyPage(token: string, context: VerifyContext): Promise<PageIdentity>;
-  verifyAgent(token: string, context: VerifyContext): Promise<GatewayAgent>;
+  verifyAgent(token: string, context: VerifyContext, audience: string): Promise<GatewayAgent>;
   createSession(options: SessionOptions): Promise<IssuedSession>;
   createPageToken(options: { readonly userId: string; readonly ttlMs?: number }): Promise<string>;
 }
@@ -65,6 +73,7 @@ export async function createCredentials(
   options: GatewayOptions,
   { limits: { securityHookTimeoutMs, maxSessionTtlMs }, scopes }: Settings,
   log: Log,
+  identifyGranted: (token: string, audience: string) => Promise<GrantedAgent>,
 ): Promise<Credentials> {
   const issued = createIssuedTokens(options.secret);
   const authorities = authoritiesOf(options);
@@ -129,6 +138,19 @@ export async function createCredentials(
     };
   }
 
+  /** Its `issuedAt` is that of the consent, which a refresh may outlast by any time. */
+  async function verifyGranted(
+    token: string,
+    audience: string,
+  ): Promise<GrantedAgent & JwtFacts & { authority?: string }> {
+    try {
+      const who = await identifyGranted(token, audience);
+      return { ...who, authority: authorities.oauth, canStepUp: true };
+    } catch (error) {
+      throw refusal('agent', token, error);
+    }
+  }
+
   async function issue(
     kind: TokenKind,
     shape: z.ZodType<object>,
@@ -155,8 +177,11 @@ export async function createCredentials(
   return {
     verifyPage: (token, context) =>
       verify('page', pageShape, token, () => hostPage(token, context)),
-    async verifyAgent(token, context) {
-      const who = await verify('agent', agentShape, token, () => hostAgent(token, context));
+    async verifyAgent(token, context, audience) {
+      const who =
+        options.oauth && token.startsWith(ACCESS_PREFIX)
+          ? await verifyGranted(token, audience)
+          : await verify('agent', agentShape, token, () => hostAgent(token, context));
       return {
         ...who,
         stamp: stampOf(who),

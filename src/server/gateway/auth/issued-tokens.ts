@@ -5,6 +5,8 @@ export type TokenKind = 'page' | 'agent';
 
 /** Tells our tokens from the host's, and gives the version of their format. */
 export const ISSUED_PREFIX = 'pling1_';
+/** The same for the access tokens of `oauth`, which are stored and not signed. */
+export const ACCESS_PREFIX = 'plingoa1_';
 
 const MAX_REMEMBERED = 2000;
 

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { parse, type ParsedUrlQuery } from 'node:querystring';
 import { leastWeight, measureJson, MAX_DEPTH } from '../../budgets/measure-json.js';
 import type { Hold } from '../../budgets/memory-budget.js';
 import { DirectoryError, refusalError } from '../../directory.js';
@@ -7,6 +8,7 @@ import type { Limits } from '../limits.js';
 
 /** What a chunk takes beside its bytes, of which it may have only one. */
 const CHUNK_BYTES = 256;
+const MAX_FORM_BYTES = 65_536;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** The request's JSON, read within the limits of size, time and memory. `hold` counts it. */
@@ -45,6 +47,29 @@ export async function readJson(
   return orRefuse((): unknown => JSON.parse(text), notJson);
 }
 
+/** The fields of a small form that a browser posted. */
+export async function readForm(request: IncomingMessage, limits: Limits): Promise<ParsedUrlQuery> {
+  // Middleware such as express.urlencoded() may have read the body before us.
+  if (request.readableEnded) return (request as { body?: ParsedUrlQuery }).body ?? {};
+  const bytes = await readBytes(request, limits.bodyTimeoutMs, (size) => {
+    if (size <= MAX_FORM_BYTES) return;
+    throw new DirectoryError('MESSAGE_TOO_LARGE', `The form is over ${MAX_FORM_BYTES} bytes.`);
+  });
+  return parse(bytes.toString());
+}
+
+/** Holds a body that other code reads to the limit of time. */
+export async function whileBodyComes(
+  request: IncomingMessage,
+  { bodyTimeoutMs }: Limits,
+  reading: Promise<void>,
+): Promise<void> {
+  await within(bodyTimeoutMs, reading, () => tooSlow(bodyTimeoutMs)).catch((error: unknown) => {
+    if (!request.complete) throw error;
+    return reading;
+  });
+}
+
 /** Keeps nothing more once `check` has thrown. The socket stays whole, to carry the refusal. */
 async function readBytes(
   request: IncomingMessage,
@@ -67,11 +92,7 @@ async function readBytes(
     request.on('error', () => reject(new DirectoryError('INVALID_REQUEST', 'The body broke off.')));
   });
   try {
-    await within(
-      timeoutMs,
-      ended,
-      () => new DirectoryError('REQUEST_TIMEOUT', `The body took over ${timeoutMs} ms to send.`),
-    );
+    await within(timeoutMs, ended, () => tooSlow(timeoutMs));
     return Buffer.concat(chunks);
   } finally {
     request.off('data', onChunk);
@@ -85,6 +106,10 @@ function orRefuse<Value>(attempt: () => Value, refusal: () => DirectoryError): V
   } catch {
     throw refusal();
   }
+}
+
+function tooSlow(timeoutMs: number): DirectoryError {
+  return new DirectoryError('REQUEST_TIMEOUT', `The body took over ${timeoutMs} ms to send.`);
 }
 
 function notJson(): DirectoryError {

@@ -5,17 +5,25 @@ import type { Settings } from '../settings.js';
 
 const HOST = /^(\[[\da-f:.]+\]|[\w.-]+)(?::\d{1,5})?$/;
 
-/** The one check of Host and Origin, before every route. It throws the refusal. */
-export function guardRequest(request: IncomingMessage, settings: Settings): void {
+/**
+ * The one check of Host and Origin, before every route. It throws the refusal. Any site may link
+ * to a route that `isPage`, and only the page itself may post to it.
+ */
+export function guardRequest(request: IncomingMessage, settings: Settings, isPage = false): void {
   const { host = '', origin } = request.headers;
   const name = HOST.exec(host.toLowerCase())?.[1];
-  if (!name || !(isLocal(name) || settings.hosts.has(name) || isOwnAddress(name, request))) {
+  if (!name || !(isLocalName(name) || settings.hosts.has(name) || isOwnAddress(name, request))) {
     throw new DirectoryError(
       'HOST_NOT_ALLOWED',
       'The gateway does not answer to this Host. Name it in publicUrl or hosts.',
     );
   }
-  if (origin !== undefined && !settings.origins().includes(origin)) {
+  if (origin === undefined) return;
+  if (isPage) {
+    if (request.method === 'GET' || origin === publicOrigin(request, settings)) return;
+    throw new DirectoryError('ORIGIN_NOT_ALLOWED', 'Another site sent this, so it was ignored.');
+  }
+  if (!settings.origins().includes(origin)) {
     throw new DirectoryError(
       'ORIGIN_NOT_ALLOWED',
       'The gateway does not accept this Origin. Add it to origins (--origin).',
@@ -24,7 +32,7 @@ export function guardRequest(request: IncomingMessage, settings: Settings): void
 }
 
 /** Browsers resolve the names under `localhost` themselves, so no DNS server can rebind one. */
-function isLocal(name: string): boolean {
+export function isLocalName(name: string): boolean {
   return isLoopback(name) || name.endsWith('.localhost');
 }
 
@@ -32,6 +40,12 @@ function isLocal(name: string): boolean {
 function isOwnAddress(name: string, request: IncomingMessage): boolean {
   const address = request.socket.localAddress;
   return name === `[${address}]` || name === address?.replace(/^::ffff:/, '');
+}
+
+/** The origin at which the gateway was reached. The Host has passed the guard by now. */
+export function publicOrigin(request: IncomingMessage, { publicUrl }: Settings): string {
+  const scheme = 'encrypted' in request.socket ? 'https' : 'http';
+  return publicUrl ?? `${scheme}://${request.headers.host!.toLowerCase()}`;
 }
 
 /** Counts from the right, since only what our own proxies appended can be trusted. */

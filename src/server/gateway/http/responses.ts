@@ -24,23 +24,40 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
   send(response, status, 'application/json', JSON.stringify(body));
 }
 
-/** In the form that the route's clients read: JSON-RPC for MCP, else a failed envelope. */
-export function sendRefusal(response: ServerResponse, refusal: DirectoryError, rpc: boolean): void {
+/** Writes a refusal in the form that a route's clients read. */
+export type WriteRefusal = (
+  response: ServerResponse,
+  status: number,
+  refusal: DirectoryError,
+) => void;
+
+const retryAfterOf = (refusal: DirectoryError): number | undefined =>
+  refusal instanceof RateLimited ? refusal.retryAfterMs : undefined;
+
+export const asJsonRpc: WriteRefusal = (response, status, refusal) => {
   const { code, message } = refusal;
-  const status = httpStatusOf(code);
-  const retryAfterMs = refusal instanceof RateLimited ? refusal.retryAfterMs : undefined;
+  const data = { code, retryAfterMs: retryAfterOf(refusal) };
+  const error = { code: -32000, message: `${code}: ${message}`, data };
+  sendJson(response, status, { jsonrpc: '2.0', id: null, error });
+};
+
+const asEnvelope: WriteRefusal = (response, status, refusal) => {
+  const { code, message } = refusal;
+  const error = { code, message, retryAfterMs: retryAfterOf(refusal) };
+  sendJson(response, status, { protocol: SURFACE_PROTOCOL, id: '', ok: false, error });
+};
+
+export function sendRefusal(
+  response: ServerResponse,
+  refusal: DirectoryError,
+  write: WriteRefusal = asEnvelope,
+): void {
+  const status = httpStatusOf(refusal.code);
   if (status === 429 || status === 503) {
-    response.setHeader('retry-after', Math.ceil((retryAfterMs ?? 1000) / 1000));
+    response.setHeader('retry-after', Math.ceil((retryAfterOf(refusal) ?? 1000) / 1000));
   }
   if (status === 408) response.setHeader('connection', 'close');
-  const body = rpc
-    ? {
-        jsonrpc: '2.0',
-        id: null,
-        error: { code: -32000, message: `${code}: ${message}`, data: { code, retryAfterMs } },
-      }
-    : { protocol: SURFACE_PROTOCOL, id: '', ok: false, error: { code, message, retryAfterMs } };
-  sendJson(response, status, body);
+  write(response, status, refusal);
 }
 
 export function refuseUpgrade(socket: Duplex, { code, message }: DirectoryError): void {

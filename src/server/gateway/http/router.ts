@@ -5,13 +5,14 @@ import { COST, costOfWeight } from '../../budgets/pace.js';
 import { DirectoryError } from '../../directory.js';
 import type { GatewayAgent } from '../auth/credentials.js';
 import type { GatewayNode } from '../node.js';
-import { challenge } from '../auth/oauth.js';
+import { challenge } from '../auth/protected-resource.js';
 import { httpStatusOf } from '../../../protocol/codes.js';
 import { refusalOf } from '../errors.js';
 import { discardBody, inTurn } from './connections.js';
 import { clientAddress, guardRequest } from './request-guard.js';
 import { refuseUpgrade, sendRefusal } from './responses.js';
-import { routesOf, type HttpContext, type Route } from './routes.js';
+import type { HttpContext, Route } from './route.js';
+import { routesOf } from './routes.js';
 
 export interface Router {
   /** Serves a request. With `next` it is middleware, which passes on every path but its own. */
@@ -63,11 +64,11 @@ export function createRouter(node: GatewayNode): Router {
   async function serve(route: Route | undefined, context: HttpContext): Promise<void> {
     const { request, response, correlationId } = context;
     try {
-      guardRequest(request, settings);
+      guardRequest(request, settings, route?.isPage);
       if (!route && options.fallback) return options.fallback(request, response);
       response.setHeader('x-request-id', correlationId);
       if (!route) throw new DirectoryError('NOT_FOUND', 'No such route. Agents use /mcp.');
-      if (allowCrossOrigin(request, response, route)) return;
+      if (!route.isPage && allowCrossOrigin(request, response, route)) return;
       if (!route.methods.includes(request.method!)) {
         const allowed = route.methods.join(', ');
         response.setHeader('allow', allowed);
@@ -76,7 +77,7 @@ export function createRouter(node: GatewayNode): Router {
       // A flood must not make the node look dead to its load balancer.
       if (route.name !== 'healthz')
         await node.limitAddress(clientAddress(request, settings.proxies));
-      await route.serve(context, node);
+      await route.serve(context);
     } catch (error) {
       const refusal = refuse(error, request, correlationId, context.agent);
       if (response.headersSent) return void response.destroy();
@@ -88,7 +89,7 @@ export function createRouter(node: GatewayNode): Router {
       if (httpStatusOf(refusal.code) === 401) {
         response.setHeader('www-authenticate', challenge(request, settings, refusal.code));
       }
-      sendRefusal(response, refusal, route?.name === 'mcp');
+      sendRefusal(response, refusal, route?.writeRefusal);
     }
   }
 
@@ -123,7 +124,7 @@ export function createRouter(node: GatewayNode): Router {
   return {
     handle(request, response, next) {
       const [path, query] = targetOf(request);
-      const route = routes.get(path);
+      const route = routes.get(path) ?? routes.get(`${path.slice(0, path.lastIndexOf('/'))}/*`);
       if (!route && next) return next();
       const { metrics } = telemetry;
       if (metrics) {
@@ -131,7 +132,7 @@ export function createRouter(node: GatewayNode): Router {
           metrics.countRequest(route?.name ?? 'other', response.statusCode),
         );
       }
-      const context = { request, response, query, correlationId: correlationIdOf(request) };
+      const context = { request, response, path, query, correlationId: correlationIdOf(request) };
       inTurn(request, response, () => void serve(route, context));
     },
     upgrade(request, socket, head, next) {

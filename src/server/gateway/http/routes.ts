@@ -1,5 +1,4 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import type { IncomingMessage, ServerResponse } from 'node:http';
 import { isObject } from '../../../core/json.js';
 import { COST } from '../../budgets/pace.js';
 import { DirectoryError, tenantOf } from '../../directory.js';
@@ -7,49 +6,47 @@ import { tellRefusal } from '../../unsent.js';
 import { readJson } from './body.js';
 import type { GatewayAgent } from '../auth/credentials.js';
 import type { GatewayNode } from '../node.js';
-import { challenge, METADATA_PATH, resourceMetadata } from '../auth/oauth.js';
+import {
+  challenge,
+  METADATA_PATH,
+  resourceMetadata,
+  resourceOf,
+} from '../auth/protected-resource.js';
 import { calledByEnvelope, calledByMcp, missingScope, type Called } from '../auth/step-up.js';
 import { revoked, shuttingDown, tooFast } from '../errors.js';
 import { bearerToken } from './request-guard.js';
-import { send, sendJson } from './responses.js';
+import { asJsonRpc, send, sendJson } from './responses.js';
+import type { HttpContext, Route } from './route.js';
 import { serveEnvelope } from './surface-route.js';
 
-/** A request that has passed the guard. */
-export interface HttpContext {
-  readonly request: IncomingMessage;
-  readonly response: ServerResponse;
-  readonly query: string;
-  readonly correlationId: string;
-  /** Set once it is known, for the audit. */
-  agent?: GatewayAgent;
-  /** Set once the agent has had its turn. Until then, a refusal is not its tenant's to pay for. */
-  tenant?: string;
-}
-
-export interface Route {
-  /** Its label in the metrics. */
-  readonly name: string;
-  readonly methods: readonly string[];
-  /** Refuses by throwing a `DirectoryError`. */
-  serve(context: HttpContext, node: GatewayNode): void | Promise<void>;
-}
+type Serve = (context: HttpContext, node: GatewayNode) => void | Promise<void>;
 
 const READ = ['GET', 'HEAD'];
 
-/** By path. These are all the routes there are, whatever the environment. */
-export function routesOf({ settings: { basePath }, telemetry }: GatewayNode): Map<string, Route> {
-  const metadata = { name: 'metadata', methods: READ, serve: serveMetadata };
+/** By path, in which `*` stands for one last segment. No route depends on the environment. */
+export function routesOf(node: GatewayNode): Map<string, Route> {
+  const { settings, telemetry, oauth } = node;
+  const { basePath } = settings;
+  const route = (name: string, methods: string[], serve: Serve): Route => ({
+    name,
+    methods,
+    serve: (context) => serve(context, node),
+  });
+  const metadata = route('metadata', READ, serveMetadata);
+  const mcp = { ...route('mcp', ['POST', 'GET', 'DELETE'], serveMcp), writeRefusal: asJsonRpc };
   const routes = new Map<string, Route>([
-    [`${basePath}/mcp`, { name: 'mcp', methods: ['POST', 'GET', 'DELETE'], serve: serveMcp }],
-    [`${basePath}/surface`, { name: 'surface', methods: ['POST'], serve: serveSurface }],
-    [`${basePath}/healthz`, { name: 'healthz', methods: READ, serve: serveHealth }],
-    [`${basePath}/bridge`, { name: 'bridge', methods: READ, serve: refusePlainRequest }],
+    [`${basePath}/mcp`, mcp],
+    [`${basePath}/surface`, route('surface', ['POST'], serveSurface)],
+    [`${basePath}/healthz`, route('healthz', READ, serveHealth)],
+    [`${basePath}/bridge`, route('bridge', READ, refusePlainRequest)],
     [`${METADATA_PATH}${basePath}/mcp`, metadata],
+    ...(oauth?.routes ?? []),
   ]);
-  // Under a base path, the root's metadata is the host's own to serve.
-  if (!basePath) routes.set(METADATA_PATH, metadata);
+  // Under a base path, the root's metadata is the host's own to serve, unless the host has left
+  // sign-in to the gateway: some hosted assistants look only there.
+  if (!basePath || oauth) routes.set(METADATA_PATH, metadata);
   if (telemetry.metrics) {
-    routes.set(`${basePath}/metrics`, { name: 'metrics', methods: READ, serve: serveMetrics });
+    routes.set(`${basePath}/metrics`, route('metrics', READ, serveMetrics));
   }
   return routes;
 }
@@ -59,7 +56,11 @@ async function admitAgent(context: HttpContext, node: GatewayNode): Promise<Gate
   const { request, correlationId } = context;
   const { headers } = request;
   const token = bearerToken(request);
-  const verified = await node.credentials.verifyAgent(token, { headers, origin: headers.origin });
+  const verified = await node.credentials.verifyAgent(
+    token,
+    { headers, origin: headers.origin },
+    resourceOf(request, node.settings),
+  );
   const agent = (context.agent = { ...verified, correlationId });
   // In this order, so that a revoked agent cannot spend its user's quota.
   await node.checkRevocation(agent);
@@ -73,12 +74,13 @@ async function admitAgent(context: HttpContext, node: GatewayNode): Promise<Gate
 /** Refuses a call in the way that makes an OAuth client ask its provider for more scope. */
 async function requireScope(
   { request, response }: HttpContext,
-  { directory, settings }: GatewayNode,
+  { directory, settings, oauth }: GatewayNode,
   agent: GatewayAgent,
   called: Called | undefined,
 ): Promise<void> {
   const needed = await missingScope(directory, settings.scopes, agent, called);
   if (needed === undefined) return;
+  await oauth?.onScopeDenied(agent, request);
   response.setHeader('www-authenticate', challenge(request, settings, 'SCOPE_DENIED', needed));
   const refusal = new DirectoryError(
     'SCOPE_DENIED',

@@ -8,12 +8,13 @@ import { disconnectedAdvice } from '../../disconnected-advice.js';
 import { listSurfaces } from '../../listed-surfaces.js';
 import { tellRefusal } from '../../unsent.js';
 import { httpStatusOf } from '../../../protocol/codes.js';
+import { adviseOpening } from '../app-address.js';
 import type { GatewayNode } from '../node.js';
 import { send } from './responses.js';
 
 /** Carries one envelope to one page. The page checks the envelope, as it does for every caller. */
 export async function serveEnvelope(
-  { directory, open }: GatewayNode,
+  { directory, open, options, settings }: GatewayNode,
   agent: Agent,
   envelope: unknown,
   surface: string | null,
@@ -43,8 +44,10 @@ export async function serveEnvelope(
       : 'No page is connected. Ask the user to open the app.';
     const { method, capability } = envelope;
     tellRefusal(directory, agent, pages, { method, capability, surface }, { code, message: plain });
+    const hint = !pages.length && adviseOpening(agent, options, settings);
     const message =
-      (!page && (await disconnectedAdvice(directory, agent, pages, surface ?? undefined))) || plain;
+      (!page && (await disconnectedAdvice(directory, agent, pages, surface ?? undefined))) ||
+      (hint ? `No page is connected. ${hint}` : plain);
     return fail(httpStatusOf(code), { code, message, surfaces: listSurfaces(pages) });
   }
 

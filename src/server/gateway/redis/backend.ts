@@ -11,6 +11,7 @@ import { Connection } from './connection.js';
 import { RedisDirectory } from './directory.js';
 import { keysFor } from './keys.js';
 import { checkPermissions } from './permissions.js';
+import { redisRows } from './rows.js';
 import { SharedRevocations } from './shared-revocations.js';
 
 /** Resolves even if Redis is down. The back end then refuses until it has connected. */
@@ -69,6 +70,7 @@ export async function createRedisBackend(
     directory,
     limitUser: rateLimit('userRequestsPerMinute', limiter),
     cancellations: redisCancellations(connection, keys),
+    rows: redisRows(connection, keys),
     refreshRevocations: (credential) => revocations.refresh(credential),
     shareRevocation: (revocation, at) => revocations.share(revocation, at),
     wholeSince: () => revocations.since,

@@ -19,6 +19,10 @@ export interface Keys {
   reservation(name: string): string;
   /** Sorted set: a user's cancelled calls, by time. */
   cancellations(userId: string): string;
+  /** A record of the authorization server: a client, a grant or a token. */
+  row(key: string): string;
+  /** Sorted set: the keys of such records, by when they lapse. */
+  rowGroup(name: string): string;
 }
 
 export function keysFor(prefix = 'pling'): Keys {
@@ -33,5 +37,7 @@ export function keysFor(prefix = 'pling'): Keys {
     presence: (userId) => `${base}:presence:${userId}`,
     reservation: (name) => `${base}:reservation:${name}`,
     cancellations: (userId) => `${base}:cancellations:${userId}`,
+    row: (key) => `${base}:oauth:${key}`,
+    rowGroup: (name) => `${base}:oauth-group:${name}`,
   };
 }

@@ -21,7 +21,8 @@ function commandsOn(keys: Keys): string[][] {
     keys.reservation('HASH'),
   ];
   const [presence, cancellations] = [keys.presence('USER'), keys.cancellations('USER')];
-  const sets = [presence, cancellations].flatMap((key) => [
+  const [row, rowGroup] = [keys.row('HASH'), keys.rowGroup('HASH')];
+  const sets = [presence, cancellations, rowGroup].flatMap((key) => [
     ['ZADD', key, '0', ''],
     ['ZREM', key, ''],
     ['ZRANGE', key, '0', '0'],
@@ -44,6 +45,12 @@ function commandsOn(keys: Keys): string[][] {
     ['MGET', node],
     ['GET', reservation],
     ['DEL', reservation],
+    ...['GET', 'MGET', 'DEL'].map((command) => [command, row]),
+    ['SET', row, ''],
+    ...[row, rowGroup].map((key) => ['EVAL', '', '1', key]),
+    ['PTTL', rowGroup],
+    ['ZREMRANGEBYSCORE', rowGroup, '0', '0'],
+    ['ZREMRANGEBYRANK', rowGroup, '0', '0'],
     // The rate limiter's script.
     ['EVAL', '', '1', rate],
     ['SET', rate, ''],

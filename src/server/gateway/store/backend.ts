@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import envPaths from 'env-paths';
+import { namesIn, type Authorities } from '../auth/authorities.js';
 import { createMemoryBackend, type Backend, type LocalNode } from '../backend.js';
 import { shuttingDown } from '../errors.js';
 import type { Limits } from '../limits.js';
 import type { Log } from '../telemetry.js';
 import { storedCancellations, sweepCancellations } from './cancellations.js';
+import { storedRows, sweepRows } from './rows.js';
 import { Store, type StoreUser } from './store.js';
 import { StoredRevocations } from './stored-revocations.js';
 
@@ -14,13 +16,18 @@ const SWEEP_MS = 600_000;
 
 /** For one node, with what must outlive it kept in a folder. Resolves even if that cannot be done. */
 export async function createStoreBackend(
-  { dataDir = userDataFolder(), authorities }: { dataDir?: string; authorities: readonly string[] },
+  { dataDir = userDataFolder(), authorities }: { dataDir?: string; authorities: Authorities },
   node: LocalNode,
   limits: Limits,
   log: Log,
 ): Promise<Backend> {
   const store = await Store.at(dataDir);
-  const revocations = new StoredRevocations(store, node, authorities, limits.maxSessionTtlMs);
+  const revocations = new StoredRevocations(
+    store,
+    node,
+    namesIn(authorities),
+    limits.maxSessionTtlMs,
+  );
   const user: StoreUser = {
     lastLook: (database) => revocations.pull(database),
     onFault: (path, reason) =>
@@ -32,7 +39,8 @@ export async function createStoreBackend(
   };
   const sweep = async (): Promise<void> => {
     const database = await store.current();
-    if (database) await sweepCancellations(database).catch(() => {});
+    if (!database) return;
+    await Promise.allSettled([sweepCancellations(database), sweepRows(database)]);
   };
   await store.join(user);
   await revocations.keepUp();
@@ -46,6 +54,7 @@ export async function createStoreBackend(
   return {
     ...createMemoryBackend(node, limits),
     cancellations: storedCancellations(store, log),
+    rows: storedRows(store, authorities.oauth, log),
     async refreshRevocations() {
       await revocations.refresh();
     },
