@@ -1,10 +1,5 @@
 // The app's own data, kept in memory. Money is in whole cents, so that sums are exact.
 
-export const SCOPES = new Map([
-  ['add', ['invoice.add']],
-  ['all', ['invoice.add', 'invoice.void']],
-]);
-
 class Account {
   invoices = new Map();
   #agents = new Map();
@@ -16,20 +11,12 @@ class Account {
     for (const [item, cents] of invoices) this.addInvoice(item, cents);
   }
 
-  /** Those whose sessions have not expired, by id. */
+  /** Those that were given a token by hand, and whose token has not expired, by id. */
   get agents() {
     for (const { id, expiresAt } of this.#agents.values()) {
       if (expiresAt <= Date.now()) this.#agents.delete(id);
     }
     return this.#agents;
-  }
-
-  view() {
-    return {
-      id: this.id,
-      invoices: [...this.invoices.values()],
-      agents: [...this.agents.values()],
-    };
   }
 
   watch(watcher) {
@@ -40,24 +27,24 @@ class Account {
   addInvoice(item, cents) {
     const id = `${this.id[0].toUpperCase()}-${this.#nextNumber++}`;
     this.invoices.set(id, { id, item, cents });
-    this.#changed();
+    this.changed();
   }
 
   voidInvoice(id) {
     this.invoices.delete(id);
-    this.#changed();
+    this.changed();
   }
 
   addAgent(agent) {
     this.agents.set(agent.id, agent);
-    this.#changed();
+    this.changed();
   }
 
   removeAgent(id) {
-    if (this.agents.delete(id)) this.#changed();
+    if (this.agents.delete(id)) this.changed();
   }
 
-  #changed() {
+  changed() {
     for (const watcher of this.#watchers) watcher();
   }
 }

@@ -1,9 +1,13 @@
 // The app's own API. The numbered steps are all that it needs for the gateway.
 import { randomUUID } from 'node:crypto';
 import express from 'express';
-import { accounts, SCOPES } from './accounts.js';
+import { accounts } from './accounts.js';
 import { COOKIE, findLogin, loginsOf, startLogin } from './logins.js';
 
+const ACCESS = new Map([
+  ['add', ['add']],
+  ['all', ['add', 'void']],
+]);
 const MAX_AGENTS = 20;
 const MAX_INVOICES = 500;
 const MAX_CENTS = 100_000_000;
@@ -39,8 +43,19 @@ export function createApi(gateway, origins) {
     next();
   });
 
-  api.get('/account', ({ login, account }, response) => {
-    response.json({ login: login.id, ...account.view() });
+  /** The gateway lists the agents that signed in through it. */
+  async function agentsOf(account) {
+    const signedIn = await gateway.listAgents(account.id);
+    return [
+      ...signedIn.map(({ agentId: id, ...rest }) => ({ id, ...rest })),
+      ...account.agents.values(),
+    ];
+  }
+
+  api.get('/account', async ({ login, account }, response) => {
+    const agents = await agentsOf(account);
+    const invoices = [...account.invoices.values()];
+    response.json({ login: login.id, id: account.id, invoices, agents });
   });
 
   api.get('/events', ({ login, account }, response) => {
@@ -64,10 +79,10 @@ export function createApi(gateway, origins) {
     response.json({ token });
   });
 
-  // 2. The user connects an agent, which can then reach that user's pages and no others.
+  // 2. For an agent that cannot sign in, the user makes a token. It reaches their pages alone.
   api.post('/agents', async ({ login, account, body }, response) => {
     const name = textOf(body?.name, 'name');
-    const scope = SCOPES.get(body.access);
+    const scope = ACCESS.get(body.access);
     if (!scope) throw refusal(400, 'Choose what the agent may do.');
     if (account.agents.size >= MAX_AGENTS) {
       throw refusal(409, `An account can have ${MAX_AGENTS} agents. Revoke one first.`);
@@ -76,13 +91,14 @@ export function createApi(gateway, origins) {
     const who = { userId: account.id, agentId, agentName: name };
     const { token, expiresAt } = await gateway.createSession({ ...who, scope });
     if (login.ended.aborted) throw signedOut();
-    account.addAgent({ id: agentId, name, access: body.access, expiresAt });
+    account.addAgent({ id: agentId, name, scope, expiresAt });
     response.json({ agentId, token });
   });
 
   // 3. Revoking withdraws the agent's open prompt, and refuses its next call.
   api.delete('/agents/:id', async ({ account, params }, response) => {
-    if (!account.agents.has(params.id)) throw refusal(404, 'That agent has already gone.');
+    const isListed = (await agentsOf(account)).some(({ id }) => id === params.id);
+    if (!isListed) throw refusal(404, 'That agent has already gone.');
     await gateway.revoke({ userId: account.id, agentId: params.id });
     account.removeAgent(params.id);
     response.json({});

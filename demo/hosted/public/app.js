@@ -7,7 +7,7 @@ const currency = new Intl.NumberFormat('en', { style: 'currency', currency: 'EUR
 const euros = (cents) => currency.format(cents / 100);
 const day = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 
-const ACCESS = { add: 'May only add', all: 'May add, and void if you approve' };
+const MAY = { add: 'add', void: 'void if you approve' };
 const NOBODY = { id: '', invoices: [], agents: [] };
 /** The surface's own note has the Connect button, and gives the cause of a fault. */
 const STATUS = {
@@ -27,25 +27,40 @@ function invoiceRow({ id, item, cents }) {
   return element;
 }
 
-function agentRow({ id, name, access, expiresAt }) {
-  const terms = `${ACCESS[access]} · until ${day.format(expiresAt)}`;
-  const element = row('#agent', { name, terms });
+function agentRow({ id, name }) {
+  const element = row('#agent', { name });
   const button = element.querySelector('button');
   button.ariaLabel = `Revoke ${name}`;
-  onUse(button, () => change('DELETE', `agents/${id}`));
+  onUse(button, () => change('DELETE', `agents/${encodeURIComponent(id)}`));
   return element;
+}
+
+function showTerms(element, { scope, host, lastUsedAt, expiresAt }) {
+  const may = `May ${scope.map((name) => MAY[name]).join(', and ')}`;
+  const use = lastUsedAt ? `last used ${day.format(lastUsedAt)}` : 'not used yet';
+  const terms = expiresAt ? [may, `until ${day.format(expiresAt)}`] : [may, host, use];
+  element.querySelector('[data-show=terms]').textContent = terms.join(' · ');
+}
+
+/** The gateway sends a signed-out person here. Any other address could lead to a stranger's site. */
+function returnToConsent() {
+  const address = URL.parse(new URLSearchParams(location.search).get('return_to'));
+  const isOurs = address?.href.startsWith(`${location.origin}/pling/oauth/consent/`);
+  if (isOurs) location.replace(address);
+  return isOurs;
 }
 
 function showAccount({ id, invoices, agents }) {
   $('#account').textContent = id;
   $('#total').textContent = euros(invoices.reduce((sum, { cents }) => sum + cents, 0));
   sync($('#invoices'), invoices, invoiceRow);
-  sync($('#agents'), agents, agentRow);
+  sync($('#agents'), agents, agentRow, showTerms);
   hideStaleSetup();
 }
 
 /** Nothing of the last user stays, on screen or in the surface, when the next one comes. */
 function showLogin(user) {
+  if (user && returnToConsent()) return;
   const isFirst = $('#workspace').hidden && $('#sign-in').hidden;
   surface.token = undefined;
   showAccount(NOBODY);

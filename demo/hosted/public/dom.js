@@ -51,7 +51,7 @@ export function row(template, texts) {
 }
 
 /** Keeps the rows that are still there. The focus in one that goes moves to the list's heading. */
-export function sync(list, items, create) {
+export function sync(list, items, create, update) {
   const wanted = new Map(items.map((item) => [item.id, item]));
   for (const old of list.querySelectorAll('li')) {
     if (wanted.delete(old.dataset.id)) continue;
@@ -59,4 +59,6 @@ export function sync(list, items, create) {
     old.remove();
   }
   for (const [id, item] of wanted) list.appendChild(create(item)).dataset.id = id;
+  for (const item of items)
+    update?.(list.querySelector(`[data-id="${CSS.escape(item.id)}"]`), item);
 }

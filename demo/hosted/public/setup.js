@@ -1,6 +1,9 @@
-// Connecting an agent, and the settings that are then shown once.
+// Connecting an agent: by the address alone, or with a token whose settings are shown once.
 import { change } from './account.js';
 import { $, onUse } from './dom.js';
+
+const ADDRESS = `${location.origin}/pling/mcp`;
+$('#address').value = ADDRESS;
 
 /** The newest agent's id and token, for as long as its settings are shown. */
 let newest;
@@ -9,7 +12,7 @@ function show(agent) {
   newest = agent;
   const invoices = agent && {
     type: 'http',
-    url: `${location.origin}/pling/mcp`,
+    url: ADDRESS,
     headers: { Authorization: `Bearer ${agent.token}` },
   };
   $('#config').value = agent ? JSON.stringify({ mcpServers: { invoices } }, null, 2) : '';
@@ -31,13 +34,20 @@ onUse($('#connect'), async (values) => {
   if ($('#account').textContent === shown) show(agent);
 });
 
-onUse($('#copy'), async () => {
-  await navigator.clipboard.writeText($('#config').value).catch(() => {
-    $('#config').select();
-    throw new Error('The browser did not allow that. Copy the selected text yourself.');
+for (const [button, field] of [
+  [$('#copy'), $('#config')],
+  [$('#copy-address'), $('#address')],
+]) {
+  const label = button.textContent;
+  button.addEventListener('blur', () => (button.textContent = label));
+  onUse(button, async () => {
+    await navigator.clipboard.writeText(field.value).catch(() => {
+      field.select();
+      throw new Error('The browser did not allow that. Copy the selected text yourself.');
+    });
+    button.textContent = 'Copied';
   });
-  $('#copy').textContent = 'Copied';
-});
+}
 
 /** What an agent would send, with the agent's token, by way of the gateway. */
 async function askToVoid(record, { token }, surface) {
