@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { skipRedis, startRedis } from '../../support/redis.js';
-import { add, ORIGIN, startGateway } from '../gateway/harness.js';
+import { add, CLEAR, ORIGIN, startGateway } from '../gateway/harness.js';
 import { startApp } from './app.js';
 import { advance, browserOf, clientOf, newClient, register, verdictOn } from './by-hand.js';
 
@@ -179,6 +179,20 @@ describe('over time', () => {
     expect(await client.refresh(tokens)).toMatchObject(INVALID_GRANT);
     expect(await app.gateway.listAgents('north')).toEqual([]);
     expect(await verdictOn(app, await client.signIn())).toBe('NO_SURFACE');
+  });
+
+  test('a call that began in time can be approved after its token has expired', async () => {
+    const app = await startApp({ scopes: undefined });
+    const { access_token } = await (await newClient(app)).signIn();
+    advance(3_570_000);
+    const page = await app.page('north');
+    page.notes.push('Old');
+    const open = app.post(access_token, CLEAR);
+    const prompt = await page.prompt();
+    advance(35_000);
+    expect(await verdictOn(app, { access_token })).toBe('SESSION_EXPIRED');
+    prompt.answer(true);
+    expect([(await open).code, page.notes]).toEqual([undefined, []]);
   });
 
   test('a client that nobody uses is gone after a day, as is a consent that it never redeemed', async () => {

@@ -62,8 +62,7 @@ export function createAuthorizationServer(
         );
       }
       if (facts.aud !== audience) throw new TokenRefused(`It was issued for ${String(facts.aud)}.`);
-      const expiresAt = facts.exp! * 1000;
-      if (expiresAt <= Date.now()) {
+      if (facts.exp! * 1000 <= Date.now()) {
         await turns.wait(facts.grantId!);
         throw expired();
       }
@@ -74,6 +73,8 @@ export function createAuthorizationServer(
       // A name that the host has since dropped must not be taken for a capability's id.
       const named = (facts.scope ?? '').split(' ').filter((name) => scopes.has(name));
       const scope = grant.scope === '*' ? '*' : named;
+      // The grant goes on, so a call that was let in is not cut off by the turn of the hour.
+      const expiresAt = facts.exp! * 1000 + limits.bridgeCallCeilingMs;
       return { userId, agentId, sessionId, agentName, scope, issuedAt, expiresAt };
     },
     async onScopeDenied({ sessionId }, { headers }) {
