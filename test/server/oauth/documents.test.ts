@@ -1,4 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import dns from 'node:dns';
+import { once } from 'node:events';
+import { createServer } from 'node:https';
+import ipaddr from 'ipaddr.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { isPublicAddress } from '../../../src/server/gateway/oauth/public-fetch.js';
 import { listenOn, startApp } from './app.js';
@@ -55,6 +59,30 @@ test.for([
   expect(refused.error).toMatch(/^invalid_client/);
   expect(service.connections).toBe(0);
   expect(app.logs.join('')).toContain(reason);
+});
+
+test('a document is fetched over TLS from an address that counts as public', async () => {
+  const make = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=a -keyout -';
+  const pem = execFileSync('openssl', make.split(' '), { stdio: 'pipe' });
+  const server = createServer({ key: pem, cert: pem }, ({ headers }, response) => {
+    const client_id = `https://${headers.host}/client.json`;
+    response.end(JSON.stringify(described({ client_id, client_name: headers['user-agent'] })));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const app = await startApp();
+  await privateService();
+  const range = vi.spyOn(ipaddr.IPv4.prototype, 'range').mockReturnValue('unicast');
+  vi.stubEnv('NODE_TLS_REJECT_UNAUTHORIZED', '0');
+  onTestFinished(() => {
+    range.mockRestore();
+    vi.unstubAllEnvs();
+    server.close().closeAllConnections();
+  });
+  const { text } = await visit(
+    app,
+    `https://assistant.example:${server.address().port}/client.json`,
+  );
+  expect(text).toContain('<bdi>pling-elements</bdi> wants');
 });
 
 test('only unicast addresses on the internet count as public', () => {
