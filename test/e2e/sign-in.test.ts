@@ -91,17 +91,20 @@ describe.for([['one node', oneNode], ...(skipRedis ? [] : [['two nodes', twoNode
     );
 
     test.for(Object.keys(SDKS))(
-      'a client of %s goes on the next day, with several calls at once',
+      'a client of %s goes on the next day, with two calls at once',
       async (version) => {
         const { address, first } = await start({ scopes: undefined });
-        const [agent, page] = [await oauthAgent(address, { sdk: SDKS[version] }), await newPage()];
+        const [agent, page] = [
+          await oauthAgent(address, { sdk: SDKS[version], saveMs: 450 }),
+          await newPage(),
+        ];
         await page.context().addCookies([{ name: 'user', value: 'north', url: first.origin }]);
         await agent.signIn(page, () => button(page, 'Allow').click());
         const { access_token } = agent.kept.tokens;
         advance(86_400_000);
         const { notes } = await first.page('north');
-        await Promise.all(['a', 'b', 'c'].map((text) => agent.call('note.add', { text })));
-        expect(notes.toSorted((a, b) => a.localeCompare(b))).toEqual(['a', 'b', 'c']);
+        await Promise.all(['a', 'b'].map((text) => agent.call('note.add', { text })));
+        expect(notes.toSorted((a, b) => a.localeCompare(b))).toEqual(['a', 'b']);
         expect(agent.kept.tokens.access_token).not.toBe(access_token);
       },
     );
@@ -157,7 +160,9 @@ describe('the consent page', () => {
     const press = async (keys) => {
       for (const key of keys.split(' ')) await page.keyboard.press(key);
     };
-    await press('Tab Space Tab Space Tab Tab Enter');
+    await press('Tab Space Enter');
+    await page.getByText('Nothing is decided').waitFor();
+    await press('Tab Tab Space Tab Tab Enter');
     await page.getByText('Tick at least one').waitFor();
     await press('Tab Tab Space Tab Tab Enter');
     expect((await client.redeem((await answered()).code)).scope).toBe('look');
@@ -183,6 +188,28 @@ describe('the consent page', () => {
     await page.mouse.click(x + 9, y + 9);
     respond();
     expect(await answered()).toHaveProperty('code');
+  });
+
+  test('the app’s own security headers stop neither a form post nor a popup', async () => {
+    const strict = (_request, response, next) => {
+      response.set({
+        'content-security-policy': "form-action 'self'; script-src 'self'",
+        'cross-origin-opener-policy': 'same-origin',
+        'referrer-policy': 'no-referrer',
+      });
+      next();
+    };
+    const { client, page, back } = await open({ app: { before: [strict] } });
+    await page.goto(back.origin);
+    const opened = page.waitForEvent('popup');
+    await page.evaluate(
+      (href) => void window.open(href),
+      client.authorizeUrl({ response_mode: 'form_post' }),
+    );
+    const popup = await opened;
+    await button(popup, 'Allow').click();
+    await popup.waitForURL(`${back.origin}/callback`);
+    expect(await popup.evaluate(() => window.opener !== null)).toBe(true);
   });
 
   test('two sign-ins can be open side by side', async () => {

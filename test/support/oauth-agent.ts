@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { setTimeout as delay } from 'node:timers/promises';
 import * as v2 from '@modelcontextprotocol/client';
 import { UnauthorizedError } from '@modelcontextprotocol/sdk/client/auth.js';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -13,7 +14,7 @@ export const SDKS = {
 };
 
 /** A client of the MCP SDK that knows only the address, with a loopback server to come back to. */
-export async function oauthAgent(address, { sdk = SDKS['2.x'], name = 'Helper' } = {}) {
+export async function oauthAgent(address, { sdk = SDKS['2.x'], name = 'Helper', saveMs = 0 } = {}) {
   const callback = createServer((_request, response) => response.end('Connected'));
   await once(callback.listen(0, '127.0.0.1'), 'listening');
   const redirectUrl = `http://localhost:${callback.address().port}/callback`;
@@ -35,6 +36,8 @@ export async function oauthAgent(address, { sdk = SDKS['2.x'], name = 'Helper' }
     authProvider[`save${key[0].toUpperCase()}${key.slice(1)}`] = (value) =>
       void (kept[key] = value);
   }
+  // As a keychain does.
+  authProvider.saveTokens = (tokens) => delay(saveMs).then(() => (kept.tokens = tokens));
   let client, transport;
   onTestFinished(async () => {
     await client?.close();

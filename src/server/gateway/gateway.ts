@@ -85,6 +85,12 @@ async function revoke(node: GatewayNode, given: Revocation): Promise<void> {
   if (!ids.every((id) => typeof id === 'string' && id !== '')) {
     throw new TypeError('revoke() takes a userId and, if given, agentId or sessionId, as strings.');
   }
+  const misnamed = Object.keys(given).find((key) => /^(client|agent|session)_?id$/i.test(key));
+  if (misnamed && agentId === undefined && sessionId === undefined) {
+    throw new TypeError(
+      `revoke() takes agentId or sessionId, not ${misnamed}. Nothing was revoked.`,
+    );
+  }
   await node.revoke({ userId, agentId, sessionId });
 }
 

@@ -80,7 +80,7 @@ export interface OAuthOptions {
     request: IncomingMessage,
   ) => Verdict<CurrentUser> | Promise<Verdict<CurrentUser>>;
   /** The login page. A string gets `?return_to=` and the address to send the person back to. */
-  readonly loginUrl: string | ((returnTo: string) => string);
+  readonly loginUrl: string | ((returnTo: string) => string | Promise<string>);
   /** What the consent page calls the app. Default: its host. */
   readonly appName?: string;
   /** The address of CSS for the consent page. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { skipRedis, startRedis } from '../../support/redis.js';
 import { add, CLEAR, ORIGIN, startGateway } from '../gateway/harness.js';
 import { startApp } from './app.js';
@@ -123,6 +123,16 @@ describe.for(['the data folder', ...(skipRedis ? [] : ['Redis'])])('in %s', (sto
     expect(await app.gateway.listAgents('nobody')).toEqual([]);
   });
 
+  test('a revocation by clientId is refused, and does not widen to the user', async () => {
+    const app = await nodesOn(store)();
+    const client = await newClient(app);
+    await client.signIn();
+    await expect(app.gateway.revoke({ userId: 'north', clientId: 'x' })).rejects.toThrow(
+      'not clientId',
+    );
+    expect(await app.gateway.listAgents('north')).toHaveLength(1);
+  });
+
   test('a client can give up its own grant, and not another’s', async () => {
     const app = await nodesOn(store)();
     const [client, other] = [await newClient(app), await newClient(app)];
@@ -181,6 +191,17 @@ describe('over time', () => {
     expect(await verdictOn(app, await client.signIn())).toBe('NO_SURFACE');
   });
 
+  test('while one request renews a token, the others are not told to, however long they wait', async () => {
+    const app = await startApp();
+    const tokens = await (await newClient(app)).signIn();
+    advance(DAY);
+    // With the clock stopped, the first turn never ends.
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() });
+    const verdicts = await Promise.all([1, 2, 3].map(() => verdictOn(app, tokens)));
+    expect(verdicts.filter((code) => code === 'SESSION_EXPIRED')).toHaveLength(1);
+    expect(verdicts.filter((code) => code === 'AUTH_UNAVAILABLE')).toHaveLength(2);
+  });
+
   test('a call that began in time can be approved after its token has expired', async () => {
     const app = await startApp({ scopes: undefined });
     const { access_token } = await (await newClient(app)).signIn();
@@ -213,6 +234,7 @@ describe('over time', () => {
     const app = await startApp({ publicUrl: ORIGIN });
     await app.page('north');
     expect(await verdictOn(app, tokens, add('No'))).toBe('SCOPE_DENIED');
+    expect(await app.gateway.listAgents('north')).toMatchObject([{ scope: [] }]);
   });
 });
 
@@ -228,6 +250,7 @@ test.skipIf(skipRedis)(
     const unavailable = { status: 503, error: 'temporarily_unavailable' };
     expect(await client.refresh(tokens)).toMatchObject(unavailable);
     expect(await register(app)).toMatchObject(unavailable);
+    expect((await register(app)).headers.get('retry-after')).toBe('1');
     expect(await verdictOn(app, tokens)).toBe('BACKEND_UNAVAILABLE');
     const { status, text } = await browserOf(app, 'north').go(client.authorizeUrl());
     expect([status, text]).toEqual([503, expect.stringContaining('try again')]);

@@ -251,6 +251,16 @@ describe('other clients', () => {
     expect(await verdictOn(app, tokens)).toBe('ok');
   });
 
+  test.for([
+    ['نامه\u200cها 👩\u200d💻', 'نامه\u200cها 👩\u200d💻'],
+    [' Caf\u00e9\r\n\u2066helper ', 'Café helper'],
+    ['\u3164\u200d', 'An unnamed agent'],
+  ])('the name %j is listed as %j', async ([client_name, name]) => {
+    const app = await startPublic();
+    await (await newClient(app, { client_name })).signIn();
+    expect(await app.gateway.listAgents('north')).toMatchObject([{ name }]);
+  });
+
   test('sign-in works behind the app’s own body parsers', async () => {
     const app = await startPublic({ before: [express.json(), express.urlencoded()] });
     await worksAndRefreshes(app, await newClient(app));

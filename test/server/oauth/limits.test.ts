@@ -102,6 +102,8 @@ describe('options', () => {
     [{ oauth: true }, 'currentUser, loginUrl'],
     [{ oauth: { loginUrl: '/login' } }, 'at currentUser'],
     [{ oauth: { ...oauth, loginUrl: 'javascript:x' } }, 'at loginUrl'],
+    [{ oauth: { ...oauth, loginUrl: 'login.example/start' } }, 'at loginUrl'],
+    [{ oauth: { ...oauth, stylesheet: 'h1 { color: red }' } }, 'begins with /'],
     [{ oauth: { ...oauth, loginURL: '/login' } }, 'loginURL'],
     [{ oauth, scopes: { openid: { description: 'All', capabilities: '*' } } }, 'Rename it'],
     [{ appUrl: '/inbox' }, 'whole address'],

@@ -294,7 +294,8 @@ describe('consent', () => {
   });
 
   test('a signed-out browser goes to the login page, which is told the way back', async () => {
-    const loginUrl = (returnTo) => `https://login.example/?next=${encodeURIComponent(returnTo)}`;
+    const loginUrl = async (returnTo) =>
+      `https://login.example/?next=${encodeURIComponent(returnTo)}`;
     for (const [oauth, name, page] of [
       [{ loginUrl: '/login?lang=de' }, 'return_to', 'https://app.example/login?lang=de&'],
       [{ loginUrl }, 'next', 'https://login.example/?'],
@@ -318,6 +319,7 @@ describe('consent', () => {
     ],
     ['hangs', () => new Promise(() => {}), 'No answer in'],
     ['gives a number', () => ({ userId: 7 }), 'expected string'],
+    ['gives a bare id', () => 'north', 'expected object'],
     ['gives another shape', () => ({ id: 'north' }), 'userId'],
   ])(
     'a currentUser that %s lets nobody in, and the log says why',
@@ -335,6 +337,18 @@ describe('consent', () => {
       expect(app.logs.join('')).not.toContain('a_long_login_secret');
     },
   );
+
+  test('a login that currentUser never sees ends in a page and a log line, and can still be mended', async () => {
+    const { app, client } = await start();
+    const browser = browserOf(app);
+    const { address } = await browser.go(client.authorizeUrl());
+    const statuses = [];
+    for (let n = 0; n < 5; n++) statuses.push((await browser.go(address)).status);
+    expect(statuses).toEqual([303, 303, 303, 303, 400]);
+    expect(app.logs.join('')).toContain('run that middleware before the gateway');
+    browser.cookies.set('user', 'north');
+    expect((await browser.go(address)).status).toBe(200);
+  });
 
   test('an unknown Host gets no page', async () => {
     const { client } = await start();

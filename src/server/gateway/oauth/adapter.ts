@@ -46,13 +46,13 @@ function modelsOf(ledger: Ledger): Record<string, Model> {
 
   return {
     AuthorizationCode: modelOf(ledger.codes),
-    AccessToken: modelOf(ledger.accessTokens),
-    RefreshToken: {
-      ...modelOf(ledger.refreshTokens),
+    RefreshToken: modelOf(ledger.refreshTokens),
+    AccessToken: {
+      ...modelOf(ledger.accessTokens),
       async upsert(token, facts) {
         await Promise.all([
-          ledger.refreshTokens.put(token, facts),
-          grants.extend(facts.grantId!),
+          ledger.accessTokens.put(token, facts),
+          grants.extend(facts.grantId!, token),
           clients.keep(facts.clientId!, facts.accountId!),
         ]);
       },

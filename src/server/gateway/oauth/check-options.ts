@@ -5,11 +5,9 @@ import { OFFLINE_ACCESS } from './scope.js';
 const callable = z.custom((value) => typeof value === 'function', 'Give a function');
 const address = z
   .string()
-  .trim()
-  .min(1)
   .refine(
-    (text) => /^https?:$/.test(URL.parse(text, 'https://app.example')?.protocol ?? ''),
-    'Give a path, or an http or https address',
+    (text) => /^\s*(\/|https?:)/i.test(text) && URL.canParse(text, 'https://app.example'),
+    'Give a path that begins with /, or an http or https address',
   );
 
 const shape = z.strictObject({

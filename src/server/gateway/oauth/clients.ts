@@ -1,9 +1,8 @@
-import { hash } from 'node:crypto';
 import type { AdapterPayload, Client } from 'oidc-provider';
 import { clipText } from '../../../core/clip.js';
 import { DirectoryError } from '../../directory.js';
 import { DAY_MS } from '../limits.js';
-import { Table, type RowStore } from './table.js';
+import { hashOf, Table, type RowStore } from './table.js';
 
 const UNUSED = { keepMs: DAY_MS, max: 5000 };
 /** Beyond its last grant, so that a client which comes back can ask for consent under its old id. */
@@ -48,7 +47,7 @@ export class Clients {
   }
 
   async register(id: string, { client_secret: secret, ...given }: AdapterPayload): Promise<void> {
-    const metadata = { ...given, client_secret: secret && hashOfSecret(secret) };
+    const metadata = { ...given, client_secret: secret && hashOf(secret) };
     if (Buffer.byteLength(JSON.stringify(metadata)) > MAX_METADATA_BYTES) {
       throw new DirectoryError(
         'INVALID_REQUEST',
@@ -71,10 +70,6 @@ export class Clients {
   }
 }
 
-export function hashOfSecret(secret: string): string {
-  return hash('sha256', secret, 'base64url');
-}
-
 /** Reduces what a client says of itself, in place, to the one kind of client that is served. */
 export function tidyMetadata(metadata: Record<string, unknown>): void {
   for (const [key, value] of Object.entries(metadata)) {
@@ -90,8 +85,10 @@ export function tidyMetadata(metadata: Record<string, unknown>): void {
 
 /** On one line, with no character that could hide or reorder the words around it. */
 export function nameOf({ clientName = '' }: Client): string {
-  const name = clientName.replace(/\p{Cf}/gu, '').replace(/[\s\p{Cc}]+/gu, ' ');
-  return clipText(name.trim(), MAX_NAME_LENGTH) || 'An unnamed agent';
+  // Joiners stay, since Persian and emoji need them.
+  const shown = clientName.replace(/(?![\u200c\u200d]|\ufe0f)[\p{Cf}\p{DI}]/gu, '');
+  const name = clipText(shown.replace(/[\s\p{Cc}]+/gu, ' ').trim(), MAX_NAME_LENGTH);
+  return /[\p{L}\p{N}\p{S}]/u.test(name) ? name : 'An unnamed agent';
 }
 
 /** Any app may claim a scheme of its own, so the host in such an address would prove nothing. */

@@ -19,6 +19,7 @@ import type { OAuthParts } from './parts.js';
 import { oauthScopeOf } from './scope.js';
 
 export const CONSENT_PATH = '/oauth/consent';
+const MAX_LOGINS = 5;
 
 /** A sign-in's id is a secret of the browser that began it, and the rest is derived from that. */
 const derive = (uid: string, purpose: string): string =>
@@ -40,7 +41,8 @@ export async function serveConsent(
   const signIn = await provider.interactionDetails(request, response).catch(throwIfLapsed);
   const person = await parts.findPerson(request);
   if (!person) {
-    return redirect(response, pages.loginUrl(provider.issuer + consentPath(signIn.uid)));
+    await countLogin(signIn, parts);
+    return redirect(response, await pages.loginUrl(provider.issuer + consentPath(signIn.uid)));
   }
   await bindTo(person, signIn);
 
@@ -78,6 +80,7 @@ export async function serveConsent(
     );
   }
   const scope = names.length ? among([form.scope ?? []].flat()) : '*';
+  if (!form.answer) return show([scope].flat(), 'Nothing is decided until you press a button.');
   const allowed = form.answer === 'allow';
   if (allowed && scope.length === 0) return show([], 'Tick at least one, or deny the request.');
   signIn.result = allowed
@@ -85,6 +88,23 @@ export async function serveConsent(
     : { error: 'access_denied', error_description: 'the user denied the request' };
   await signIn.persist().catch(throwIfLapsed);
   redirect(response, signIn.returnTo);
+}
+
+/** A login page that knows the person, where `currentUser` does not, sends them round for ever. */
+async function countLogin(signIn: Interaction, { telemetry }: OAuthParts): Promise<void> {
+  const { details } = signIn.prompt;
+  const logins = Number(details.logins ?? 0);
+  if (logins >= MAX_LOGINS) {
+    telemetry.log.warn(
+      'currentUser finds nobody after the login page. If it reads a session, run that middleware before the gateway.',
+    );
+    throw new DirectoryError(
+      'INVALID_REQUEST',
+      'The app did not find you signed in. Sign in to it in another tab, then reload this page.',
+    );
+  }
+  details.logins = logins + 1;
+  await signIn.persist().catch(throwIfLapsed);
 }
 
 /** A sign-in belongs to the first user who saw it. */

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { DirectoryError } from '../../directory.js';
 import type { Credential } from '../auth/revocations.js';
-import { Table, type RowStore } from './table.js';
+import { hashOf, Table, type RowStore } from './table.js';
 
 const MAX_PER_USER = 100;
 /** For the client to redeem its code, or the person to answer a request for more scope. */
 const BRIEFLY_MS = 600_000;
 const LAST_USE_STEP_MS = 60_000;
-/** From a 401 to the refresh that answers it, and from that until the client has stored the answer. */
-const TURN_MS = { untilRefresh: 3000, afterRefresh: 300 };
+/** From a 401 to the refresh that answers it, and again from that to the new token's first use. */
+const TURN_MS = 3000;
 
 /** An agent that its user has consented to, with all its sessions taken together. */
 export interface ConnectedAgent {
@@ -37,8 +37,8 @@ export interface Grant extends ConnectedAgent {
   readonly scopeDeniedAt?: number;
   /** Until then, one refresh is refused. */
   readonly refuseRefreshUntil?: number;
-  /** Until then, the client is taken to be refreshing. */
-  readonly turnUntil?: number;
+  /** The client is taken to be refreshing, until then or until it uses the token with this hash. */
+  readonly turn?: { readonly until: number; readonly token?: string };
 }
 
 export type Consent = Pick<Grant, 'userId' | 'agentId' | 'name' | 'host' | 'scope' | 'resources'>;
@@ -103,12 +103,12 @@ export class Grants {
     return kept.flat().sort((a, b) => a.issuedAt - b.issuedAt);
   }
 
-  /** For each token that is issued, so that only an idle grant lapses. */
-  async extend(sessionId: string): Promise<void> {
+  /** For each access token that is issued, so that only an idle grant lapses. */
+  async extend(sessionId: string, token: string): Promise<void> {
     await this.#table.update(sessionId, (grant) => ({
       ...grant,
       until: Date.now() + this.#idleMs,
-      turnUntil: Date.now() + TURN_MS.afterRefresh,
+      turn: { until: Date.now() + TURN_MS, token: hashOf(token) },
     }));
   }
 
@@ -116,19 +116,20 @@ export class Grants {
   async takeRefreshTurn(sessionId: string): Promise<boolean> {
     let isTaken = false;
     await this.#table.update(sessionId, (grant) => {
-      isTaken = (grant.turnUntil ?? 0) > Date.now();
-      return isTaken ? undefined : { ...grant, turnUntil: Date.now() + TURN_MS.untilRefresh };
+      isTaken = (grant.turn?.until ?? 0) > Date.now();
+      return isTaken ? undefined : { ...grant, turn: { until: Date.now() + TURN_MS } };
     });
     return !isTaken;
   }
 
-  async noteUse(used: Grant): Promise<void> {
-    const isDue = ({ lastUsedAt = 0 }: Grant): boolean =>
-      Date.now() - lastUsedAt >= LAST_USE_STEP_MS;
-    if (!isDue(used)) return;
-    await this.#table.update(used.sessionId, (grant) =>
-      isDue(grant) ? { ...grant, lastUsedAt: Date.now() } : undefined,
-    );
+  async noteUse(used: Grant, token: string): Promise<void> {
+    const change = ({ turn, ...grant }: Grant): Grant | undefined => {
+      const lastUsedAt = Date.now();
+      if (turn?.token && turn.token === hashOf(token)) return { ...grant, lastUsedAt };
+      const isDue = lastUsedAt - (grant.lastUsedAt ?? 0) >= LAST_USE_STEP_MS;
+      return isDue ? { ...grant, turn, lastUsedAt } : undefined;
+    };
+    if (change(used)) await this.#table.update(used.sessionId, change);
   }
 
   /** `refuseRefreshMs` is for a client that would take a refresh for the way to more scope. */

@@ -24,9 +24,14 @@ export interface ConsentView {
   readonly problem: string | undefined;
 }
 
-/** The second submit of a double click would cancel the first, and find the request answered. */
-const SCRIPT =
-  'let last=-Infinity;onsubmit=(e)=>{if(e.timeStamp-last<3000)e.preventDefault();else last=e.timeStamp}';
+/**
+ * The second submit of a double click would cancel the first, and find the request answered. And
+ * after Back, a page from the browser's cache would look as if it could still be answered.
+ */
+const SCRIPT = `
+  let last = -Infinity;
+  onsubmit = (event) => { if (event.timeStamp - last < 3000) return false; last = event.timeStamp; };
+  onpageshow = (event) => { if (event.persisted) location.reload(); };`;
 
 /** Apart, since the bundler needs a helper package for a tagged template that ends a script. */
 const SCRIPT_ELEMENT = new Markup(`<script>${SCRIPT}</script>`);
@@ -43,10 +48,15 @@ export class Pages {
     this.#scopes = scopes;
   }
 
-  loginUrl(returnTo: string): string {
+  async loginUrl(returnTo: string): Promise<string> {
     const { loginUrl } = this.#options;
     const { origin } = new URL(returnTo);
-    if (typeof loginUrl === 'function') return new URL(loginUrl(returnTo), origin).href;
+    if (typeof loginUrl === 'function') {
+      const address = await loginUrl(returnTo);
+      if (typeof address !== 'string')
+        throw new TypeError('oauth.loginUrl must return an address.');
+      return new URL(address, origin).href;
+    }
     const url = new URL(loginUrl, origin);
     url.searchParams.set('return_to', returnTo);
     return url.href;
@@ -67,6 +77,8 @@ export class Pages {
       markup`${!!account && markup`You are signed in as <strong><bdi>${account}</bdi></strong>. `}It
         would work through the tabs of this app that you have open, until you revoke it.`,
       markup`<form method="post">
+        <!-- Enter on a checkbox presses the first button, and must not be taken for an answer. -->
+        <input type="submit" hidden>
         <input type="hidden" name="proof" value="${view.proof}">
         <fieldset>
           <legend>It may</legend>

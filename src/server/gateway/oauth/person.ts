@@ -20,7 +20,7 @@ export function personFinder(options: OAuthOptions, timeoutMs: number, log: Log)
     try {
       const user = await within(timeoutMs, options.currentUser(request));
       // `{ userId: session.userId }` is a common way to write it, for a signed-out browser too.
-      if (!user || ('userId' in user && (user.userId ?? '') === '')) return undefined;
+      if (!user || ('userId' in Object(user) && (user.userId ?? '') === '')) return undefined;
       return shape.parse(user);
     } catch (error) {
       const reason = error instanceof z.ZodError ? z.prettifyError(error) : String(error);

@@ -3,7 +3,7 @@ import Provider, { errors, type Configuration, type KoaContextWithOIDC } from 'o
 import { ACCESS_PREFIX } from '../auth/issued-tokens.js';
 import { clientAddress } from '../http/request-guard.js';
 import { adapterFor } from './adapter.js';
-import { hashOfSecret, MAX_METADATA_BYTES, tidyMetadata } from './clients.js';
+import { MAX_METADATA_BYTES, tidyMetadata } from './clients.js';
 import { consentPath, grantFor } from './consent.js';
 import { rethrowForProvider } from './errors.js';
 import type { Ledger } from './ledger.js';
@@ -12,6 +12,7 @@ import type { OAuthParts } from './parts.js';
 import { handleErrors } from './provider-errors.js';
 import { fetchPublic } from './public-fetch.js';
 import { OFFLINE_ACCESS } from './scope.js';
+import { hashOf } from './table.js';
 import { successorOf } from './tokens.js';
 
 /** Under the base path. */
@@ -51,6 +52,8 @@ export function createProvider(origin: string, parts: OAuthParts): Provider {
     if (ctx.path === DISCOVERY) {
       Object.assign(ctx.body as object, { scopes_supported: [...scopes.keys(), OFFLINE_ACCESS] });
     }
+    if (ctx.status === 429 || ctx.status === 503)
+      ctx.set('retry-after', ctx.status === 429 ? '60' : '1');
     if (ctx.status >= 400) await parts.pace.slowRefusal(`oauth ${clientAddress(ctx.req, proxies)}`);
   });
   handleErrors(provider, parts.telemetry.log);
@@ -72,7 +75,7 @@ function useOwnSecrets({ AccessToken, RefreshToken, Client }: Provider): void {
   });
   // Comparing hashes tells nothing by its timing.
   Client.prototype.compareClientSecret = function (secret) {
-    return this.clientSecret === hashOfSecret(secret);
+    return this.clientSecret === hashOf(secret);
   };
 }
 

@@ -1,9 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { DirectoryError } from '../../directory.js';
 import type { Grants } from './grants.js';
 
 /** Short of the 10 s after which some clients give up on a request. */
 const MAX_WAIT_MS = 8000;
-const POLL_MS = 100;
+const POLL_MS = 50;
 const MAX_WAITING = 1000;
 
 /**
@@ -18,15 +19,18 @@ export class RefreshTurns {
     this.#grants = grants;
   }
 
+  /** Rejects if the turn does not come, with a refusal that sets off no refresh. */
   async wait(sessionId: string): Promise<void> {
-    if (this.#waiting >= MAX_WAITING) return;
     const deadline = performance.now() + MAX_WAIT_MS;
-    this.#waiting++;
-    try {
-      while (performance.now() < deadline && !(await this.#grants.takeRefreshTurn(sessionId))) {
-        await delay(POLL_MS);
+    while (!(await this.#grants.takeRefreshTurn(sessionId))) {
+      if (this.#waiting >= MAX_WAITING || performance.now() > deadline) {
+        throw new DirectoryError(
+          'AUTH_UNAVAILABLE',
+          'The token has expired, and other requests are renewing it. Try again with the new one.',
+        );
       }
-    } finally {
+      this.#waiting++;
+      await delay(POLL_MS);
       this.#waiting--;
     }
   }

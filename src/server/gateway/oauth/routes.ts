@@ -8,6 +8,7 @@ import type { HttpContext, Route } from '../http/route.js';
 import { memoryRateLimit, type RateLimit } from '../rate-limit.js';
 import { CONSENT_PATH, serveConsent } from './consent.js';
 import { oauthBodyOf } from './errors.js';
+import { wordsFor } from './explain.js';
 import { sendPage } from './pages.js';
 import { createProvider, DISCOVERY, ENDPOINTS } from './provider.js';
 import type { OAuthParts } from './parts.js';
@@ -55,12 +56,21 @@ export function oauthRoutes(parts: OAuthParts): Map<string, Route> {
     methods,
     isPage: true,
     writeRefusal(response, status, refusal) {
-      const { code, message } = refusal;
       // A Host that was refused is anyone's text, and no address can be made of it.
-      if (code === 'HOST_NOT_ALLOWED') return asJson(response, status, refusal);
-      sendPage(response, status, pages.problem(publicOrigin(response.req, settings), message));
+      if (refusal.code === 'HOST_NOT_ALLOWED') return asJson(response, status, refusal);
+      sendPage(
+        response,
+        status,
+        pages.problem(publicOrigin(response.req, settings), wordsFor(refusal)),
+      );
     },
-    serve,
+    serve(context) {
+      // The app's middleware may have set policies that would stop a form post to the client, or
+      // cut a popup off from the client that opened it.
+      context.response.setHeader('content-security-policy', "frame-ancestors 'none'");
+      context.response.removeHeader('cross-origin-opener-policy');
+      return serve(context);
+    },
   });
 
   const discovery = forClients('GET', delegate({ path: DISCOVERY }));

@@ -50,6 +50,8 @@ export function createAuthorizationServer(
       SIGN_INS_PER_REGISTRATION * limits.registrationsPerMinute,
     ),
   });
+  // A name that the host has since dropped must not be taken for a capability's id.
+  const current = (names: readonly string[]): string[] => names.filter((name) => scopes.has(name));
 
   return {
     routes,
@@ -68,11 +70,9 @@ export function createAuthorizationServer(
       }
       const grant = await grants.get(facts.grantId!);
       if (!grant) throw revoked();
-      await grants.noteUse(grant).catch(ignoreOutage);
+      await grants.noteUse(grant, token).catch(ignoreOutage);
       const { userId, agentId, sessionId, issuedAt, name: agentName } = grant;
-      // A name that the host has since dropped must not be taken for a capability's id.
-      const named = (facts.scope ?? '').split(' ').filter((name) => scopes.has(name));
-      const scope = grant.scope === '*' ? '*' : named;
+      const scope = grant.scope === '*' ? '*' : current((facts.scope ?? '').split(' '));
       // The grant goes on, so a call that was let in is not cut off by the turn of the hour.
       const expiresAt = facts.exp! * 1000 + limits.bridgeCallCeilingMs;
       return { userId, agentId, sessionId, agentName, scope, issuedAt, expiresAt };
@@ -86,7 +86,11 @@ export function createAuthorizationServer(
     async onRevoked(userId) {
       await grants.prune(userId).catch(ignoreOutage);
     },
-    listAgents: (userId) => grants.listAgents(userId),
+    async listAgents(userId) {
+      return (await grants.listAgents(userId)).map((agent) =>
+        agent.scope === '*' ? agent : { ...agent, scope: current(agent.scope) },
+      );
+    },
   };
 }
 

@@ -24,6 +24,11 @@ export interface RowStore {
   list(group: string): Promise<string[]>;
 }
 
+/** What is stored of a secret. All of ours are long and random, so one round is enough. */
+export function hashOf(secret: string): string {
+  return hash('sha256', secret, 'base64url');
+}
+
 /** One kind of record. Ids are stored only as hashes, since some of them are tokens. */
 export class Table<Row> {
   readonly #store: RowStore;
@@ -80,7 +85,7 @@ export class Table<Row> {
   }
 
   #nameOf(id: string): string {
-    return `${this.#kind}:${hash('sha256', id, 'base64url')}`;
+    return `${this.#kind}:${hashOf(id)}`;
   }
 
   #parse(text: string): Row {

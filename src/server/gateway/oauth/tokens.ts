@@ -1,6 +1,5 @@
-import { hash } from 'node:crypto';
 import type { AdapterPayload } from 'oidc-provider';
-import { Table, type RowStore } from './table.js';
+import { hashOf, Table, type RowStore } from './table.js';
 
 const SEPARATOR = '~';
 
@@ -17,7 +16,6 @@ interface Stored {
  * is, however many there have been. Any other token is a family of its own.
  */
 const familyOf = (token: string): string => token.split(SEPARATOR, 1)[0]!;
-const hashOf = (token: string): string => hash('sha256', token, 'base64url');
 
 export function successorOf(token: string, random: string): string {
   return familyOf(token) + SEPARATOR + random;

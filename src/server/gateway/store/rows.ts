@@ -1,4 +1,5 @@
 import { DirectoryError } from '../../directory.js';
+import { shuttingDown } from '../errors.js';
 import type { RowStore } from '../oauth/table.js';
 import type { Log } from '../telemetry.js';
 import type { Database } from './database.js';
@@ -53,9 +54,10 @@ export function storedRows(store: Store, authority: string | undefined, log: Log
   async function using<Result>(
     work: (database: Database) => Result | Promise<Result>,
   ): Promise<Result> {
+    const database = await store.current();
+    if (!database && !store.fault) throw shuttingDown();
     try {
-      const database = await store.current();
-      if (!database) throw new Error(store.fault ?? 'it is closed');
+      if (!database) throw new Error(store.fault);
       return await work(database);
     } catch (error) {
       log.error({ path: store.path, reason: String(error) }, 'Grants cannot be kept in dataDir');
