@@ -12,8 +12,7 @@ export function adviseOpening(
   options: GatewayOptions,
   { appUrl, publicUrl, origins }: Settings,
 ): string | undefined {
-  const listed = origins();
-  const reached = listed.filter(
+  const reached = origins().filter(
     (origin) => exactOrigin(origin) && (agent.origins?.includes(origin) ?? true),
   );
   const mayName = Array.isArray(options.origins) && reached.length <= MAX_ORIGINS_NAMED;

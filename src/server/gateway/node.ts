@@ -5,7 +5,7 @@ import { createMcpHttp, type McpHttp } from '../mcp/index.js';
 import { adviseOpening } from './app-address.js';
 import type { Backend, LocalNode } from './backend.js';
 import { Aliases, namesOf } from './auth/aliases.js';
-import { authoritiesOf, THIS_PROCESS } from './auth/authorities.js';
+import { THIS_PROCESS } from './auth/authorities.js';
 import { createCredentials, type Credentials } from './auth/credentials.js';
 import { Disconnections } from './disconnections.js';
 import { guardDirectory, type GuardedDirectory } from './guarded-directory.js';
@@ -141,7 +141,7 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
     onMcpCancellation: ({ agent, sessionId, requestId }) =>
       mcp?.cancel(agent, sessionId, requestId),
   };
-  const backend = await openBackend(options, local, limits, telemetry.log);
+  const backend = await openBackend(options, local, settings, telemetry.log);
   pages.onClaim = (claim) => {
     disconnections.clear(claim);
     backend.sharePageClaim(claim);
@@ -153,7 +153,7 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
     backend.rows!,
     {
       isRevoked: async (grant) =>
-        !!(await objectionTo({ ...grant, authority: authoritiesOf(options).oauth })),
+        !!(await objectionTo({ ...grant, authority: settings.authorities.oauth })),
       revoke,
     },
   );

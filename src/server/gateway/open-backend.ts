@@ -1,19 +1,19 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { authoritiesOf, namesIn } from './auth/authorities.js';
+import { namesIn, type Authorities } from './auth/authorities.js';
 import { createMemoryBackend, type Backend, type LocalNode } from './backend.js';
 import type { Limits } from './limits.js';
 import type { GatewayOptions } from './options.js';
+import type { Settings } from './settings.js';
 import type { Log } from './telemetry.js';
 
 /** Resolves once a token that is issued next would be accepted. */
 export async function openBackend(
   options: GatewayOptions,
   node: LocalNode,
-  limits: Limits,
+  { authorities, limits }: Settings,
   log: Log,
 ): Promise<Backend> {
-  const backend = await chooseBackend(options, node, limits, log);
-  const authorities = authoritiesOf(options);
+  const backend = await chooseBackend(options, authorities, node, limits, log);
   for (const [verifier, authority] of [
     [options.verifyPage, authorities.page],
     [options.verifyAgent, authorities.agent],
@@ -34,6 +34,7 @@ export async function pass(time: number): Promise<number> {
 
 async function chooseBackend(
   options: GatewayOptions,
+  authorities: Authorities,
   ...rest: [LocalNode, Limits, Log]
 ): Promise<Backend> {
   const { redis, dataDir, transient } = options;
@@ -41,7 +42,6 @@ async function chooseBackend(
     const { createRedisBackend } = await import('./redis/backend.js');
     return createRedisBackend(typeof redis === 'string' ? { url: redis } : redis, ...rest);
   }
-  const authorities = authoritiesOf(options);
   // With no secret, no verifier and no `oauth`, no token outlives the process.
   if (transient || (namesIn(authorities).length === 0 && dataDir === undefined)) {
     return createMemoryBackend(rest[0], rest[1]);

@@ -1,4 +1,5 @@
 import { exactOrigin, siteAddress } from '../../bridge/origins.js';
+import { authoritiesOf, type Authorities } from './auth/authorities.js';
 import { resolveScopes, type NamedScopes } from './auth/scopes.js';
 import { resolveLimits, type Limits } from './limits.js';
 import { checkOAuth } from './oauth/check-options.js';
@@ -13,6 +14,7 @@ export interface Settings {
   readonly basePath: string;
   readonly proxies: number;
   readonly authorizationServers: readonly string[];
+  readonly authorities: Authorities;
   readonly hasOAuth: boolean;
   readonly scopes: NamedScopes;
   readonly limits: Limits;
@@ -45,15 +47,17 @@ export function resolveSettings(options: GatewayOptions): Settings {
   const publicUrl = options.publicUrl === undefined ? undefined : requireOrigin(options.publicUrl);
   const hosts = (options.hosts ?? []).map((host) => requireOrigin(`http://${host.trim()}`));
   if (publicUrl) hosts.push(publicUrl);
+  const basePath = basePathOf(options.basePath ?? '');
   return {
     origins: typeof origins === 'function' ? origins : () => listed,
     hosts: new Set(hosts.map((url) => new URL(url).hostname)),
     publicUrl,
     appUrl: options.appUrl === undefined ? undefined : requirePage(options.appUrl),
-    basePath: basePathOf(options.basePath ?? ''),
+    basePath,
     proxies,
     authorizationServers:
       options.authorizationServers ?? (typeof verifyAgent === 'object' ? [verifyAgent.issuer] : []),
+    authorities: authoritiesOf(options, { publicUrl, basePath, listed }),
     hasOAuth: options.oauth !== undefined,
     scopes: resolveScopes(options.scopes),
     limits: resolveLimits(options.limits),

@@ -20,25 +20,27 @@ export interface Authorities {
   readonly oauth: string | undefined;
 }
 
-export function authoritiesOf(options: GatewayOptions): Authorities {
-  const { secret, verifyPage, verifyAgent, oauth } = options;
+/** `publicUrl`, `basePath` and the `listed` origins come tidied, so that spelling makes no difference. */
+export function authoritiesOf(
+  { secret, verifyPage, verifyAgent, oauth }: GatewayOptions,
+  {
+    publicUrl,
+    basePath,
+    listed,
+  }: { publicUrl?: string; basePath: string; listed: readonly string[] },
+): Authorities {
+  // The steadiest thing that tells this app from the others that share its data folder.
+  const app = publicUrl ?? secret ?? listed.join();
   return {
     own: secret && nameFor(secret),
     page: ofVerifier(verifyPage),
     agent: ofVerifier(verifyAgent),
-    oauth: oauth && nameFor(`oauth ${appOf(options)}`),
+    oauth: oauth && nameFor(`oauth ${app} ${basePath}`),
   };
 }
 
 export function namesIn({ own, page, agent, oauth }: Authorities): string[] {
   return [...new Set([own, page, agent, oauth])].filter((name) => name !== undefined);
-}
-
-/** The steadiest thing that tells this app from the others that share its data folder. */
-function appOf({ publicUrl, secret, origins, basePath = '' }: GatewayOptions): string {
-  const listed = Array.isArray(origins) ? origins.join() : '';
-  const site = publicUrl ? new URL(publicUrl).origin : (secret ?? listed);
-  return `${site} ${basePath.replace(/^[\s/]+|[\s/]+$/g, '')}`;
 }
 
 function ofVerifier(

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { DirectoryError, type Agent } from '../../directory.js';
 import { within } from '../../within.js';
-import { ANY_HOOK, authoritiesOf, THIS_PROCESS } from './authorities.js';
+import { ANY_HOOK, THIS_PROCESS } from './authorities.js';
 import { sessionIdOf } from './claims.js';
 import {
   ACCESS_PREFIX,
@@ -55,7 +55,8 @@ const PAGE_TOKEN_TTL_MS = 3_600_000;
 const MAX_TOKEN_LENGTH = 8000;
 const MAX_REASON_LENGTH = 500;
 
-const name = z.string().max(512).regex(/\S/);
+/** An id, or a name for the person. */
+export const name: z.ZodString = z.string().max(512).regex(/\S/);
 const common = { userId: name, issuedAt: z.number().optional(), expiresAt: z.number().optional() };
 const pageShape = z.object({ ...common, token: z.string().optional() });
 const agentShape = z.object({
@@ -71,12 +72,11 @@ const agentShape = z.object({
 
 export async function createCredentials(
   options: GatewayOptions,
-  { limits: { securityHookTimeoutMs, maxSessionTtlMs }, scopes }: Settings,
+  { limits: { securityHookTimeoutMs, maxSessionTtlMs }, scopes, authorities }: Settings,
   log: Log,
   identifyGranted: (token: string, audience: string) => Promise<GrantedAgent>,
 ): Promise<Credentials> {
   const issued = createIssuedTokens(options.secret);
-  const authorities = authoritiesOf(options);
   const { verifyPage, verifyAgent } = options;
   const hostPage = await hostVerifier(verifyPage, verifyAgent, {
     kind: 'page',

@@ -160,8 +160,9 @@ export class Pages {
 
 function destination(redirectUri: string): Markup {
   const { protocol, hostname } = new URL(redirectUri);
-  const host = markup`<strong>${hostOf(redirectUri)}</strong>`;
-  if (!['https:', 'http:'].includes(protocol)) {
+  const shown = hostOf(redirectUri);
+  const host = markup`<strong>${shown}</strong>`;
+  if (shown === protocol) {
     return markup`the program on this device that opens ${host} links`;
   }
   return isLoopback(hostname) ? markup`${host}, a program on this device` : host;

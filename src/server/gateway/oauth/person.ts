@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
 import { DirectoryError } from '../../directory.js';
 import { within } from '../../within.js';
+import { name } from '../auth/credentials.js';
 import type { OAuthOptions } from '../options.js';
 import type { Log } from '../telemetry.js';
 
@@ -13,7 +14,7 @@ export interface Person {
 /** Resolves to nothing if the browser is signed out, and rejects if that cannot be known. */
 export type FindPerson = (request: IncomingMessage) => Promise<Person | undefined>;
 
-const shape = z.object({ userId: z.string().max(512).regex(/\S/), name: z.string().nullish() });
+const shape = z.object({ userId: name, name: z.string().nullish() });
 
 export function personFinder(options: OAuthOptions, timeoutMs: number, log: Log): FindPerson {
   return async (request) => {
