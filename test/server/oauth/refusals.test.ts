@@ -350,6 +350,18 @@ describe('consent', () => {
     expect((await browser.go(address)).status).toBe(200);
   });
 
+  test.for([
+    ['hangs', () => new Promise(() => {}), 'No answer in'],
+    ['gives nothing', () => {}, 'must return an address'],
+  ])('a loginUrl that %s ends in a page, and the log says why', async ([, loginUrl, reason]) => {
+    const { app, client } = await start({
+      oauth: { loginUrl },
+      limits: { securityHookTimeoutMs: 300 },
+    });
+    await nobodyConnected(app, await browserOf(app).go(client.authorizeUrl()), 500);
+    expect(app.logs.join('')).toContain(reason);
+  });
+
   test('an unknown Host gets no page', async () => {
     const { client } = await start();
     const { status, json } = await http(client.authorizeUrl(), {

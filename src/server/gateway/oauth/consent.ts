@@ -8,6 +8,7 @@ import {
   type KoaContextWithOIDC,
 } from 'oidc-provider';
 import { DirectoryError } from '../../directory.js';
+import { within } from '../../within.js';
 import { readForm } from '../http/body.js';
 import type { HttpContext } from '../http/route.js';
 import { hostOf, nameOf } from './clients.js';
@@ -42,7 +43,8 @@ export async function serveConsent(
   const person = await parts.findPerson(request);
   if (!person) {
     await countLogin(signIn, parts);
-    return redirect(response, await pages.loginUrl(provider.issuer + consentPath(signIn.uid)));
+    const loginUrl = pages.loginUrl(provider.issuer + consentPath(signIn.uid));
+    return redirect(response, await within(settings.limits.securityHookTimeoutMs, loginUrl));
   }
   await bindTo(person, signIn);
 
