@@ -50,8 +50,8 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
   const oauthModule = options.oauth && (await loadAuthorizationServer());
   const startedAt = await pass(Date.now());
   const telemetry = await createTelemetry(options);
-  const credentials = await createCredentials(options, settings, telemetry.log, (token, audience) =>
-    oauth!.identify(token, audience),
+  const credentials = await createCredentials(options, settings, telemetry.log, (token, response) =>
+    oauth!.identify(token, response),
   );
   const revocations = new Revocations(limits.maxSessionTtlMs);
   const aliases = new Aliases(revocations, (revocation, at) => {

@@ -202,6 +202,22 @@ describe('over time', () => {
     expect(verdicts.filter((code) => code === 'AUTH_UNAVAILABLE')).toHaveLength(2);
   });
 
+  test('the next request is told to renew only once the retry has been answered', async () => {
+    const app = await startApp({ scopes: undefined });
+    const client = await newClient(app);
+    const old = await client.signIn();
+    advance(DAY);
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() });
+    const page = await app.page('north');
+    const tokens = await client.refresh(old);
+    const retry = app.post(tokens.access_token, CLEAR);
+    const prompt = await page.prompt();
+    expect(await verdictOn(app, old)).toBe('AUTH_UNAVAILABLE');
+    prompt.answer(false);
+    await retry;
+    expect(await verdictOn(app, old)).toBe('SESSION_EXPIRED');
+  });
+
   test('a call that began in time can be approved after its token has expired', async () => {
     const app = await startApp({ scopes: undefined });
     const { access_token } = await (await newClient(app)).signIn();

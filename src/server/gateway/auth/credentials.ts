@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
 import { DirectoryError, type Agent } from '../../directory.js';
 import { within } from '../../within.js';
@@ -45,7 +46,11 @@ export interface IssuedSession {
 export interface Credentials {
   /** These two reject with a `DirectoryError`. They know nothing of revocations. */
   verifyPage(token: string, context: VerifyContext): Promise<PageIdentity>;
-  verifyAgent(token: string, context: VerifyContext, audience: string): Promise<GatewayAgent>;
+  verifyAgent(
+    token: string,
+    context: VerifyContext,
+    response: ServerResponse,
+  ): Promise<GatewayAgent>;
   createSession(options: SessionOptions): Promise<IssuedSession>;
   createPageToken(options: { readonly userId: string; readonly ttlMs?: number }): Promise<string>;
 }
@@ -74,7 +79,7 @@ export async function createCredentials(
   options: GatewayOptions,
   { limits: { securityHookTimeoutMs, maxSessionTtlMs }, scopes, authorities }: Settings,
   log: Log,
-  identifyGranted: (token: string, audience: string) => Promise<GrantedAgent>,
+  identifyGranted: (token: string, response: ServerResponse) => Promise<GrantedAgent>,
 ): Promise<Credentials> {
   const issued = createIssuedTokens(options.secret);
   const { verifyPage, verifyAgent } = options;
@@ -141,10 +146,10 @@ export async function createCredentials(
   /** Its `issuedAt` is that of the consent, which a refresh may outlast by any time. */
   async function verifyGranted(
     token: string,
-    audience: string,
+    response: ServerResponse,
   ): Promise<GrantedAgent & JwtFacts & { authority?: string }> {
     try {
-      const who = await identifyGranted(token, audience);
+      const who = await identifyGranted(token, response);
       return { ...who, authority: authorities.oauth, canStepUp: true };
     } catch (error) {
       throw refusal('agent', token, error);
@@ -177,10 +182,10 @@ export async function createCredentials(
   return {
     verifyPage: (token, context) =>
       verify('page', pageShape, token, () => hostPage(token, context)),
-    async verifyAgent(token, context, audience) {
+    async verifyAgent(token, context, response) {
       const who =
         options.oauth && token.startsWith(ACCESS_PREFIX)
-          ? await verifyGranted(token, audience)
+          ? await verifyGranted(token, response)
           : await verify('agent', agentShape, token, () => hostAgent(token, context));
       return {
         ...who,

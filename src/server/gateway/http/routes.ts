@@ -6,12 +6,7 @@ import { tellRefusal } from '../../unsent.js';
 import { readJson } from './body.js';
 import type { GatewayAgent } from '../auth/credentials.js';
 import type { GatewayNode } from '../node.js';
-import {
-  challenge,
-  METADATA_PATH,
-  resourceMetadata,
-  resourceOf,
-} from '../auth/protected-resource.js';
+import { challenge, METADATA_PATH, resourceMetadata } from '../auth/protected-resource.js';
 import { calledByEnvelope, calledByMcp, missingScope, type Called } from '../auth/step-up.js';
 import { revoked, shuttingDown, tooFast } from '../errors.js';
 import { bearerToken } from './request-guard.js';
@@ -59,7 +54,7 @@ async function admitAgent(context: HttpContext, node: GatewayNode): Promise<Gate
   const verified = await node.credentials.verifyAgent(
     token,
     { headers, origin: headers.origin },
-    resourceOf(request, node.settings),
+    context.response,
   );
   const agent = (context.agent = { ...verified, correlationId });
   // In this order, so that a revoked agent cannot spend its user's quota.

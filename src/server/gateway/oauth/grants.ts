@@ -7,7 +7,7 @@ const MAX_PER_USER = 100;
 /** For the client to redeem its code, or the person to answer a request for more scope. */
 const BRIEFLY_MS = 600_000;
 const LAST_USE_STEP_MS = 60_000;
-/** From a 401 to the refresh that answers it, and again from that to the new token's first use. */
+/** From a 401 to the refresh that answers it, and again from that to the new token's first answer. */
 const TURN_MS = 3000;
 
 /** An agent that its user has consented to, with all its sessions taken together. */
@@ -37,11 +37,15 @@ export interface Grant extends ConnectedAgent {
   readonly scopeDeniedAt?: number;
   /** Until then, one refresh is refused. */
   readonly refuseRefreshUntil?: number;
-  /** The client is taken to be refreshing, until then or until it uses the token with this hash. */
+  /** The client is taken to be refreshing, until then or until the token with this hash is answered. */
   readonly turn?: { readonly until: number; readonly token?: string };
 }
 
 export type Consent = Pick<Grant, 'userId' | 'agentId' | 'name' | 'host' | 'scope' | 'resources'>;
+
+export function hasTurn({ turn }: Grant, token: string): boolean {
+  return turn !== undefined && turn.token === hashOf(token);
+}
 
 export class Grants {
   readonly #table: Table<Grant>;
@@ -122,14 +126,19 @@ export class Grants {
     return !isTaken;
   }
 
-  async noteUse(used: Grant, token: string): Promise<void> {
-    const change = ({ turn, ...grant }: Grant): Grant | undefined => {
-      const lastUsedAt = Date.now();
-      if (turn?.token && turn.token === hashOf(token)) return { ...grant, lastUsedAt };
-      const isDue = lastUsedAt - (grant.lastUsedAt ?? 0) >= LAST_USE_STEP_MS;
-      return isDue ? { ...grant, turn, lastUsedAt } : undefined;
-    };
-    if (change(used)) await this.#table.update(used.sessionId, change);
+  async endRefreshTurn(sessionId: string, token: string): Promise<void> {
+    await this.#table.update(sessionId, (grant) =>
+      hasTurn(grant, token) ? { ...grant, turn: undefined } : undefined,
+    );
+  }
+
+  async noteUse(used: Grant): Promise<void> {
+    const isDue = ({ lastUsedAt = 0 }: Grant): boolean =>
+      Date.now() - lastUsedAt >= LAST_USE_STEP_MS;
+    if (!isDue(used)) return;
+    await this.#table.update(used.sessionId, (grant) =>
+      isDue(grant) ? { ...grant, lastUsedAt: Date.now() } : undefined,
+    );
   }
 
   /** `refuseRefreshMs` is for a client that would take a refresh for the way to more scope. */

@@ -1,6 +1,7 @@
+import type { ServerResponse } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { DirectoryError } from '../../directory.js';
-import type { Grants } from './grants.js';
+import { hasTurn, type Grant, type Grants } from './grants.js';
 
 /** Short of the 10 s after which some clients give up on a request. */
 const MAX_WAIT_MS = 8000;
@@ -17,6 +18,16 @@ export class RefreshTurns {
 
   constructor(grants: Grants) {
     this.#grants = grants;
+  }
+
+  /** The 1.x client gives up on a 401 that comes between its refresh and the answer to its retry. */
+  passAfter(response: ServerResponse, grant: Grant, token: string): void {
+    if (!hasTurn(grant, token)) return;
+    // A turn that cannot be ended lapses.
+    response.once(
+      'close',
+      () => void this.#grants.endRefreshTurn(grant.sessionId, token).catch(() => {}),
+    );
   }
 
   /** Rejects if the turn does not come, with a refusal that sets off no refresh. */

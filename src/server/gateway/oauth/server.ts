@@ -1,6 +1,7 @@
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { DirectoryError } from '../../directory.js';
 import type { GatewayAgent, GrantedAgent } from '../auth/credentials.js';
+import { resourceOf } from '../auth/protected-resource.js';
 import { expired, revoked, TokenRefused } from '../errors.js';
 import type { Route } from '../http/route.js';
 import type { GatewayOptions } from '../options.js';
@@ -21,8 +22,8 @@ const REFRESH_FOLLOWS_MS = 5000;
 /** The gateway as its own authorization server. */
 export interface AuthorizationServer {
   readonly routes: ReadonlyMap<string, Route>;
-  /** Who holds an access token that is presented at `audience`. It knows nothing of revocations. */
-  identify(token: string, audience: string): Promise<GrantedAgent>;
+  /** Who holds the access token of the request that `response` answers. It knows nothing of revocations. */
+  identify(token: string, response: ServerResponse): Promise<GrantedAgent>;
   /** The agent is about to be told to ask for more scope. */
   onScopeDenied(agent: GatewayAgent, request: IncomingMessage): Promise<void>;
   /** Deletes what a revocation has ended. What is missed is refused all the same. */
@@ -55,7 +56,7 @@ export function createAuthorizationServer(
 
   return {
     routes,
-    async identify(token, audience) {
+    async identify(token, response) {
       const facts = await ledger.accessTokens.find(token);
       if (!facts || facts.consumed) {
         throw new DirectoryError(
@@ -63,14 +64,17 @@ export function createAuthorizationServer(
           'The token is not known, or has been replaced. Refresh it, or sign in again.',
         );
       }
-      if (facts.aud !== audience) throw new TokenRefused(`It was issued for ${String(facts.aud)}.`);
+      if (facts.aud !== resourceOf(response.req, gateway.settings)) {
+        throw new TokenRefused(`It was issued for ${String(facts.aud)}.`);
+      }
       if (facts.exp! * 1000 <= Date.now()) {
         await turns.wait(facts.grantId!);
         throw expired();
       }
       const grant = await grants.get(facts.grantId!);
       if (!grant) throw revoked();
-      await grants.noteUse(grant, token).catch(ignoreOutage);
+      turns.passAfter(response, grant, token);
+      await grants.noteUse(grant).catch(ignoreOutage);
       const { userId, agentId, sessionId, issuedAt, name: agentName } = grant;
       const scope = grant.scope === '*' ? '*' : current((facts.scope ?? '').split(' '));
       // The grant goes on, so a call that was let in is not cut off by the turn of the hour.
