@@ -8,7 +8,7 @@ import { freePort } from './free-port.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-/** These build apps on other people's libraries, or make hundreds of seeded calls. */
+/** These build apps on libraries, make hundreds of seeded calls, or sign in many clients. */
 const SLOW = [
   'test/frameworks/',
   'test/widgets/libraries.test.ts',
@@ -16,6 +16,7 @@ const SLOW = [
   'test/e2e/differential-run.test.ts',
   'test/e2e/interleaving-run.test.ts',
   'test/e2e/outcomes-run.test.ts',
+  'test/e2e/sign-in.test.ts',
   'test/package/install.test.ts',
 ];
 
@@ -70,7 +71,7 @@ const suites = {
     'Forms, widgets and whole apps in Firefox': firefoxPart('controls'),
   }),
   slow: () => ({
-    'Libraries, seeded runs and installing': run(`npx vitest run --maxWorkers 2 ${SLOW.join(' ')}`),
+    'The slow tests': run(`npx vitest run --maxWorkers 2 ${SLOW.join(' ')}`),
   }),
 }[part]();
 
