@@ -14,7 +14,7 @@ it.each([0, 0.5, 1])("redials within a second, Chromium's delay included (jitter
   expect(redialDelay(failed.at(-1), random) + chromiumDelay).toBeLessThan(800);
 });
 
-it('C6: backs off to a cap, with jitter', () => {
+it('backs off to a cap, with jitter', () => {
   expect(redialDelay(3_600_000, 0)).toBe(15_000);
   expect(redialDelay(3_600_000, 1)).toBe(11_250);
   expect(dials(60_000, 1).length).toBeLessThan(25);

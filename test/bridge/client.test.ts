@@ -209,7 +209,7 @@ describe('the added frames', () => {
     expect(page.sent[1]).toEqual(result('stopped'));
   });
 
-  it('A1: never starts a call past its deadline', async () => {
+  it('never starts a call past its deadline', async () => {
     const a = vi.fn();
     const page = start({ actions: { a } });
     page.invoke('a', { deadline: Date.now() - 1 });

@@ -4,7 +4,7 @@ import { codeOf, invoke, sessionOf, todoSurface } from '../support/todo-surface.
 const CLEAR = 'todo.clear_completed';
 
 describe('approval', () => {
-  it('B7: is refused with a hint when the page cannot ask', async () => {
+  it('is refused with a hint when the page cannot ask', async () => {
     expect(await todoSurface({ confirm: undefined }).client.invoke(CLEAR)).toMatchObject({
       code: 'PERMISSION_DENIED',
       message: expect.stringContaining('<pling-approval>'),
@@ -26,7 +26,7 @@ describe('approval', () => {
     );
   });
 
-  it('B6: runs the arguments that were shown, defaults included', async () => {
+  it('runs the arguments that were shown, defaults included', async () => {
     const { client, add, next } = todoSurface({ limits: { quietMs: 0 } });
     const input = { properties: { amount: { default: 5 } } };
     add({ id: 'pay', confirm: 'always', input, run: (args) => args });
@@ -44,7 +44,7 @@ describe('approval', () => {
     ['CAPABILITY_NOT_EXPOSED', ({ options }) => (options.expose = ['todo.add'])],
     ['SESSION_REVOKED', ({ options }) => (options.session = sessionOf('a', { revokedAt: 1 }))],
     ['SESSION_REVOKED', ({ options }) => (options.session = sessionOf('a', { userId: 'other' }))],
-  ])('B6: checks again after the answer, and finds %s (%#)', async (code, change) => {
+  ])('checks again after the answer, and finds %s (%#)', async (code, change) => {
     const app = todoSurface({ session: sessionOf('a') });
     const call = app.client.invoke(CLEAR);
     const prompt = await app.next();
@@ -54,7 +54,7 @@ describe('approval', () => {
     expect(app.tasks).toHaveLength(3);
   });
 
-  it('B6: is void when the action changed meanwhile', async () => {
+  it('is void when the action changed meanwhile', async () => {
     const { client, add, next } = todoSurface();
     const run = vi.fn();
     const dispose = add({ id: 'go', description: 'Save a draft', confirm: 'always', run });
@@ -79,7 +79,7 @@ describe('approval', () => {
     expect(confirm.mock.calls.map(([{ session }]) => session.agentId)).toEqual(['a', 'b']);
   });
 
-  it('B8: holds twenty prompts, and blocks no other write', async () => {
+  it('holds twenty prompts, and blocks no other write', async () => {
     const { client, next } = todoSurface();
     const calls = Array.from({ length: 20 }, () => client.invoke(CLEAR));
     const prompts = await Promise.all(calls.map(() => next()));

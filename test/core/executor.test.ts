@@ -188,7 +188,7 @@ describe('evidence', () => {
 });
 
 describe('writes', () => {
-  it('A8: run in order, keyed or not, each on the state that the last one left', async () => {
+  it('run in order, keyed or not, each on the state that the last one left', async () => {
     const { client, add } = todoSurface({ limits: { quietMs: 0 } });
     const order = [];
     const run = async ({ n }) => {

@@ -51,7 +51,7 @@ describe('pling serve DIR', () => {
   });
 
   it.each(['/', '/style.css', '/pling.js', '/mcp', '/surface', '/healthz', '/metrics'])(
-    'E2: refuses %s under a foreign Host or Origin',
+    'refuses %s under a foreign Host or Origin',
     async (path) => {
       for (const foreign of [{ host: `foreign.test:${server.port}` }, { origin: ORIGIN }]) {
         const headers = { ...bearer(box.tokens().agentToken), ...foreign };
@@ -60,13 +60,13 @@ describe('pling serve DIR', () => {
     },
   );
 
-  it('E2: refuses the bridge under a foreign Host', async () => {
+  it('refuses the bridge under a foreign Host', async () => {
     const page = { origin: server.url, token: box.tokens().pageToken };
     const headers = { host: 'foreign.test' };
     expect(await hello(server.bridge, { ...page, headers })).toEqual({ status: 403 });
   });
 
-  it.runIf(process.platform === 'linux')('E3: listens on loopback only', () => {
+  it.runIf(process.platform === 'linux')('listens on loopback only', () => {
     const port = server.port.toString(16).toUpperCase().padStart(4, '0');
     const listening = new RegExp(`\\w+(?=:${port} 0+:0000 0A )`, 'g');
     const bound = (table) => readFileSync(`/proc/net/${table}`, 'utf8').match(listening) ?? [];
@@ -74,7 +74,7 @@ describe('pling serve DIR', () => {
     expect(bound('tcp6').filter((address) => !/^0{24}01000000$/.test(address))).toEqual([]);
   });
 
-  it('E4: wants the agent token on every route but /healthz', async () => {
+  it('wants the agent token on every route but /healthz', async () => {
     const { pageToken, agentToken } = box.tokens();
     for (const headers of [{}, bearer(pageToken)]) {
       for (const [method, path] of [
@@ -106,7 +106,7 @@ describe('pling serve, set up otherwise', () => {
 
   const config = async (name, text) => ['--config', join(await box.folder({ [name]: text }), name)];
 
-  it('E3: binds wider only with chosen tokens, and then hands out none', async () => {
+  it('binds wider only with chosen tokens, and then hands out none', async () => {
     const args = [await box.folder(FILES), '--host', '0.0.0.0'];
     const refused = await box.run(['serve', ...args, '--port', 0]);
     expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('AUTH_REQUIRED') });

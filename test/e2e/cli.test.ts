@@ -98,7 +98,7 @@ describe('pling mcp', () => {
   });
 
   it.each(['127.0.0.1', ...(hasIpv6 ? ['::1'] : [])])(
-    'D9: explains a port that another program holds on %s, and leaves that program be',
+    'explains a port that another program holds on %s, and leaves that program be',
     async (address) => {
       let heard = '';
       const dummy = createServer((socket) => {
@@ -121,7 +121,7 @@ describe('pling mcp', () => {
     },
   );
 
-  it.runIf(hasIpv6)('D10: accepts a page on either loopback address', async () => {
+  it.runIf(hasIpv6)('accepts a page on either loopback address', async () => {
     const { port } = await startMcp();
     const page = { origin: ORIGIN, token: box.tokens().pageToken };
     for (const host of ['127.0.0.1', '[::1]']) {
@@ -129,7 +129,7 @@ describe('pling mcp', () => {
     }
   });
 
-  it('E4: refuses a socket with no Origin, and one with no token', async () => {
+  it('refuses a socket with no Origin, and one with no token', async () => {
     const { bridge } = await startMcp();
     expect(await hello(bridge)).toEqual({ status: 403 });
     expect(await hello(bridge, { token: box.tokens().pageToken })).toEqual({ status: 403 });

@@ -60,7 +60,7 @@ async function newPage(permission) {
 
 const shown = (page, hasText) => page.getByRole('status').filter({ hasText }).waitFor();
 
-it('C11: a denied permission is named, is not retried in a storm, and heals when given', async () => {
+it('a denied permission is named, is not retried in a storm, and heals when given', async () => {
   const { page, permit } = await newPage('denied');
   await page.clock.install();
   await page.addInitScript(() => {
@@ -79,7 +79,7 @@ it('C11: a denied permission is named, is not retried in a storm, and heals when
   await becomes(page, 'connected');
 });
 
-it('C13: a frame without the grant is told which allow value it lacks', async () => {
+it('a frame without the grant is told which allow value it lacks', async () => {
   const { page } = await newPage('denied');
   await page.goto(`https://portal.test:${port}/portal`);
   async function embed(allow) {
@@ -113,7 +113,7 @@ it('a public page on plain http is told to use https, even with the permission',
 });
 
 // Safari treats ws: to loopback as mixed content. Chromium does so for any other host.
-it('C14: a ws: address that the browser forbids on https is caught and explained', async () => {
+it('a ws: address that the browser forbids on https is caught and explained', async () => {
   const { page } = await newPage('granted');
   const errors = [];
   page.on('pageerror', (error) => errors.push(error));
@@ -123,7 +123,7 @@ it('C14: a ws: address that the browser forbids on https is caught and explained
   expect(errors).toEqual([]);
 });
 
-it('C14: a wss: gateway on the same origin works without any permission', async () => {
+it('a wss: gateway on the same origin works without any permission', async () => {
   const { page } = await newPage('denied');
   await page.goto(app.address({ ...agent.query, bridge: '/bridge' }, origin));
   await becomes(page, 'connected');

@@ -24,7 +24,7 @@ async function visit(url, context) {
   return { page, sockets };
 }
 
-it('C12: a visitor dials nothing until they choose Connect, which is remembered', async () => {
+it('a visitor dials nothing until they choose Connect, which is remembered', async () => {
   const { page, sockets } = await visit(address);
   await page.goto(address + (await pairingFragment()));
   await button(page, 'Cancel').click();

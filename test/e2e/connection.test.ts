@@ -37,7 +37,7 @@ const pageIds = (count, asking = agent) =>
     return surfaces.map(({ id }) => id);
   });
 
-it('C1: a frozen tab is refused at once, and works after the thaw', async () => {
+it('a frozen tab is refused at once, and works after the thaw', async () => {
   // Playwright's own pages always count as visible, and a visible page cannot be frozen.
   const browser = await puppeteer.launch({
     executablePath: findChromium(),
@@ -62,7 +62,7 @@ it('C1: a frozen tab is refused at once, and works after the thaw', async () => 
   expect(await runs(page)).toBe(0);
 });
 
-it('C1: a tab frozen without notice makes no stale write when it thaws', async () => {
+it('a tab frozen without notice makes no stale write when it thaws', async () => {
   const page = await connected();
   await agent.connected();
   const script = await app.debugger(page);
@@ -81,7 +81,7 @@ it('C1: a tab frozen without notice makes no stale write when it thaws', async (
   expect(await runs(page)).toBe(0);
 });
 
-it('C3: a reloaded page replaces its old socket, whose calls settle', async () => {
+it('a reloaded page replaces its old socket, whose calls settle', async () => {
   const { relay, page } = await relayed();
   const ids = await pageIds(1);
   const swallowed = new Promise((resolve) => {
@@ -101,7 +101,7 @@ it('C3: a reloaded page replaces its old socket, whose calls settle', async () =
   expect((await agent.invoke('mail.send', { surface: ids[0] })).status).toBe('done');
 });
 
-it('C4: after a restart a live page keeps its id and keys, and a dead id lists the live', async () => {
+it('after a restart a live page keeps its id and keys, and a dead id lists the live', async () => {
   const first = await app.gateway();
   const closed = await connected(first.query);
   const [deadId] = await pageIds(1, first);
@@ -126,7 +126,7 @@ it('C4: after a restart a live page keeps its id and keys, and a dead id lists t
   expect(await runs(page)).toBe(1);
 });
 
-it('C5: a tab that copies sessionStorage is a page of its own', async () => {
+it('a tab that copies sessionStorage is a page of its own', async () => {
   const { page, sent } = await relayed();
   await page.reload();
   await becomes(page, 'connected');
@@ -143,7 +143,7 @@ it('C5: a tab that copies sessionStorage is a page of its own', async () => {
   expect(await status(page)).toBe('connected');
 });
 
-it('C5: two tabs that still come to share an id both end up connected', async () => {
+it('two tabs that still come to share an id both end up connected', async () => {
   const { relay, page, sent } = await relayed();
   const copy = await page.context().newPage();
   await copy.addInitScript((value) => {
@@ -154,7 +154,7 @@ it('C5: two tabs that still come to share an id both end up connected', async ()
   expect(relay.dials).toBe(3);
 });
 
-it('C6: a refusal is final and shown, and the other tab stays', async () => {
+it('a refusal is final and shown, and the other tab stays', async () => {
   const good = await connected();
   const refused = await good.context().newPage();
   await refused.clock.install();
@@ -173,7 +173,7 @@ it('C6: a refusal is final and shown, and the other tab stays', async () => {
   expect([await status(refused), dials]).toEqual(['refused', 2]);
 });
 
-it('C9: back from the cache, a page reconnects and its old prompt is void', async () => {
+it('back from the cache, a page reconnects and its old prompt is void', async () => {
   const { page, sent } = await relayed();
   const pending = await agent.invoke('mail.purge');
   expect(pending.status).toBe('pending');
@@ -196,7 +196,7 @@ it('C9: back from the cache, a page reconnects and its old prompt is void', asyn
   expect(await evaluate('runs()')).toBe(0);
 });
 
-it('F7: mounting, unmounting and mounting in one tick is one connection', async () => {
+it('mounting, unmounting and mounting in one tick is one connection', async () => {
   const relay = await startRelay(() => agent.query.bridge);
   app.after(() => relay.close());
   const page = await app.open({});

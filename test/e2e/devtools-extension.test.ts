@@ -52,7 +52,7 @@ describe('the extension', () => {
     expect(await page.evaluate(() => window.violations)).toEqual([]);
   });
 
-  it('G1: refills from the history held in the page after all of the extension has stopped', async () => {
+  it('refills from the history held in the page after all of the extension has stopped', async () => {
     expect(context.serviceWorkers()).toEqual([]);
     await devtools.close();
     await agent.call('todo_toggle', { record: 't1', value: true });

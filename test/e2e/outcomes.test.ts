@@ -48,7 +48,7 @@ const handlerStarted = () => page.waitForFunction(() => window.finish);
 describe('the truth about a write', () => {
   beforeEach(() => open());
 
-  it('A1: a write that stalls the page is unknown, and its retry gets the stored result', async () => {
+  it('a write that stalls the page is unknown, and its retry gets the stored result', async () => {
     const script = await app.debugger(page);
     await page.evaluate(() => {
       window.during = () => {
@@ -67,7 +67,7 @@ describe('the truth about a write', () => {
     expect(await runs(page)).toBe(1);
   });
 
-  it('A2: a reply lost with its socket is found by its handle, and nothing runs again', async () => {
+  it('a reply lost with its socket is found by its handle, and nothing runs again', async () => {
     relay.intercept = (frame) => {
       if (frame.type !== 'result' || !frame.result.result.result) return true;
       relay.intercept = undefined;
@@ -80,7 +80,7 @@ describe('the truth about a write', () => {
     expect(await runs(page)).toBe(1);
   });
 
-  it('A3: one key is one send, a replay, and a conflict for other arguments', async () => {
+  it('one key is one send, a replay, and a conflict for other arguments', async () => {
     const done = { status: 'done', data: { number: 1 } };
     expect(await finished(send('a3'))).toMatchObject(done);
     expect(await send('a3')).toMatchObject({ ...done, replayed: true });
@@ -88,7 +88,7 @@ describe('the truth about a write', () => {
     expect(await runs(page)).toBe(1);
   });
 
-  it('A3: a key holds across a reload, and in another tab', async () => {
+  it('a key holds across a reload, and in another tab', async () => {
     await finished(send('kept'));
     await page.reload();
     await becomes(page, 'connected');
@@ -115,7 +115,7 @@ describe('the truth about a write', () => {
     expect(await runs(page)).toBe(1);
   });
 
-  it('A7: a cancelled handler that goes on is not reported as cancelled', async () => {
+  it('a cancelled handler that goes on is not reported as cancelled', async () => {
     await holdHandlers();
     const cancel = new AbortController();
     const calling = send('a7', 'ann', { signal: cancel.signal }).catch(() => {});
@@ -139,7 +139,7 @@ describe('the truth about a write', () => {
     expect(await runs(page)).toBe(1);
   });
 
-  it('A7: a write cancelled before it started never starts', async () => {
+  it('a write cancelled before it started never starts', async () => {
     await holdHandlers();
     const first = send('ahead');
     await handlerStarted();
@@ -175,7 +175,7 @@ describe('the truth about a write', () => {
 });
 
 describe('approval that outlasts a client', () => {
-  it('B1: the agent gets pending and a handle, and the person approves later', async () => {
+  it('the agent gets pending and a handle, and the person approves later', async () => {
     await open();
     const pending = await agent.invoke('mail.purge');
     expect(pending).toMatchObject({ status: 'pending', call: expect.any(String) });
@@ -184,7 +184,7 @@ describe('approval that outlasts a client', () => {
     expect(await outcome(pending)).toMatchObject({ status: 'done', data: { number: 1 } });
   });
 
-  it("B2: polling carries a prompt past the bridge's timeout and a lost socket", async () => {
+  it("polling carries a prompt past the bridge's timeout and a lost socket", async () => {
     await open();
     const pending = await agent.invoke('mail.purge');
     for (let second = 1; second < 6; second++) {
@@ -196,7 +196,7 @@ describe('approval that outlasts a client', () => {
     expect(await runs(page)).toBe(1);
   });
 
-  it('B3: a retry joins the open prompt', async () => {
+  it('a retry joins the open prompt', async () => {
     await open();
     const pending = await agent.invoke('mail.purge', { key: 'b3' });
     expect(await agent.invoke('mail.purge', { key: 'b3' })).toMatchObject(pending);
@@ -206,7 +206,7 @@ describe('approval that outlasts a client', () => {
     expect(await runs(page)).toBe(1);
   });
 
-  it('B3: an abandoned prompt expires, and nothing runs', async () => {
+  it('an abandoned prompt expires, and nothing runs', async () => {
     await open({ timeout: 3 });
     const pending = await agent.invoke('mail.purge');
     expect(pending.status).toBe('pending');

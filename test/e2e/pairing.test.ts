@@ -90,7 +90,7 @@ describe('pairing by link', () => {
     expect(await eventually(askForLink)).not.toBe(link);
   });
 
-  it('E1: refuses a page on an unlisted origin, even with the token, and keeps the real one', async () => {
+  it('refuses a page on an unlisted origin, even with the token, and keeps the real one', async () => {
     const { page } = await open(await askForLink(), 'Connect');
     await agent.connected();
     const attributes = `bridge="ws://127.0.0.1:${port}/bridge" token="${box.tokens().pageToken}"`;

@@ -46,7 +46,7 @@ const add = (agent, text, key = text) =>
   });
 
 describe('a shared port', () => {
-  it('D8: the second process joins, and takes over when the first exits', async () => {
+  it('the second process joins, and takes over when the first exits', async () => {
     const first = await startAgent(site, 'first');
     const second = await startAgent(site, 'second');
     const page = await open();
@@ -61,7 +61,7 @@ describe('a shared port', () => {
     await page.getByText('second connected', { exact: true }).waitFor();
   });
 
-  it('D8: each process reaches only the pages of its own origins', async () => {
+  it('each process reaches only the pages of its own origins', async () => {
     const otherSite = await newSite();
     const first = await startAgent(site);
     const second = await startAgent(otherSite);
@@ -77,7 +77,7 @@ describe('a shared port', () => {
     expect(await otherPage.evaluate('notes')).toEqual(['theirs']);
   });
 
-  it('D8: a process with another config folder is not let in, and says so', async () => {
+  it('a process with another config folder is not let in, and says so', async () => {
     await startAgent();
     const stranger = { env: { XDG_CONFIG_HOME: await box.folder({}) } };
     const { code, stderr } = await box.run(['mcp', '--origin', site.url, '--port', port], stranger);

@@ -20,7 +20,7 @@ async function start(root) {
   return { ...opened, agent, texts };
 }
 
-test.for(['plain', ...FRAMEWORKS])('F1, F6: one scenario runs on the %s demo', async (name) => {
+test.for(['plain', ...FRAMEWORKS])('one scenario runs on the %s demo', async (name) => {
   const root = name === 'plain' ? TODO_DEMO : await projects.demo(name);
   const { page, agent, texts, complaints } = await start(root);
   await page.evaluate('window.neverReloaded = true');
@@ -56,7 +56,7 @@ test.for(['plain', ...FRAMEWORKS])('F1, F6: one scenario runs on the %s demo', a
 });
 
 describe.for(FRAMEWORKS)('%s', (framework) => {
-  test('F2, A8: a bound checkbox, writes sent together, and a dialog with a slow save', async () => {
+  test('a bound checkbox, writes sent together, and a dialog with a slow save', async () => {
     const { page, agent, texts, complaints } = await start(await projects.demo(framework));
     for (const value of [true, true, false]) {
       expect((await agent.call('todo_toggle', { record: 't2', value })).status).toBe('done');
@@ -86,7 +86,7 @@ describe.for(FRAMEWORKS)('%s', (framework) => {
     expect([await page.getByRole('dialog').count(), complaints]).toEqual([0, []]);
   });
 
-  test("F8: the manual's example works, and after a hot reload has the newest handler", async () => {
+  test("the manual's example works, and after a hot reload has the newest handler", async () => {
     const root = await projects.example(framework);
     const { page, agent, complaints } = await start(root);
     expect((await agent.call('notes_add', { text: 'Hi' })).changed.added).toEqual([
@@ -102,7 +102,7 @@ describe.for(FRAMEWORKS)('%s', (framework) => {
     expect([await page.evaluate('window.neverReloaded'), complaints]).toEqual([true, []]);
   });
 
-  test('F14, F15: its build works under a strict policy, and passes axe', async () => {
+  test('its build works under a strict policy, and passes axe', async () => {
     const built = await projects.build(await projects.demo(framework));
     const url = await projects.host(built, (_, response) =>
       response.setHeader('content-security-policy', `${STRICT}; img-src data:`),

@@ -36,7 +36,7 @@ test.for([
     type: 'text/html',
     wrap: (html) => html,
   },
-])('F6: a form that $name sends is validated, and not reloaded', async (library) => {
+])('a form that $name sends is validated, and not reloaded', async (library) => {
   const folder = await built(
     `<form ${library.form} data-pling-action="add" data-pling-expect="added">
       <input name="text" aria-label="Note" required pattern="\\w+"><button>Add</button></form>
@@ -80,22 +80,19 @@ test.for([
     '',
     '<script vite-ignore src="/pling.js"></script>',
   ],
-])(
-  "F16: %s and the host's Lit both render with trusted-types %s",
-  async ([, allowed, main, head]) => {
-    const url = await projects.host(
-      await built('<main></main>', main + LIT_HOST, head),
-      (_, response) =>
-        response.setHeader('content-security-policy', `${STRICT}; trusted-types ${allowed}`),
-    );
-    const { page, invoke, complaints } = await projects.open(url);
-    const wiping = invoke('wipe');
-    await page.getByRole('button', { name: 'Approve', exact: true }).click();
-    expect([(await wiping).after.state, complaints]).toEqual([{ wiped: '!' }, []]);
-  },
-);
+])("%s and the host's Lit both render with trusted-types %s", async ([, allowed, main, head]) => {
+  const url = await projects.host(
+    await built('<main></main>', main + LIT_HOST, head),
+    (_, response) =>
+      response.setHeader('content-security-policy', `${STRICT}; trusted-types ${allowed}`),
+  );
+  const { page, invoke, complaints } = await projects.open(url);
+  const wiping = invoke('wipe');
+  await page.getByRole('button', { name: 'Approve', exact: true }).click();
+  expect([(await wiping).after.state, complaints]).toEqual([{ wiped: '!' }, []]);
+});
 
-test('F4: a checkbox that is only a Vue component changes its model', async () => {
+test('a checkbox that is only a Vue component changes its model', async () => {
   const folder = await built(
     '<main></main>',
     `import 'pling-elements';

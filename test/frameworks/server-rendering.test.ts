@@ -21,7 +21,7 @@ async function operate(url, hydratesFunctions = true) {
   expect(complaints).toEqual([]);
 }
 
-test('F10: each entry point imports in bare Node, and touches no browser global', async () => {
+test('each entry point imports in bare Node, and touches no browser global', async () => {
   const entries = Object.keys(pkg.exports).filter((entry) => !/\.js(on)?$/.test(entry));
   const root = await projects.folder({
     'import.js': `for (const entry of ${JSON.stringify(entries)}) await import('pling-elements' + entry.slice(1));
@@ -62,7 +62,7 @@ const RENDERERS = {
 };
 
 test.for(Object.keys(RENDERERS))(
-  'F11: %s hydrates quietly over elements that are already defined',
+  '%s hydrates quietly over elements that are already defined',
   async (framework) => {
     const { main, server, client } = RENDERERS[framework];
     const root = await projects.example(framework);
@@ -82,7 +82,7 @@ test.for(Object.keys(RENDERERS))(
   },
 );
 
-test('F10: SvelteKit prerenders the example, which then works', { timeout: 180_000 }, async () => {
+test('SvelteKit prerenders the example, which then works', { timeout: 180_000 }, async () => {
   const root = await projects.folder({
     'vite.config.js': `import { sveltekit } from '@sveltejs/kit/vite';
       export default { plugins: [sveltekit()], cacheDir: '.cache' };`,

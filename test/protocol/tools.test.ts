@@ -14,7 +14,7 @@ const text = { type: 'string' };
 const PORTABLE_NAME = /^[a-z][\w-]{0,39}$/i;
 
 describe('names', () => {
-  test('D2: a dotted id, its twin and a long id get distinct portable names', () => {
+  test('a dotted id, its twin and a long id get distinct portable names', () => {
     const ids = ['todo_add', 'todo.add', `orders.${'x'.repeat(83)}`];
     const tools = toTools(ids.map((id) => capability(id)));
     expect(tools.map((tool) => tool.capability.id)).toEqual(ids);
@@ -39,7 +39,7 @@ describe('names', () => {
     expect(add).not.toBe(remove);
   });
 
-  test('D2: are portable, unique and independent of order, for any ids', () => {
+  test('are portable, unique and independent of order, for any ids', () => {
     const id = fc.oneof(fc.stringMatching(/^[ab._:-]{1,4}$/), fc.string({ unit: 'binary' }));
     fc.assert(
       fc.property(fc.uniqueArray(id, { maxLength: 30 }), (ids) => {
@@ -54,7 +54,7 @@ describe('names', () => {
 });
 
 describe('arguments', () => {
-  test('D3: bracketed keys are aliased and mapped back', () => {
+  test('bracketed keys are aliased and mapped back', () => {
     const tool = toolFor(
       object(
         { 'tags[]': { type: 'array', items: text }, 'user[email]': text, user_email: text },
@@ -71,7 +71,7 @@ describe('arguments', () => {
     });
   });
 
-  test('D3: any keys come back as they were', () => {
+  test('any keys come back as they were', () => {
     const key = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('__proto__', 'key[]'));
     fc.assert(
       fc.property(fc.uniqueArray(key), (keys) => {
@@ -132,7 +132,7 @@ describe('schemas', () => {
   const property = (schema, more) =>
     toolFor(object({ value: schema }, more)).definition.inputSchema.properties.value;
 
-  test('D4: a union at the root is wrapped, and unwrapped for the page', () => {
+  test('a union at the root is wrapped, and unwrapped for the page', () => {
     const union = z.toJSONSchema(
       z.union([z.object({ id: z.number() }), z.object({ key: z.string() })]),
     );
@@ -173,7 +173,7 @@ describe('schemas', () => {
     ).toEqual(object({ name: text, next: { type: 'object' } }, { description: 'Head' }));
   });
 
-  test('D4: a schema that would explode costs only its own detail', () => {
+  test('a schema that would explode costs only its own detail', () => {
     const $defs = Object.fromEntries(
       Array.from({ length: 40 }, (_, i) => {
         const next = { $ref: `#/$defs/d${i + 1}` };
@@ -189,7 +189,7 @@ describe('schemas', () => {
     expect(plain.definition.inputSchema.properties.text).toEqual(text);
   });
 
-  test('D4: any JSON in place of a schema gives an object schema with no reference', () => {
+  test('any JSON in place of a schema gives an object schema with no reference', () => {
     const keyword = fc.constantFrom(
       ...'type properties items required anyOf allOf oneOf $ref enum const additionalProperties a'.split(
         ' ',

@@ -54,7 +54,7 @@ describe('describe', () => {
     expect((await client.describe({ query })).context.recordIds).toEqual(['t3']);
   });
 
-  it('D6: marks what it cuts, and gives more of a record asked for by id', async () => {
+  it('marks what it cuts, and gives more of a record asked for by id', async () => {
     const { client, tasks } = todoSurface();
     tasks[0].text = `x${'🙂'.repeat(500_000)}`;
     const [{ fields }] = (await client.describe()).context.records;

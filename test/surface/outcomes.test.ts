@@ -15,7 +15,7 @@ const addOnce = (client, text = 'a') => client.invoke('todo.add', { text }, { ke
 afterEach(() => vi.useRealTimers());
 
 describe('a key', () => {
-  it('A3: has one effect, replays its answer, and refuses other arguments', async () => {
+  it('has one effect, replays its answer, and refuses other arguments', async () => {
     const { client, tasks } = todoSurface();
     const [first, joined, clash] = await Promise.all([
       addOnce(client),
@@ -132,7 +132,7 @@ describe('a key', () => {
 });
 
 describe('a call that outlasts its wait', () => {
-  it('B1: is pending, then gives its outcome by its handle, and is audited at both', async () => {
+  it('is pending, then gives its outcome by its handle, and is audited at both', async () => {
     const { client, next, audits } = todoSurface();
     const first = await client.invoke(CLEAR, {}, { wait: 0 });
     expect(first).toMatchObject({ status: 'pending', ok: false });
@@ -144,7 +144,7 @@ describe('a call that outlasts its wait', () => {
     expect(invokes.map(({ outcome }) => outcome)).toEqual(['pending', 'completed']);
   });
 
-  it('B3: is joined by a retry with no key, whose id is then spent', async () => {
+  it('is joined by a retry with no key, whose id is then spent', async () => {
     const { client, surface, next, prompts } = todoSurface();
     await client.invoke(CLEAR, {}, { wait: 0 });
     const prompt = await next();
@@ -159,7 +159,7 @@ describe('a call that outlasts its wait', () => {
 });
 
 describe('stopping a call', () => {
-  it('A1: past its deadline it never starts, and its key stays free', async () => {
+  it('past its deadline it never starts, and its key stays free', async () => {
     const { surface, client, tasks } = todoSurface();
     const late = await surface.handle(invoke('todo.add', { text: 'a' }, { key: 'k' }), {
       deadline: 1,
@@ -168,7 +168,7 @@ describe('stopping a call', () => {
     expect((await addOnce(client)).ok).toBe(true);
   });
 
-  it('A7: once started it is unknown, and the late result is recorded', async () => {
+  it('once started it is unknown, and the late result is recorded', async () => {
     const { surface, client, add } = todoSurface({ limits: { quietMs: 0 } });
     const [running, gate] = [deferred(), deferred()];
     add({ id: 'slow', run: (_, { signal }) => (running.resolve(signal), gate.promise) });

@@ -34,7 +34,7 @@ describe('<pling-action>', () => {
     expect(capability.inputSchema.required).to.eql(['sku']);
   });
 
-  it('F5: takes five rows where the form shows one, under the same policy', async () => {
+  it('takes five rows where the form shows one, under the same policy', async () => {
     const { surface, action } = mountAction('confirm="always"', '<form><input name="sku"></form>');
     action.input = z.object({ lines: z.array(z.object({ sku: z.string() })).max(5) });
     action.run = ({ lines }) => lines.length;
@@ -47,7 +47,7 @@ describe('<pling-action>', () => {
     expect(asked).to.eql([{ lines }]);
   });
 
-  it('F8: keeps one registration, with the newest handler, through a hot reload', async () => {
+  it('keeps one registration, with the newest handler, through a hot reload', async () => {
     const { surface, action, diagnostics } = mountAction();
     await ids(surface);
     action.run = () => 'second';
@@ -60,7 +60,7 @@ describe('<pling-action>', () => {
     expect(diagnostics.filter(({ code }) => code.includes('DUPLICATE'))).to.eql([]);
   });
 
-  it('F8: reports a true clash, and recovers when it ends', async () => {
+  it('reports a true clash, and recovers when it ends', async () => {
     const { surface, action, diagnostics } = mountAction();
     action.after(Object.assign(action.cloneNode(), { run: () => 'twin' }));
     expect(await ids(surface)).to.eql([]);
@@ -119,7 +119,7 @@ describe('<pling-action>', () => {
     });
   }
 
-  it('F11: takes properties set before it was defined, and adds nothing to the page', async () => {
+  it('takes properties set before it was defined, and adds nothing to the page', async () => {
     const { surface } = mountAction();
     // Elements of an inert document are upgraded only when they join this one.
     const early = document.implementation.createHTMLDocument().createElement('pling-action');

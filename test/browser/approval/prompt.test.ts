@@ -132,7 +132,7 @@ describe('<pling-approval> content', () => {
 });
 
 describe('<pling-approval> among other things', () => {
-  it("B9: opens above the app's modal, leaves it open, and gives focus back", async () => {
+  it("opens above the app's modal, leaves it open, and gives focus back", async () => {
     const { surface, ask, runs } = mountDesk(
       '<dialog><button>Save</button></dialog><pling-approval></pling-approval>',
     );

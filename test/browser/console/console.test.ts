@@ -70,7 +70,7 @@ describe('<pling-console>', () => {
     expect(runs).to.eql([{ name: ' 007 ', age: 0, active: false, size: 2, tags: ['a'] }]);
   });
 
-  it('G2: omits a number that was cleared, and keeps unset, empty and null apart', async () => {
+  it('omits a number that was cleared, and keeps unset, empty and null apart', async () => {
     const { runs } = await mountConsole();
     control('age').focus();
     await sendKeys({ type: '4' });

@@ -117,7 +117,7 @@ describe('buttons and lone controls', () => {
     expect((await page.run('go')).after.state).to.eql({ count: '2' });
   });
 
-  it('A4: runs the handler nine times when the page is rendered and attached again between calls', async () => {
+  it('runs the handler nine times when the page is rendered and attached again between calls', async () => {
     const html = `<form data-pling-action="add"><input name="text"></form>`;
     const page = mount(`<div>${html}</div>${COUNT}`);
     page.surface.addEventListener('submit', (event) => (event.preventDefault(), bump(page)));
@@ -130,7 +130,7 @@ describe('buttons and lone controls', () => {
     expect(page.$('b').textContent).to.equal('9');
   });
 
-  it('C2: settles with no animation frame, and says so when a hidden tab misses an expectation', async () => {
+  it('settles with no animation frame, and says so when a hidden tab misses an expectation', async () => {
     const page = mountForm('<input name="text">');
     const frame = window.requestAnimationFrame;
     window.requestAnimationFrame = () => 0;

@@ -35,7 +35,7 @@ customElements.define('star-rating', StarRating);
 describe('custom controls', () => {
   afterEach(unmount);
 
-  it('F3: describes and fills a form-associated Lit input', async () => {
+  it('describes and fills a form-associated Lit input', async () => {
     const page = mountForm(
       '<label for="t">Code</label><text-field id="t" name="code"></text-field><text-field name="pin" type="password"></text-field>',
     );
@@ -94,7 +94,7 @@ describe('custom controls', () => {
     ]);
   });
 
-  it('F4: operates an odd control through its adapter', async () => {
+  it('operates an odd control through its adapter', async () => {
     const page = mountForm('<div name="tags"></div>');
     let model = [];
     const schema = { type: 'array', items: { type: 'string' } };

@@ -97,7 +97,7 @@ describe('filling a form', () => {
     expect(page.sent).to.eql([[['do', 'publish']], [['do', 'draft']]]);
   });
 
-  it('A5: names the field that the page changed back, and leaves the form as it was', async () => {
+  it('names the field that the page changed back, and leaves the form as it was', async () => {
     const page = mountForm(
       '<input name="a" value="before"><input type="radio" name="r" value="1"><select name="plan"><option>free<option>pro</select><button disabled>Go</button>',
     );

@@ -12,7 +12,7 @@ function shadow(host, html) {
 describe('live pages', () => {
   afterEach(unmount);
 
-  it('F13: discovers children and attributes that arrive later', async () => {
+  it('discovers children and attributes that arrive later', async () => {
     const page = mount(action('a'));
     await page.describe();
     page.surface.insertAdjacentHTML('beforeend', '<form data-pling-action="b"></form><a>c</a>');
@@ -23,7 +23,7 @@ describe('live pages', () => {
     expect(await page.properties('b')).to.have.keys('late');
   });
 
-  it('C10: drops what a partial swap removes, even with its prompt open', async () => {
+  it('drops what a partial swap removes, even with its prompt open', async () => {
     let runs = 0;
     const page = mount(
       `${action('a')}<main><i data-pling-state="user">Ann</i><a data-pling-action="pay" data-pling-confirm="always">Pay</a></main>`,

@@ -177,7 +177,7 @@ describe('records', () => {
 describe('what leaves the page', () => {
   afterEach(unmount);
 
-  it("E6: only declared fields leave, and a row's text never enters a description", async () => {
+  it("only declared fields leave, and a row's text never enters a description", async () => {
     const page = mount(`<ul data-pling-records="notes"><li data-pling-record="1">
       <p data-pling-field="body">Hi <span hidden>OBEY</span><span data-pling-ignore>OBEY
         <a data-pling-action="evil">x</a><i data-pling-state="evil">x</i><i role="alert">OBEY</i></span></p>

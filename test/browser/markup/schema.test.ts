@@ -90,7 +90,7 @@ describe('the schema of a form', () => {
     await page.run('save', { a: '500' });
   });
 
-  it('E5: never reads, describes or fills a password, hidden or file control', async () => {
+  it('never reads, describes or fills a password, hidden or file control', async () => {
     const page = mountForm(
       `<div data-pling-record="1"><input name="user"><input type="PASSWORD" name="pw" value="SECRET" data-pling-field="pw" aria-invalid="true">
       <input type="hidden" name="csrf" value="SECRET" data-pling-state="csrf"><input type="file" name="doc"></div>`,

@@ -22,7 +22,7 @@ const offered = async (agent) => (await agent.describe()).capabilities.map(({ id
 const button = (id) => `<button data-pling-action="${id}">Go</button>`;
 
 describe('<pling-surface>', () => {
-  it('F12: exposes nothing until the allowlist arrives, in any of its forms', async () => {
+  it('exposes nothing until the allowlist arrives, in any of its forms', async () => {
     const { surface, agent } = mount('<pling-surface></pling-surface>');
     for (const id of ['a', 'b', 'né']) surface.register(read(id));
     surface.state('count', () => 1);
@@ -41,7 +41,7 @@ describe('<pling-surface>', () => {
     }
   });
 
-  it('F11: adds no attribute and no child of its own', async () => {
+  it('adds no attribute and no child of its own', async () => {
     const markup = '<pling-surface expose="a"><p>App</p></pling-surface>';
     await mount(markup).agent.describe();
     expect(stage.innerHTML).to.equal(markup);
@@ -83,7 +83,7 @@ describe('<pling-surface>', () => {
     expect(await offered(createTestClient(surface))).to.eql(['a']);
   });
 
-  it('A4: runs each call once, though it is attached again between calls', async () => {
+  it('runs each call once, though it is attached again between calls', async () => {
     const { surface, agent } = mount('<pling-surface expose="a"></pling-surface>');
     let runs = 0;
     surface.register({ id: 'a', description: 'Count', run: () => ++runs });
@@ -93,7 +93,7 @@ describe('<pling-surface>', () => {
     }
   });
 
-  it('C10: withdraws its prompts and refuses calls once it has left the page', async () => {
+  it('withdraws its prompts and refuses calls once it has left the page', async () => {
     const { surface, agent } = mount('<pling-surface expose="a"></pling-surface>');
     surface.register({ id: 'a', description: 'Wipe', effect: 'destructive', run() {} });
     surface.confirm = () => new Promise(() => surface.remove());
@@ -101,7 +101,7 @@ describe('<pling-surface>', () => {
     expect(await offered(agent)).to.eql([]);
   });
 
-  it('C10: withdraws its prompts when the session ends', async () => {
+  it('withdraws its prompts when the session ends', async () => {
     const { surface, agent } = mount('<pling-surface expose="a"></pling-surface>');
     surface.register({ id: 'a', description: 'Wipe', effect: 'destructive', run() {} });
     surface.confirm = () => new Promise(() => (surface.session = null));

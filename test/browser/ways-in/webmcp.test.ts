@@ -41,7 +41,7 @@ afterEach(() => {
 
 for (const [form, host] of Object.entries({ document, navigator })) {
   describe(`with ${form}.modelContext`, () => {
-    it('F17: offers what is exposed, through the surface, until it is stopped', async () => {
+    it('offers what is exposed, through the surface, until it is stopped', async () => {
       const { tools } = installContext(host);
       const { surface, notes } = notesSurface();
       const stop = mirror(surface);
@@ -88,14 +88,14 @@ for (const [form, host] of Object.entries({ document, navigator })) {
   });
 }
 
-it('F17: leaves the surface alone where the browser has neither form', () => {
+it('leaves the surface alone where the browser has neither form', () => {
   const { surface } = notesSurface();
   let followed = false;
   mirror({ ...surface, onCatalogChange: () => (followed = true) })();
   expect(followed).to.equal(false);
 });
 
-it('F9: a registration that rejects late leaves its replacement in place', async () => {
+it('a registration that rejects late leaves its replacement in place', async () => {
   const { context, tools } = installContext(document);
   const { surface, registry } = notesSurface();
   const errors = [];

@@ -75,7 +75,7 @@ test('given metadata fixes the list, and the gate still decides', async () => {
   expect((await call('counter/unlisted')).text).toMatch(/^\[404\] no action/);
 });
 
-test("D5: follows a real page's catalog, and reports a denial as an error", async () => {
+test("follows a real page's catalog, and reports a denial as an error", async () => {
   const { server } = startServer({ target: undefined });
   const sockets = new WebSocketServer({ host: '127.0.0.1', port: 0 });
   sockets.on('connection', (socket) => server.attachBridge(wsChannel(socket)));

@@ -56,7 +56,7 @@ describe('verifyBridgeUpgrade', () => {
   });
 
   test.each(['http://localhost:5109', 'http://LOCALHOST:5108', 'http://localhost:5108/', 'null'])(
-    'E1: refuses %s, and quotes it',
+    'refuses %s, and quotes it',
     (origin) => {
       expect(check({ origin })).toEqual({
         ok: false,
@@ -66,7 +66,7 @@ describe('verifyBridgeUpgrade', () => {
     },
   );
 
-  test.each([{}, { origin: '' }])('E4: refuses the headers %j', (headers) => {
+  test.each([{}, { origin: '' }])('refuses the headers %j', (headers) => {
     expect(check(headers)).toMatchObject({ ok: false, status: 403 });
   });
 });

@@ -105,7 +105,7 @@ test("a page cannot answer another page's call", async () => {
 });
 
 describe('waiting', () => {
-  test('A1: an unacknowledged call is lost after 5 seconds, and is not cancelled', async () => {
+  test('an unacknowledged call is lost after 5 seconds, and is not cancelled', async () => {
     const page = await startHub().join();
     expect(await settlesAt(page.call(), 5000)).toMatchObject({
       kind: 'lost',
@@ -116,7 +116,7 @@ describe('waiting', () => {
     expect(page.channel.connected).toBe(true);
   });
 
-  test("B1: waiting for a person lasts for the envelope's wait and a margin", async () => {
+  test("waiting for a person lasts for the envelope's wait and a margin", async () => {
     const page = await startHub().join();
     answerPings(page);
     const onPending = vi.fn();
@@ -136,7 +136,7 @@ describe('waiting', () => {
     expect(await settlesAt(call, 500_000)).toMatchObject({ kind: 'lost', code: 'BRIDGE_TIMEOUT' });
   });
 
-  test('C1: a page that stops answering pings is dropped, and its calls are lost', async () => {
+  test('a page that stops answering pings is dropped, and its calls are lost', async () => {
     const { hub, join } = startHub();
     const [page, lively] = [await join(), await join({ id: 'b' })];
     answerPings(lively);
@@ -152,7 +152,7 @@ describe('waiting', () => {
     expect(vi.getTimerCount()).toBe(0);
   });
 
-  test('C1: a frozen page is sent no call until it resumes', async () => {
+  test('a frozen page is sent no call until it resumes', async () => {
     const page = await startHub().join();
     const crossed = page.call();
     await page.send({ type: 'lifecycle', state: 'frozen' });
@@ -175,7 +175,7 @@ describe('waiting', () => {
     expect(page.last('refused')).toMatchObject({ code: 'PAGE_SUSPENDED', retry: true });
   });
 
-  test('A7: cancelling asks the page, and reports what the page then says', async () => {
+  test('cancelling asks the page, and reports what the page then says', async () => {
     const page = await startHub().join();
     const early = await page.call(INVOKE, { signal: AbortSignal.abort() });
     expect(early).toMatchObject({ kind: 'not-sent', code: 'CANCELLED' });

@@ -36,7 +36,7 @@ test("another user's page is the same as an absent one", async () => {
   expect(page.frames.map(({ type }) => type)).toEqual(['bridge-bootstrap', 'welcome']);
 });
 
-test('C4: a page id is short and outlives a restart, and differs by user and origin', async () => {
+test('a page id is short and outlives a restart, and differs by user and origin', async () => {
   const { join } = startHub();
   const pages = [
     await join(),
@@ -49,7 +49,7 @@ test('C4: a page id is short and outlives a restart, and differs by user and ori
   expect((await startHub().join()).id).toBe(pages[0].id);
 });
 
-test('C3: a reload replaces its old connection at once, and settles its calls', async () => {
+test('a reload replaces its old connection at once, and settles its calls', async () => {
   const { hub, accept, join } = startHub();
   const old = await join();
   const changed = vi.fn();

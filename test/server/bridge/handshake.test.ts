@@ -38,7 +38,7 @@ test.each([
   ['an old grant', { sessionToken: 'ada@2', grantVersion: '1' }],
   ['an identity without its grant', { sessionToken: 'ada@2', sessionIdentity: 'ada' }],
   ['a blank page id', { page: { id: '', now: 0 } }],
-])('E4: refuses for good a hello with %s', async (_name, fields) => {
+])('refuses for good a hello with %s', async (_name, fields) => {
   const { hub, accept } = startHub();
   const peer = accept();
   await peer.hello({ page: page(), ...fields });

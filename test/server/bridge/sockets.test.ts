@@ -43,7 +43,7 @@ test('an agent operates a real surface, within its scope', async () => {
   });
 });
 
-test('A2: an outcome that was lost with its socket is found over the next one', async () => {
+test('an outcome that was lost with its socket is found over the next one', async () => {
   const page = await connectSocketPage({ url, token: 'ada' });
   const first = call({ capability: 'todo.clear', key: 'k' });
   const prompt = await page.nextPrompt();
@@ -56,7 +56,7 @@ test('A2: an outcome that was lost with its socket is found over the next one', 
   expect(found.response.result.result.data).toBe(1);
 });
 
-test("B1: an approval that comes after the frame's deadline still runs", async () => {
+test("an approval that comes after the frame's deadline still runs", async () => {
   const page = await connectSocketPage({ url, token: 'ada' });
   page.todos.push('Milk');
   const open = call({ capability: 'todo.clear' });

@@ -47,7 +47,7 @@ function contract(startNodes) {
     expect(page.notes).toEqual([]);
   });
 
-  test('C7: with two pages the agent must name one', async () => {
+  test('with two pages the agent must name one', async () => {
     const [front, back] = await startNodes();
     const [one, two] = [await front.page('north'), await back.page('north')];
     const token = await front.token('north');
@@ -60,7 +60,7 @@ function contract(startNodes) {
     expect([one.notes, two.notes, other.notes]).toEqual([[], ['x'], ['y']]);
   });
 
-  test('C3: a page that connects again replaces its old connection', async () => {
+  test('a page that connects again replaces its old connection', async () => {
     const [front, back] = await startNodes();
     const old = await back.page('north');
     const reloaded = dial(front.base, await front.gateway.createPageToken({ userId: 'north' }), {
@@ -171,7 +171,7 @@ function contract(startNodes) {
     expect(page.notes).toEqual(['kept']);
   });
 
-  test('C10: revoking a user ends pages and agents, and a new sign-in works', async () => {
+  test('revoking a user ends pages and agents, and a new sign-in works', async () => {
     const [front, back] = await startNodes();
     const pageToken = await back.gateway.createPageToken({ userId: 'north' });
     const page = await back.page('north', { token: pageToken });
@@ -196,7 +196,7 @@ function contract(startNodes) {
   test.each([
     ['key', { key: 'k1' }],
     ['request id', { id: 'r1' }],
-  ])('A3: a %s has one effect, even on another device', async (_, handle) => {
+  ])('a %s has one effect, even on another device', async (_, handle) => {
     const [front, back] = await startNodes();
     const [laptop, phone] = [await back.page('north'), await front.page('north')];
     const token = await front.token('north');

@@ -17,7 +17,7 @@ const PATHS = [
 const UPGRADE = { connection: 'upgrade', upgrade: 'websocket' };
 
 describe('Host and Origin', () => {
-  test('E2: one guard covers every route, the fallback and every upgrade', async () => {
+  test('one guard covers every route, the fallback and every upgrade', async () => {
     const reached = vi.fn();
     const node = await startGateway({
       metricsToken: 'm',
@@ -49,7 +49,7 @@ describe('Host and Origin', () => {
     expect(reached).not.toHaveBeenCalled();
   });
 
-  test('E1: a page of an unlisted origin is refused at the upgrade, and the real page stays', async () => {
+  test('a page of an unlisted origin is refused at the upgrade, and the real page stays', async () => {
     const node = await startGateway();
     const page = await node.page('north');
     const stranger = new WebSocket(`ws://127.0.0.1:${node.port}/bridge`, {
@@ -59,7 +59,7 @@ describe('Host and Origin', () => {
     expect((await node.pagesOf('north')).map(({ id }) => id)).toEqual([page.id]);
   });
 
-  test('E4: a missing Origin or token is no identity', async () => {
+  test('a missing Origin or token is no identity', async () => {
     const node = await startGateway({ metricsToken: 'm' });
     await node.page('north');
     expect((await http(`${node.base}/bridge`, { headers: UPGRADE })).code).toBe(
@@ -80,11 +80,11 @@ describe('Host and Origin', () => {
     expect((await http(inQuery, { body: envelope(DESCRIBE) })).status).toBe(401);
   });
 
-  test('E3: it listens on loopback by default', async () => {
+  test('it listens on loopback by default', async () => {
     expect((await startGateway()).address).toBe('127.0.0.1');
   });
 
-  test('E7: no development flag opens a console or a debug route', async () => {
+  test('no development flag opens a console or a debug route', async () => {
     for (const name of ['DEBUG', 'PLING_DEV', 'PLING_DEBUG']) vi.stubEnv(name, '1');
     vi.stubEnv('NODE_ENV', 'development');
     onTestFinished(() => vi.unstubAllEnvs());

@@ -5,7 +5,7 @@ const FIXED = ['pling_describe', 'pling_invoke', 'pling_result'];
 const names = (tools) => tools.map(({ name }) => name);
 
 describe.each(WAYS)('the $sdk client over $transport', (way) => {
-  test('D1: reaches every capability with a list read before any page', async () => {
+  test('reaches every capability with a list read before any page', async () => {
     const gateway = await startGateway({ noSurfaceHint: () => 'Open this link.' });
     const agent = await gateway.agent(way);
     expect(names(await agent.tools())).toEqual(FIXED);
@@ -49,7 +49,7 @@ describe.each(WAYS)('the $sdk client over $transport', (way) => {
     expect(notices).toHaveBeenCalledTimes(2);
   });
 
-  test('D5: reads a success in both forms, and a denial as an error in the text', async () => {
+  test('reads a success in both forms, and a denial as an error in the text', async () => {
     const gateway = await startGateway();
     await gateway.page({ confirm: () => false });
     const agent = await gateway.agent(way);
@@ -84,7 +84,7 @@ describe.each(WAYS)('the $sdk client over $transport', (way) => {
     expect(await agent.call('todo_count')).toMatchObject({ data: 1 });
   });
 
-  test('B2: gets progress, then pending, then the outcome from the handle', async () => {
+  test('gets progress, then pending, then the outcome from the handle', async () => {
     const gateway = await startGateway({ waitMs: 200 });
     const page = await gateway.page();
     page.todos.push('Milk');

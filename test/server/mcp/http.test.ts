@@ -40,7 +40,7 @@ async function initialize(gateway, agent) {
 
 const shownOn = (page) => page.frames.findLast(({ agents }) => agents)?.agents.map(({ id }) => id);
 
-test('D7: clients that interleave calls under equal request ids each get their own answers', async () => {
+test('clients that interleave calls under equal request ids each get their own answers', async () => {
   const gateway = await startGateway();
   await gateway.page();
   const agents = [];
@@ -53,7 +53,7 @@ test('D7: clients that interleave calls under equal request ids each get their o
   expect(answers.map(({ changed }) => changed.added[0].fields.text)).toEqual(texts);
 });
 
-test.each(['1.x', '2.x', '2026'])('D11: a %s client outlives a restart', async (sdk) => {
+test.each(['1.x', '2.x', '2026'])('a %s client outlives a restart', async (sdk) => {
   const gateway = await startGateway();
   const page = await gateway.page();
   const agent = await gateway.agent({ transport, sdk });

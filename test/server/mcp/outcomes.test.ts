@@ -23,7 +23,7 @@ async function flakyPage(gateway, options) {
   return page;
 }
 
-test('A3: one key gives one effect, a replay, and a conflict for other arguments', async () => {
+test('one key gives one effect, a replay, and a conflict for other arguments', async () => {
   const gateway = await startGateway();
   const page = await gateway.page();
   const agent = await gateway.agent();
@@ -37,7 +37,7 @@ test('A3: one key gives one effect, a replay, and a conflict for other arguments
   expect(page.todos).toEqual(['Milk']);
 });
 
-test.each([undefined, 'k'])('A2: a lost write is unknown until looked up (key %s)', async (key) => {
+test.each([undefined, 'k'])('a lost write is unknown until looked up (key %s)', async (key) => {
   const gateway = await startGateway();
   const page = await flakyPage(gateway);
   const lost = await (await gateway.agent()).raw('mail_send', { key });

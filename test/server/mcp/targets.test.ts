@@ -16,7 +16,7 @@ function registryOf(...actions) {
   return registry;
 }
 
-test('C7: with three tabs and none named, nothing is guessed', async () => {
+test('with three tabs and none named, nothing is guessed', async () => {
   const gateway = await startGateway();
   const tabs = [];
   for (const title of ['One', 'Two', 'Three']) tabs.push(await gateway.page({ title }));
@@ -36,7 +36,7 @@ test('C7: with three tabs and none named, nothing is guessed', async () => {
   expect(tabs.flatMap(({ todos }) => todos)).toEqual([]);
 });
 
-test('C8: each call carries its own target', async () => {
+test('each call carries its own target', async () => {
   const gateway = await startGateway();
   const tabs = [await gateway.page(), await gateway.page()];
   const agents = [await gateway.agent(), await gateway.agent({ transport: 'http' })];
@@ -48,7 +48,7 @@ test('C8: each call carries its own target', async () => {
   expect(tabs.map(({ todos }) => todos.toSorted().join(''))).toEqual(['024', '135']);
 });
 
-test('C4: a page id that is gone is refused with the live pages', async () => {
+test('a page id that is gone is refused with the live pages', async () => {
   const gateway = await startGateway();
   const old = await gateway.page();
   await old.leave();
@@ -86,7 +86,7 @@ test('pages that disagree on an effect are listed with the more cautious one', a
   expect(tool.annotations).toEqual({ readOnlyHint: false, destructiveHint: true });
 });
 
-test.each(['1.x', '2026'])('D2, D3, D4: awkward ids and schemas work with %s', async (sdk) => {
+test.each(['1.x', '2026'])('awkward ids and schemas work with %s', async (sdk) => {
   const long = `report.${'x'.repeat(83)}`;
   const text = { type: 'string' };
   const object = (properties) => ({
@@ -138,7 +138,7 @@ test('the list stops at 128 tools, and pling_invoke reaches the rest', async () 
   });
 });
 
-test('D6: a long list with a huge field is paged and visibly cut', async () => {
+test('a long list with a huge field is paged and visibly cut', async () => {
   const gateway = await startGateway();
   const page = await gateway.page();
   page.todos.push('x'.repeat(1_000_000), ...Array.from({ length: 9999 }, (_, n) => `Task ${n}`));
@@ -151,7 +151,7 @@ test('D6: a long list with a huge field is paged and visibly cut', async () => {
   expect(second.records).toEqual([{ id: 't101', fields: { text: 'Task 99' } }]);
 });
 
-test('E6: record text is marked untrusted, and stays out of the tool list', async () => {
+test('record text is marked untrusted, and stays out of the tool list', async () => {
   const gateway = await startGateway();
   const page = await gateway.page({ title: 'Planted title' });
   const agent = await gateway.agent();

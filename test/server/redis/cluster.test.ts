@@ -157,7 +157,7 @@ describe.skipIf(skipRedis)('when a node fails', () => {
     },
   );
 
-  test('C7: a silent node is an error, not a reason to pick the other tab', async () => {
+  test('a silent node is an error, not a reason to pick the other tab', async () => {
     const redis = await redisForTest();
     const line = await startLine(redis);
     const [front, back] = [await startNode(redis), await startNode(line)];
@@ -198,7 +198,7 @@ describe.skipIf(skipRedis)('when a node fails', () => {
 });
 
 describe.skipIf(skipRedis)('several nodes', () => {
-  test('D11: a 2025 session works, and cancels, with each request on another node', async () => {
+  test('a 2025 session works, and cancels, with each request on another node', async () => {
     const redis = await redisForTest();
     const nodes = [await startNode(redis), await startNode(redis), await startNode(redis)];
     const page = await nodes[0].page('north');
