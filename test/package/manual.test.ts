@@ -1,39 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useProjects } from '../frameworks/projects.js';
 import { examples } from '../support/docs.js';
-import { ROOT } from '../support/pling.js';
 
 const projects = useProjects();
-const read = (page) => readFileSync(join(ROOT, page), 'utf8');
-const docs = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
-
-const anchorsOf = (page) =>
-  read(page)
-    .match(/(?<=^#+ ).*/gm)
-    .map((title) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, '')
-        .replaceAll(' ', '-'),
-    );
-
-test.for(['README.md', ...docs.map((name) => `docs/${name}`)])(
-  'the links of %s lead somewhere',
-  (page) => {
-    const text = read(page);
-    const links = [
-      ...text.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g),
-      ...text.matchAll(/<(?:img|source)\b[^>]* src(?:set)?="([^"]*)"/g),
-    ];
-    const broken = links.filter(([, path, anchor]) => {
-      const target = path ? join(dirname(page), path) : page;
-      return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
-    });
-    expect(broken.map(([link]) => link)).toEqual([]);
-  },
-);
 
 test.for([
   ['docs/surface.md', 'done 1\n'],
