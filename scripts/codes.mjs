@@ -46,7 +46,7 @@ export async function codesPage() {
       lines.push(`\n## ${heading}\n`, '| Code | Ran | HTTP | Cause and next step |', '|-|-|-|-|');
     }
     const { ran, http = '', advice } = CODES[row.name.text];
-    const cause = ts.getJSDocCommentsAndTags(row)[0]?.comment ?? '';
+    const cause = ts.getTextOfJSDocComment(ts.getJSDocCommentsAndTags(row)[0]?.comment) ?? '';
     const words = `${cause} ${advice}`.replace(/\s+/g, ' ').replaceAll('’', "'");
     lines.push(`| \`${row.name.text}\` | ${RAN[ran]} | ${http} | ${words} |`);
   }

@@ -56,9 +56,10 @@ test('with them, a call fills a toggle button and hears an invalid control', asy
     logLevel: 'error',
     build: { write: false, minify: false, lib },
   });
-  const { routes, open, invoke, saved } = await stage(context);
+  const app = await stage(context);
+  const { routes, invoke, saved } = app;
   routes.set('/pling.js', output[0].code);
-  await open(
+  await app.open(
     `<form data-pling-action="save" aria-label="Save">
       <div role="button" aria-pressed="false" data-pling-name="urgent">Urgent</div>
       <button>Save</button>
