@@ -60,7 +60,7 @@ export async function serve({ port: defaultPort, modes, createApp }) {
     });
   }
 
-  const agent = { userId, agentId: 'assistant', agentName: 'Assistant', ttlMs: TOKEN_TTL_MS };
+  const agent = { userId, agentId: 'demo', agentName: 'Assistant', ttlMs: TOKEN_TTL_MS };
   const { token } = await gateway.createSession(agent);
   const headers = { Authorization: `Bearer ${token}` };
   const pling = { type: 'http', url: `${origins[0]}/pling/mcp`, headers };
