@@ -55,7 +55,6 @@ export const CODES = {
   // Admission to a surface
   /** The surface's `session` is `null`, or its function gave nothing. */
   SESSION_REQUIRED: { ...NO, advice: 'Ask the person to sign in on the page.' },
-  /** A session is malformed, or the surface's `session` function threw. */
   SESSION_INVALID: { ...NO, advice: 'Give the surface a session with agentId, sessionId, userId and expiresAt.' },
   /**
    * A session or a token has expired, or the token is older than [the gateway's record of
@@ -104,7 +103,6 @@ export const CODES = {
   /** The input breaks the action's schema, or a rule of its form. */
   INVALID_PARAMS: { ...VARIES, advice: 'Mend the argument that the message names.' },
   INVALID_SCHEMA: { ...NO, advice: 'The page’s author must mend the action’s `input` schema.' },
-  /** Approval was not given, or the page's own `confirm()` was declined. */
   PERMISSION_DENIED: { ...VARIES, advice: 'The person said no, or the page cannot ask. Do not call again unless they ask for it.' },
   PERSON_EDITING: { ...VARIES, advice: 'The person is typing, has unsent edits in the form, or has moved to another record. Describe the page, and call again once they have finished.' },
   APPROVAL_EXPIRED: { ...VARIES, advice: 'Nobody answered the prompt. Ask the person to look at the page, then call again.' },
@@ -113,7 +111,6 @@ export const CODES = {
   APPROVAL_STALE: { ...VARIES, advice: 'What was approved has changed. Describe the page, then call again.' },
 
   // Withdrawn
-  /** The caller cancelled it. */
   CANCELLED: { ...VARIES, advice: 'If it had started, look up its result: cancelling undoes nothing.' },
   DEADLINE_EXCEEDED: { ...NO, advice: 'The page was too late to start. Bring its tab to the front, and call again.' },
   USER_CHANGED: { ...VARIES, advice: 'Another user has signed in to that browser. Ask the person to sign in again, and to reload the page.' },
@@ -132,7 +129,7 @@ export const CODES = {
   HANDOFF_CANCELLED: { ...STARTED, advice: 'The person gave up what only they may finish. Do not call again unless they ask for it.' },
   HANDOFF_TIMEOUT: { ...STARTED, advice: 'The person did not finish in time. Ask them to look at the page, then call again.' },
   HANDOFF_FAILED: { ...VARIES, advice: 'No person is at this page. Use it in a browser.' },
-  /** The handler ran past `handlerMs`. */
+  /** `handlerMs` has passed. */
   HANDLER_TIMEOUT: { ...MAYBE, advice: `The handler may yet finish. ${LOOK_UP}` },
   NO_OUTCOME: { ...MAYBE, advice: 'Nothing showed how the action ended, so check the page. Its author can settle this with `data-pling-request` or `data-pling-expect`.' },
 
@@ -165,8 +162,8 @@ export const CODES = {
   PAGE_SUSPENDED: { ...VARIES, advice: 'The tab is frozen. Bring it to the front; if the call was sent, look up its result.' },
   BRIDGE_ERROR: { ...VARIES, advice: 'The page answered with an error. See its diagnostics.' },
   /**
-   * Access was revoked while the page worked on the call. At the agent server, anything failed
-   * after a write was sent.
+   * Access was revoked while the page worked on the call. At the agent server, it stands for any
+   * failure after a write was sent.
    */
   BRIDGE_RESULT_WITHHELD: { ...MAYBE, http: 403, advice: LOOK_UP },
   BRIDGE_BAD_FRAME: { ...NEVER, advice: 'Send an invoke frame with `opaqueActionId` and an `args` array.' },
@@ -203,7 +200,6 @@ export const CODES = {
   // The command line's shared port
   GATEWAY_UNAVAILABLE: { ...NO, advice: 'The port has no working owner. Run `pling doctor`.' },
   GATEWAY_ERROR: { ...VARIES, advice: 'The process that holds the port failed. See its output.' },
-  /** The gateway does not know the page's token. */
   TOKEN_INVALID: { ...NO, advice: 'Give the page a token that the gateway accepts, or pair it from a new link.' },
   /** The link was used already, or is too old. */
   PAIRING_EXPIRED: { ...NO, advice: 'Pair the page again from a new link.' },
@@ -220,7 +216,6 @@ export const CODES = {
   ACTOR_UNAVAILABLE: { ...NO, http: 503, advice: 'The server’s `actorResolver` is absent, failed or was slow.' },
   CAPABILITY_DENIED: { ...NO, http: 403, advice: 'Ask for access to that data.' },
   CAPABILITY_UNAVAILABLE: { ...NO, http: 503, advice: 'The server’s `authorizeDataRead` is absent or failed, or its projection does not fit the result.' },
-  /** The target has a `rateLimit` and nothing to count it. */
   RATE_LIMIT_MISSING: { ...NO, http: 429, advice: 'Give the server a `rateLimitPlugin`.' },
   HEADLESS_UNAVAILABLE: { ...NO, advice: 'The `html` target did not start. See `onBridgeDiagnostic`.' },
 } satisfies Record<CoreCode, CodeRow> & Record<string, CodeRow>;
