@@ -1,8 +1,8 @@
 import { diceFor } from '../differential/dice.mjs';
 
-export const STYLES = ['in place', 'hidden id', 'remounted', 'react', 'add form', 'lone input'];
+const STYLES = ['in place', 'hidden id', 'remounted', 'react', 'add form', 'lone input'];
 export const RECORDS = ['c1', 'c2', 'c3'];
-export const fieldsOf = (style) => (style === 'lone input' ? ['note'] : ['name', 'city', 'note']);
+const fieldsOf = (style) => (style === 'lone input' ? ['note'] : ['name', 'city', 'note']);
 
 const GAPS_MS = { fast: 15, steady: 120, slow: 1200 };
 /** What the person does in the midst of a call, and at which of its stages. Rounds take turns. */

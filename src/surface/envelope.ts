@@ -17,7 +17,7 @@ const MAX_WAIT_MS = 86_400_000;
 
 export const invalid = (message: string): CallError => codedError('INVALID_REQUEST', message);
 
-export function protocolFailure(id: string, error: ProtocolFailure['error']): ProtocolFailure {
+function protocolFailure(id: string, error: ProtocolFailure['error']): ProtocolFailure {
   const { code, message, retryAfterMs } = error;
   return {
     protocol: SURFACE_PROTOCOL,

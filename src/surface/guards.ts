@@ -13,7 +13,7 @@ const MAX_BUCKETS = 1000;
 /** Repeating a read harms nothing, so its id may be forgotten early. */
 const MAX_READ_IDS = 1000;
 
-export class RateLimited extends CallError {
+class RateLimited extends CallError {
   readonly retryAfterMs: number;
 
   constructor(retryAfterMs: number) {

@@ -1,7 +1,7 @@
 import type { TraceEvent } from './event.js';
 
 export const MAX_EVENTS = 50_000;
-export const MAX_CHARACTERS = 32 * 1024 * 1024;
+const MAX_CHARACTERS = 32 * 1024 * 1024;
 
 /** Events are numbered from 0 in the order they came, and keep their number for good. */
 export interface TraceSlice {

@@ -36,7 +36,7 @@ function clip(_key: string, value: unknown): unknown {
 }
 
 /** A payload of which only the size is kept, with the reason in its place. */
-export function withheld(reason: string, original = ''): Payload {
+function withheld(reason: string, original = ''): Payload {
   const bytes = encoder.encode(original).length;
   return { body: JSON.stringify(`(${reason})`), bytes, clipped: true };
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Outcome } from '../protocol/classify.js';
 
-export const OUTCOMES = [
+const OUTCOMES = [
   'done',
   'pending',
   'unknown',

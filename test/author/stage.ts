@@ -76,7 +76,7 @@ export function authorIn(frame, page = frame) {
 }
 
 /** What an agent gets from the page's own surface. */
-export function agentOf(page) {
+function agentOf(page) {
   const ask = (request) =>
     page.evaluate(
       (fields) =>

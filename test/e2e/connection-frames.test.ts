@@ -86,7 +86,9 @@ it('sends one catalog for a burst of changes, and none for more rows', async () 
   expect((await gateway.nth('catalog', 2)).capabilities).toHaveLength(3);
 
   await page.evaluate(addRow, 'more');
-  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 100)));
+  // The page sends any catalog that is due before it answers a look-up.
+  gateway.handle('look-up', { method: 'result', call: 'none' });
+  await gateway.result('look-up');
   await page.evaluate(() => (document.title = 'Inbox'));
   gateway.send({ type: 'ping', sent: 1 });
   await gateway.nth('pong', 1);

@@ -160,5 +160,3 @@ export async function connectSocketPage(options: SocketPageOptions) {
     },
   };
 }
-
-export type SocketPage = Awaited<ReturnType<typeof connectSocketPage>>;

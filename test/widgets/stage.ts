@@ -42,7 +42,7 @@ const POPUPS = '[role=listbox], [role=dialog], [aria-expanded=true]';
 const PATIENCE = 10_000;
 
 /** A server and Chromium for a file's tests. Gives a function that opens one widget of one app. */
-export function useWidgetStage(apps: string) {
+function useWidgetStage(apps: string) {
   let outDir, site, browser;
   const idleTabs = [];
 

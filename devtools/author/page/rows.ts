@@ -4,7 +4,7 @@ import { controlsIn, isControl, isField, isTick, labelOf, namesOn } from './cont
 import { childrenOf, descendantsOf, isSeen, lineOf, ownText, perTask } from './tree.js';
 
 /** How many rows of a list are compared, and how many elements of each. */
-export const MAX_ROWS = 50;
+const MAX_ROWS = 50;
 export const MAX_IN_ROW = 300;
 /** The share of two elements' parts that must be alike for them to be rows of one list. */
 const ALIKE = 0.6;

@@ -62,7 +62,7 @@ export function renewFeedback(element: Element): void {
 }
 
 /** The name of an invalid control. */
-export function fieldOf(note: Element): string | undefined {
+function fieldOf(note: Element): string | undefined {
   if (matches(note, MESSAGES)) return undefined;
   const named = closest(note, (at) => ownNameOf(at) && !matches(at, 'form,slot'));
   const widget = closest(note, (at) => matches(at, 'form') || fieldDriverOf(at)?.widget);

@@ -61,7 +61,7 @@ export function isReadOnly(control: Control): boolean {
   return typed && (control.readOnly || matches(control, '[readonly]:not(select)'));
 }
 
-export function joinsForms(control: Control): boolean {
+function joinsForms(control: Control): boolean {
   return (
     !!(control.constructor as { formAssociated?: boolean }).formAssociated || 'validity' in control
   );

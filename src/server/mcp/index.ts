@@ -1,4 +1,3 @@
-export { createMcpHttp, type McpHttp, type McpHttpOptions } from './http.js';
-export type { McpOptions } from './options.js';
+export { createMcpHttp, type McpHttp } from './http.js';
 export { createMcpServer } from './server.js';
-export { serveMcpStdio, type McpStdio, type McpStdioOptions } from './stdio.js';
+export { serveMcpStdio } from './stdio.js';

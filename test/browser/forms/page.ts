@@ -1,7 +1,7 @@
 import { form, openApp } from '../harm/app.js';
 import { expect } from 'chai';
 
-export { closeApps, form, input, select } from '../harm/app.js';
+export { closeApps, form, input } from '../harm/app.js';
 
 /** An app whose action `save` is judged by what its server receives. */
 export function openPage(html, options = {}) {

@@ -45,7 +45,7 @@ export async function enter(text) {
   await person.press('Enter');
 }
 
-export const statusOf = ({ error }) =>
+const statusOf = ({ error }) =>
   error ? `${error.unknown ? 'unknown' : 'failed'} ${error.code}` : 'done';
 
 /** Insists on how the call ended and on what the server holds. */

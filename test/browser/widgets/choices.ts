@@ -14,7 +14,7 @@ export const COUNTRIES = [
 ];
 
 const fold = (text) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
-export const matching = (options, query) =>
+const matching = (options, query) =>
   options.filter(({ label }) => fold(label).includes(fold(query)));
 
 /** Searches through the test server, which answers late. */

@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 import { createGateway } from '../../../src/server/gateway/gateway.js';
 import { drive, ORIGIN, SECRET } from '../gateway/harness.js';
 
-export const SCOPES = {
+const SCOPES = {
   write: { description: 'Add notes', capabilities: ['note.add'] },
   look: { description: 'See who is connected', capabilities: ['who'] },
 };
