@@ -24,8 +24,7 @@ export interface Caller {
    * `replayed`: this request is a retry that joined the call, so its answer will say so.
    */
   readonly onPending?: (stage: Stage, replayed?: boolean) => void;
-  /**
-   * Asks the transport to find out whether this request's answer reaches the agent, before that
+  /** @internal Asks the transport to find out whether this request's answer reaches the agent, before that
    * answer is given. The function that it returns says what is known so far. Without this, an
    * answer arrives unless `signal` aborts.
    */
