@@ -28,7 +28,7 @@ export function surfaceActions(
 
   const actions: AgentDispatcher['actions'] = {};
   for (const { id: capability } of capabilities) {
-    // These arguments are the caller's own words, so none of them can be a session.
+    // The agent chose these arguments, so none of them is trusted as a session.
     actions[opaqueActionId(port.app ?? '', capability)] = ([input], call) =>
       handle(
         { protocol: SURFACE_PROTOCOL, id: call.id, method: 'invoke', capability, input },
@@ -46,7 +46,7 @@ export function surfaceActions(
   return actions;
 }
 
-/** Keeps the verdict of a response whose details cannot be sent, so that no write is hidden. */
+/** Keeps the status of a response whose details cannot be sent, so that no write is hidden. */
 export function abridgeResponse(full: unknown, problem: BridgeDiagnostic): SurfaceResponse {
   const response = full as SurfaceResponse;
   const head = { protocol: response.protocol, id: response.id };
@@ -54,8 +54,8 @@ export function abridgeResponse(full: unknown, problem: BridgeDiagnostic): Surfa
     const { result, replayed } = response;
     if ('result' in result) {
       const warning = `${problem.code}: ${problem.message}`;
-      const { action, rows } = result.result;
-      const receipt = { ok: true, action, warning, rows } as const;
+      const { action, basis, rows } = result.result;
+      const receipt = { ok: true, action, basis, warning, rows } as const;
       return { ...head, ok: true, replayed, result: { result: receipt } };
     }
     if ('error' in result) {

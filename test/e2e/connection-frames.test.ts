@@ -108,6 +108,18 @@ it('keeps a catalog and a description within the announced size', async () => {
   expect(codes).toContain('CATALOG_TOO_LARGE');
 });
 
+it('keeps the status and basis of a write whose answer is over the announced size', async () => {
+  const { gateway, page } = await playGateway({ ...WELCOME, maxMessageBytes: 1000 });
+  await page.evaluate(() => {
+    surface.register({ id: 'mail.later', description: 'Later', run: () => 'long '.repeat(400) });
+  });
+  gateway.handle('c', { capability: 'mail.later' });
+  const { result } = (await gateway.result('c')).result;
+  expect(result).toMatchObject({ ok: true, basis: 'app' });
+  expect(result.warning).toMatch(/^RESULT_TOO_LARGE/);
+  expect(result).not.toHaveProperty('data');
+});
+
 it("withdraws only the revoked agent's prompt, and the rest on a refusal", async () => {
   const { gateway, page } = await playGateway();
   for (const agentId of ['a', 'b'])
