@@ -1,7 +1,7 @@
 import { clipText } from '../../src/core/clip.js';
 import type { ActionError } from '../../src/core/receipt.js';
 
-/** What follows a failure's cause is advice for the agent. */
+/** The advice for the agent that ends a failure's message. The person is shown only the cause. */
 const ADVICE = / (The action had started|It may have taken effect): check the page.*$/s;
 
 /** Why something that started has failed, if that would mean anything to the person. */

@@ -13,15 +13,17 @@ import type { Entry, FormChange, RecordChange, ValueChange } from './entry.js';
 const MAX_RECORDS = 10;
 const MAX_VALUES = 12;
 export const TEXT_CHARS = 200;
-/** Flat, so that no one entry can crowd all others out of storage. */
+/**
+ * A value is clipped to one level and five items, so that no entry crowds the rest out of storage.
+ */
 const VALUE_SHAPE: Shape = [1, 5, 5, TEXT_CHARS];
 /** What is kept of a long text ahead of its first difference. */
 const LEAD_CHARS = 40;
 
-/** Two long texts would be cut before the place where they differ. */
+/** Starts two long texts near their first difference, which clipping would otherwise cut off. */
 function fromDifference(before: unknown, after: unknown): unknown[] {
   if (typeof before !== 'string' || typeof after !== 'string') return [before, after];
-  // Masked first, since half of a withheld text would not be known again.
+  // Mask before cutting: a secret that is cut in two would no longer be recognised.
   const [old, now] = [masked(before), masked(after)];
   let same = 0;
   while (same < old.length && old[same] === now[same]) same++;
@@ -87,7 +89,7 @@ export function formChanges(offer: Offer | undefined): FormChange[] {
 const isSameText = (one: unknown, other: unknown): boolean =>
   JSON.stringify([one].flat().map(String)) === JSON.stringify([other].flat().map(String));
 
-/** A row's select holds a code, for which the form that set it has the caption. */
+/** Where a row holds a choice's code, shows the caption that the form had for that choice. */
 function withCaptions(record: RecordChange, form: readonly FormChange[]): RecordChange {
   const values = record.values.map((value) => {
     const coded = form.find(
@@ -112,7 +114,9 @@ export function changesOf(
   const { rows: all = [], state, stateBefore } = execution.evidence ?? {};
   const done = 'result' in execution ? execution.result : undefined;
   const hasMoved = !!('result' in execution ? execution.result : execution.error).changed?.page;
-  // Rows come and go with the screen too, and a page that refuses a form may leave its list out.
+  // Rows also come and go with a change of screen, or with the error page for a refused form. So an
+  // added or removed row counts only on the same screen, and after a failure only if the call named
+  // it.
   const rows = all.filter(
     ({ id, before, after }) => (before && after) ?? (!hasMoved && (done ?? targets.includes(id))),
   );

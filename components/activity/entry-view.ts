@@ -2,14 +2,14 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { changeView, plainWordsView, type ValueWords } from '../shared/change-view.js';
 import { pageText } from '../shared/visible-text.js';
 import type { Entry, RecordChange, ValueChange } from './entry.js';
-import type { Refusal } from './undo.js';
+import type { UndoRefusal } from './undo.js';
 import type { ActivityWords } from './words.js';
 
 /** How many of a batch's records are named. */
 const FEW_TARGETS = 3;
 
-/** How an entry's Undo stands in this view. */
-export type Attempt = 'waiting' | Refusal;
+/** An Undo that was pressed in this view: it is under way, or was refused for this reason. */
+export type UndoAttempt = 'waiting' | UndoRefusal;
 
 const text = (value: unknown): TemplateResult =>
   html`<bdi>${pageText(typeof value === 'string' ? value : (JSON.stringify(value) ?? ''))}</bdi>`;
@@ -55,7 +55,7 @@ function timeView(at: number): TemplateResult {
   return html`<time part="time" datetime=${date.toISOString()}>${shown}</time>`;
 }
 
-export function statusOf({ outcome, undoing }: Entry, attempt?: Attempt): keyof ActivityWords {
+export function statusOf({ outcome, undoing }: Entry, attempt?: UndoAttempt): keyof ActivityWords {
   if (undoing === 'done') return 'undone';
   return attempt === 'waiting' ? 'undoing' : outcome;
 }
@@ -63,12 +63,12 @@ export function statusOf({ outcome, undoing }: Entry, attempt?: Attempt): keyof 
 /** What the person should know beside an entry's outcome. */
 export function messageOf(
   entry: Entry,
-  attempt: Attempt | undefined,
+  attempt: UndoAttempt | undefined,
   words: ActivityWords,
 ): string {
   const { outcome, undoing, message = '' } = entry;
   if (attempt === 'waiting' || undoing === 'done') return '';
-  // One that began and is not waited for here was cut off by a reload, or runs in another tab.
+  // This Undo failed, was cut off by a reload, or is running in another tab.
   if (undoing) return `${words.undoFailed} ${message}`.trim();
   if (attempt) return words[attempt];
   return outcome === 'unknown' ? words.unsure : message;
@@ -76,7 +76,7 @@ export function messageOf(
 
 export function entryView(
   entry: Entry,
-  attempt: Attempt | undefined,
+  attempt: UndoAttempt | undefined,
   words: ActivityWords,
   undo: { readonly isHeld: boolean; readonly onClick: (event: MouseEvent) => void },
 ): TemplateResult {

@@ -1,4 +1,4 @@
-/** A value that a call changed. One of an added record has no `before`, and one of a removed no `after`. */
+/** A value that a call changed. It has no `before` in an added record, no `after` in a removed. */
 export interface ValueChange {
   readonly label: string;
   readonly before?: unknown;
@@ -23,7 +23,7 @@ export interface Footprint {
   readonly rows: readonly (readonly [list: string, id: string])[];
   readonly state: readonly string[];
   readonly digest: string;
-  /** Of the records that it named, as their server gave them. Present if the page has none of them. */
+  /** A digest of the call's records as their server gave them, if the page shows none of them. */
   readonly served?: string;
 }
 
@@ -38,7 +38,9 @@ export interface Entry {
   readonly app: string;
   /** Empty on a page with no sign-in. Absent until the page knows its user. */
   readonly user?: string;
-  /** A digest of its id in the outcome record, by which a page that it loaded finds it. */
+  /**
+   * A digest of the call's id in the outcome record. A page that the call loaded finds it by this.
+   */
   readonly call: string;
   readonly agent?: string;
   readonly capability: string;

@@ -18,7 +18,10 @@ function digestOf(page: Declarations, { rows, state }: Omit<Footprint, 'digest'>
   return fingerprint('', JSON.stringify([records, state.map((key) => values[key])]));
 }
 
-/** Of the rows that a call changed or named. State counts only if it changed no row, since totals move with every row. */
+/**
+ * Digests the rows that a call changed or named. The state under `keys` counts only if the call
+ * changed no row, since a total in the state moves whenever any row does.
+ */
 export function takeFootprint(
   page: Declarations,
   changed: Footprint['rows'],

@@ -21,7 +21,7 @@ const FLUSH_MS = 40;
 /** An entry that this document made or changed. */
 interface Own {
   entry: Entry;
-  /** Its Undo as it can be stored. `entry` has the handler's very result. */
+  /** A copy of its Undo that can be stored. `entry` holds the handler's result itself. */
   undo?: Entry['undo'];
   isStored?: boolean;
   isDirty?: boolean;
@@ -38,7 +38,7 @@ class Log {
   #count = 0;
 
   constructor() {
-    // As a page goes, its calls are withdrawn first.
+    // A closing page withdraws its calls in earlier listeners, so this stores how they ended.
     addEventListener('pagehide', () => this.flush());
     addEventListener('pageshow', () => this.#changed());
     addEventListener('storage', ({ key, newValue }) => {
@@ -49,7 +49,7 @@ class Log {
 
   add(facts: Omit<Entry, 'id' | 'at'>): string {
     const at = Date.now();
-    // The count orders the entries of one millisecond, and chance tells those of two tabs apart.
+    // The count orders the entries of one millisecond, and the random part tells tabs apart.
     const id = `${at}-${1e9 + ++this.#count}-${Math.random().toString(36).slice(2, 8)}`;
     this.#hold({ entry: { ...facts, id, at } });
     return id;
@@ -90,7 +90,7 @@ class Log {
     return this.all().filter(isTheirs).slice(0, MAX_ENTRIES);
   }
 
-  /** Catches up with whose page this is, and gives that user. No other's entries stay. */
+  /** Gives the page's current user. If that has changed, removes other users' entries. */
   follow(surface: SurfaceElement): ReturnType<typeof userOf> {
     const [app, user] = [appOf(surface), userOf(surface)];
     const last = this.#users.get(surface);
@@ -109,7 +109,8 @@ class Log {
   erase(): void {
     this.#own.clear();
     const wasKept = readStored('localStorage', ACTIVITY);
-    // Other tabs hear the first key go, and drop the entries that they have not stored.
+    // This removes every entry, and the `ACTIVITY` key too, which tells other tabs to drop the
+    // entries that they hold in memory.
     removeStored('localStorage', ACTIVITY);
     writeStored('localStorage', ACTIVITY, wasKept);
     this.#changed();

@@ -5,16 +5,16 @@ import { OUTCOMES, type Entry } from './entry.js';
 
 // Each entry has a key of its own, so that two tabs never write over each other's.
 
-/** Present once a page of this origin has had a `<pling-activity>`. No other stores entries. */
+/** Set once a page of this origin has had a `<pling-activity>`. Until then no entry is stored. */
 export const ACTIVITY = 'pling.activity';
 const ENTRY = `${ACTIVITY}:`;
 const VERSION = 1;
 
 export const MAX_ENTRIES = 200;
 const MAX_AGE_MS = 7 * 24 * 60 * 60 * 1000;
-/** Of all entries together, since the app needs its storage too. */
+/** The most that all entries together may take, since the app needs its storage too. */
 const MAX_CHARS = 500_000;
-/** Of what an Undo needs. A larger one lasts only as long as its document. */
+/** The most that is stored for one Undo. A larger one lasts only until the page unloads. */
 const UNDO_CHARS = 16_000;
 
 /** Whether JSON gives it back as it is. */
@@ -66,7 +66,7 @@ export function readEntry(id: string): Entry | undefined {
   }
 }
 
-/** Gives whether it is stored now. Should this page go, nobody will know how a running call ended. */
+/** Gives whether it was stored. A running call is stored as unknown, in case the page dies. */
 export function writeEntry(entry: Entry): boolean {
   const outcome = entry.outcome === 'running' ? 'unknown' : entry.outcome;
   const text = JSON.stringify({ ...entry, outcome, version: VERSION });

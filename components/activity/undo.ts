@@ -7,7 +7,7 @@ import { isAsLeft, servedDigest } from './footprint.js';
 import { log } from './log.js';
 
 export type Undoer = SurfaceElement & { load(): Promise<Runtime> };
-export type Refusal = 'changedSince' | 'unavailable';
+export type UndoRefusal = 'changedSince' | 'unavailable';
 
 /** How long another tab may take to read from storage that an Undo has begun. */
 const SPREAD_MS = 1000;
@@ -41,13 +41,13 @@ function claim(id: string): Promise<boolean> {
   });
 }
 
-/** Takes an entry's call back, at most once. Gives why it did not start, if so. */
+/** Takes an entry's call back, at most once. If the Undo did not start, gives the reason. */
 export async function undoEntry(
   surface: Undoer,
   { id, capability, targets, undo }: Entry,
-): Promise<Refusal | undefined> {
+): Promise<UndoRefusal | undefined> {
   const runtime = await surface.load().catch(() => undefined);
-  let refusal: Refusal = 'unavailable';
+  let refusal: UndoRefusal = 'unavailable';
 
   async function mayRun(): Promise<boolean> {
     const served = undo?.footprint.served && (await servedDigest(runtime!.page, targets));

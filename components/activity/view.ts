@@ -9,7 +9,7 @@ import { controls } from '../shared/controls.js';
 import type { ProvidedSurface } from '../shared/surface-consumer.js';
 import { theme } from '../shared/theme.js';
 import { pageText } from '../shared/visible-text.js';
-import { entryView, messageOf, statusOf, type Attempt } from './entry-view.js';
+import { entryView, messageOf, statusOf, type UndoAttempt } from './entry-view.js';
 import type { Entry } from './entry.js';
 import { log } from './log.js';
 import { activityStyles } from './styles.js';
@@ -30,14 +30,14 @@ type Host = HTMLElement & { readonly words?: Partial<ActivityWords> };
 export class ActivityView {
   readonly #host: Host;
   readonly #root: ShadowRoot;
-  readonly #attempts = new Map<string, Attempt>();
+  readonly #attempts = new Map<string, UndoAttempt>();
   readonly #opened = Date.now();
   #surface: Undoer | undefined;
   #stop: Dispose | undefined;
   #user: ReturnType<typeof userOf>;
   /** What was last said of each entry, so that only news is announced. */
   #said = new Map<string, string>();
-  /** A new array has it announced, though its words are those of the last. */
+  /** The lines to announce. A new array is announced again, even if its words are the same. */
   #news: readonly string[] = [];
   #hold: ReturnType<typeof setTimeout> | undefined;
 

@@ -54,13 +54,13 @@ async function offerUndo(
   let footprint = takeFootprint(page, rows, targets, result.changed?.state?.changed ?? []);
   if (!footprint.rows.length && targets.length && page.serverLists().length) {
     footprint = { ...footprint, served: await servedDigest(page, targets) };
-    // Nobody could tell whether the record has changed since.
+    // With no digest, a later change to the record would go unnoticed, so offer no Undo.
     if (!footprint.served) return;
   }
   log.update(id, { undo: { result: write.data, footprint } });
 }
 
-/** Each write's entry, and what it was to do when that was made. */
+/** The id of each write's entry, and the write's offer when that entry was made. */
 const begun = new WeakMap<Write, { readonly id: string; readonly offer: Write['offer'] }>();
 
 function begin(surface: SurfaceElement, write: Write): void {
@@ -94,7 +94,7 @@ export function logWrite(
   const { id, offer } = begun.get(write)!;
   const entry = execution && log.find(id);
   if (!entry) return id;
-  // The person was asked again, since filling had changed more.
+  // The offer differs if filling changed more values, and the person was asked again.
   const form = offer === write.offer ? entry.form : formChanges(write.offer);
   log.update(id, endingOf(execution, { ...entry, form }));
   if ('result' in execution && page.binding(write.capability)?.undo) {
@@ -104,7 +104,7 @@ export function logWrite(
   return id;
 }
 
-/** Notes how a write of the last page's ended, on the page that it loaded. */
+/** Notes how a write ended that began on the previous page and loaded this one. */
 export function logArrival(outcomeId: string, execution: Execution): string | undefined {
   const entry = log.all().find(({ call }) => call === digestOf(outcomeId));
   if (entry) log.update(entry.id, endingOf(execution, entry));

@@ -51,7 +51,8 @@ export function createApprovalQueue(
     note?.standAside(false);
     prompt?.close();
     prompt = undefined;
-    // One with no `refresh` holds the page, which the refresh of any other waits for.
+    // A request with no `refresh` goes first: its call already has its turn among the writes, and
+    // any other request's refresh would wait for that call.
     const question = (current = questions.find(({ request }) => !request.refresh) ?? questions[0]);
     if (!question) return unmarkTab?.();
     const { signal } = (turn = new AbortController());

@@ -38,7 +38,9 @@ export function labelView({ args, wordings }: ApprovalRequest, name: string): Te
   return isShared ? html`${nameView(label)} (${nameView(name)})` : nameView(label);
 }
 
-/** A form's value is put as its control shows it. A handler's stays exact, since its type may matter. */
+/**
+ * A form's value reads as its control shows it. A handler's stays exact, since its type may matter.
+ */
 function shownView(value: unknown, wording: Wording, words: ApprovalWords): TemplateResult {
   const isForms = wording.isKept ?? wording.was !== undefined;
   if (wording.choice) return nameView(wording.choice);

@@ -7,7 +7,7 @@ const CONTROLS =
   'a[href],button,input,select,textarea,summary,label,iframe,[role=button],[role=link],[role=tab],[role^=menuitem],[aria-checked],[contenteditable]';
 const CONTROL_COST = 10;
 const FOCUS_COST = 100;
-/** Between the points that are looked at. Smaller than a control that a finger can hit. */
+/** The gap between the points sampled under the note. It is less than a touch target's width. */
 const STEP_PX = 22;
 
 function elementAt(x: number, y: number, note: Element): Element | undefined {
@@ -45,7 +45,7 @@ function overlap(one: DOMRect, other: DOMRect): boolean {
   );
 }
 
-/** A paragraph's box is wider than its last line. */
+/** Measures the lines of text themselves, since a paragraph's box is wider than its last line. */
 function hasTextIn(element: Element, box: DOMRect): boolean {
   const range = document.createRange();
   return [...element.childNodes].some((node) => {

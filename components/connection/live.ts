@@ -31,7 +31,7 @@ export function followWrites(surface: SurfaceElement): (id: string | undefined) 
   return (id) => {
     // A headless page has no popovers, and no person.
     if (id === undefined || !('popover' in surface)) return;
-    // A prompt may be denied while another call's write runs, which is what is happening.
+    // A write that is still running stays on show when another ends, as by a denied prompt.
     if (id !== latest && isRunning(latest) && !isRunning(id)) return;
     clearTimeout(lingering);
     [latest, lingering] = [id, undefined];

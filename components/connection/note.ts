@@ -53,7 +53,7 @@ class Note {
   #root: ShadowRoot | undefined;
   #state: ConnectionState | undefined;
   #write: Entry | undefined;
-  /** The code of a reason that the person has seen enough of. */
+  /** The code of the problem that the person has dismissed. */
   #dismissed: string | undefined;
   /** The person has just disconnected a page that only a new pairing can connect. */
   #isUnpaired = false;

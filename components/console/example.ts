@@ -3,13 +3,13 @@ import { isObject, type JsonObject, type JsonSchema } from '../../src/core/json.
 import { checkSchema } from '../../src/core/schema-check.js';
 import { sampleOf } from './pattern-sample.js';
 
-/** Of the parts of one schema that are visited, since it may refer to itself. */
+/** The most subschemas that are visited, since a schema may refer to itself. */
 const MAX_VISITS = 200;
-/** Of a list's items, and of the values that are tried for one part. */
+/** The most items in an example list, and the most values tried for one subschema. */
 const MAX_VALUES = 30;
 const MAX_TEXT = 1000;
 
-/** One for each common format. The schema picks. */
+/** A sample of each common string format. The first that fits the schema is used. */
 const TEXTS =
   'Example,name@example.com,https://example.com/,2027-01-31,09:30:00Z,2027-01-31T09:30:00Z,00000000-0000-4000-8000-000000000000,192.0.2.1,2001:db8::1,P1D';
 
@@ -71,7 +71,7 @@ export function exampleOf(root: JsonSchema = {}): JsonObject | undefined {
     const head = prefixItems.map((item) => valuesOf(item)[0]);
     const values = valuesOf(items);
     const length = values.length && Math.min(minItems - head.length, MAX_VALUES);
-    // Different items, in case they must be.
+    // The items differ where they can, in case the schema has `uniqueItems`.
     return [[...head, ...Array.from({ length }, (_, at) => values[at % values.length])], []];
   }
 

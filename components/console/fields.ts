@@ -16,12 +16,12 @@ export interface Field {
 }
 
 /** What a field holds: typed text and how that is read, or the JSON of a choice. */
-export interface Entry {
+export interface FieldValue {
   readonly kind: NonNullable<Field['kind']> | 'choice';
   readonly text: string;
 }
 
-type Edit = (name: string, entry: Entry | undefined) => void;
+type Edit = (name: string, entry: FieldValue | undefined) => void;
 
 const BATCH: Field = {
   name: 'records',
@@ -65,12 +65,17 @@ export function fieldsOf({ inputSchema: schema, record, effect }: Capability): F
 }
 
 /** `entry` decides how the box is read, so that text keeps its meaning when the schema changes. */
-function fieldView(field: Field, at: number, entry: Entry | undefined, edit: Edit): TemplateResult {
+function fieldView(
+  field: Field,
+  at: number,
+  entry: FieldValue | undefined,
+  edit: Edit,
+): TemplateResult {
   const { name, note, choices } = field;
   const chosen = entry?.kind === 'choice' && choices.includes(entry.text) ? entry.text : '';
   const typed = chosen ? undefined : entry;
   const kind = typed?.kind === 'choice' ? 'json' : (typed?.kind ?? field.kind);
-  const onInput = (as: Entry['kind']) => (event: Event) => {
+  const onInput = (as: FieldValue['kind']) => (event: Event) => {
     const text = (event.target as HTMLInputElement).value;
     edit(name, as === 'choice' && !text ? undefined : { kind: as, text });
   };
@@ -112,7 +117,7 @@ function fieldView(field: Field, at: number, entry: Entry | undefined, edit: Edi
 /** Whatever would be sent is shown, so an entry that has no field gets one. */
 export function fieldsView(
   fields: readonly Field[],
-  entries: ReadonlyMap<string, Entry>,
+  entries: ReadonlyMap<string, FieldValue>,
   edit: Edit,
 ): unknown {
   const strays = [...entries.keys()]

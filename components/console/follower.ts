@@ -8,7 +8,9 @@ import type { PlingSurface } from '../surface/surface.js';
 import { PAGE_SIZE } from './context-view.js';
 import { ServerAnswers } from './server-answers.js';
 
-/** The pause between two looks. Nothing announces a change to what a script declares. */
+/**
+ * The pause between two looks at the page. It polls, since no event tells of a change in script.
+ */
 const REST_MS = 300;
 /** A pause is this many times as long as a look, so that a slow page keeps most of its time. */
 const REST_FACTOR = 20;

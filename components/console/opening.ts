@@ -2,7 +2,7 @@ import type { JsonObject } from '../../src/core/json.js';
 import type { Capability } from '../../src/protocol/envelopes.js';
 import { exampleOf } from './example.js';
 
-/** Of the capabilities for which arguments are sought. */
+/** The most capabilities for which example arguments are sought. */
 const MAX_TRIED = 50;
 
 /** Gives a record on which a row action can run. */

@@ -10,15 +10,15 @@ import type { ProvidedSurface } from '../shared/surface-consumer.js';
 import type { PlingSurface } from '../surface/surface.js';
 import { capabilitiesView } from './capabilities-view.js';
 import { contextView } from './context-view.js';
-import { draftOf, edited, inputOf, jsonOf, toggled, type Draft } from './draft.js';
+import { typedInputOf, edited, inputOf, jsonOf, toggled, type TypedInput } from './typed-input.js';
 import { fieldsOf, fieldsView, type Field } from './fields.js';
 import { Follower, type Sight } from './follower.js';
 import { openingOf, prefillOf, type RowFinder } from './opening.js';
 import { outcomeOf, outcomeView, type Outcome } from './outcome.js';
 import { consoleStyles } from './styles.js';
 
-/** Of the capabilities whose typed arguments are kept. */
-const MAX_DRAFTS = 100;
+/** The most capabilities whose typed arguments are kept. */
+const MAX_TYPED_INPUTS = 100;
 
 const NO_SURFACE: Sight = {
   problem: 'Put this console inside a <pling-surface>, or name one with `for`.',
@@ -29,14 +29,14 @@ const valueOf = ({ target }: Event): string => (target as HTMLInputElement).valu
 /** The console. All that it shows is a description or an answer, and all that it does is `invoke`. */
 export class ConsoleView {
   readonly #root: ShadowRoot;
-  readonly #drafts = new Map<string, Draft>();
+  readonly #typedInputs = new Map<string, TypedInput>();
   #surface?: ProvidedSurface;
   #client?: SurfaceClient;
   #follower?: Follower;
   #sight = NO_SURFACE;
   #id = '';
   /** The person has chosen, typed or run, so the console no longer chooses for them. */
-  #isTheirs = false;
+  #hasPersonChosen = false;
   #outcome?: Outcome;
 
   constructor(root: ShadowRoot) {
@@ -61,7 +61,7 @@ export class ConsoleView {
     if (sight.viewer !== this.#sight.viewer && this.#outcome?.answer) this.#outcome = undefined;
     this.#sight = sight;
     const before = this.#id;
-    if (!this.#isTheirs)
+    if (!this.#hasPersonChosen)
       this.#id = openingOf(sight.description?.capabilities ?? [], this.#rowFor)?.id ?? '';
     this.#render();
     const chosen = this.#root.querySelector<HTMLElement>('[aria-pressed=true]');
@@ -78,31 +78,31 @@ export class ConsoleView {
 
   #choose(id: string): void {
     this.#id = id;
-    this.#isTheirs = true;
+    this.#hasPersonChosen = true;
     this.#outcome = undefined;
     this.#render();
   }
 
-  /** Arguments for an id that is not on offer stay with it while it is being spelt. */
+  /** While the person types an id that is not on offer, its arguments follow each keystroke. */
   #spell(id: string): void {
-    const draft = this.#capability ? undefined : this.#drafts.get(this.#id);
-    if (draft && !this.#drafts.has(id)) {
-      this.#drafts.delete(this.#id);
-      this.#drafts.set(id, draft);
+    const typed = this.#capability ? undefined : this.#typedInputs.get(this.#id);
+    if (typed && !this.#typedInputs.has(id)) {
+      this.#typedInputs.delete(this.#id);
+      this.#typedInputs.set(id, typed);
     }
     this.#choose(id);
   }
 
-  #keep(draft: Draft): void {
-    setBounded(this.#drafts, this.#id, draft, MAX_DRAFTS);
-    this.#isTheirs = true;
+  #keep(typed: TypedInput): void {
+    setBounded(this.#typedInputs, this.#id, typed, MAX_TYPED_INPUTS);
+    this.#hasPersonChosen = true;
     if (this.#outcome?.kind === 'unsent') this.#outcome = undefined;
     this.#render();
   }
 
-  #toggleRaw(draft: Draft, fields: readonly Field[] | undefined): void {
+  #toggleRaw(typed: TypedInput, fields: readonly Field[] | undefined): void {
     try {
-      this.#keep(toggled(draft, fields));
+      this.#keep(toggled(typed, fields));
     } catch (error) {
       const { message } = error as Error;
       this.#outcome = { kind: 'unsent', title: 'Mend the JSON first', message };
@@ -110,15 +110,15 @@ export class ConsoleView {
     }
   }
 
-  async #run(event: Event, draft: Draft): Promise<void> {
+  async #run(event: Event, typed: TypedInput): Promise<void> {
     event.preventDefault();
     const waiting: Outcome = { kind: 'waiting', title: 'Waiting for the page…' };
     let outcome: Outcome;
     this.#outcome = waiting;
-    this.#keep(draft);
+    this.#keep(typed);
     try {
       // Input of the wrong shape goes out too: refusing it is the surface's job.
-      outcome = outcomeOf(await this.#client!.invoke(this.#id, inputOf(draft) as JsonObject));
+      outcome = outcomeOf(await this.#client!.invoke(this.#id, inputOf(typed) as JsonObject));
     } catch (error) {
       outcome = { kind: 'unsent', title: 'Not sent', message: (error as Error).message };
     }
@@ -132,20 +132,20 @@ export class ConsoleView {
 
   #formView(): TemplateResult {
     const capability = this.#capability;
-    const kept = this.#drafts.get(this.#id);
+    const kept = this.#typedInputs.get(this.#id);
     // Fields outlast their capability, which may be unavailable for only a moment.
     const fields = capability ? fieldsOf(capability) : kept?.entries.size ? [] : undefined;
-    const draft = kept ?? {
-      ...draftOf((capability && prefillOf(capability, this.#rowFor)) ?? {}, fields),
+    const typed = kept ?? {
+      ...typedInputOf((capability && prefillOf(capability, this.#rowFor)) ?? {}, fields),
       hasOurRecord: true,
     };
-    const isRaw = !fields || draft.json !== undefined;
+    const isRaw = !fields || typed.json !== undefined;
     return html`<form
       part="form"
       novalidate
       autocomplete="off"
       spellcheck="false"
-      @submit=${(event: Event) => this.#run(event, draft)}
+      @submit=${(event: Event) => this.#run(event, typed)}
     >
       <label class="stack">
         <span>Capability <small>or type one that is not exposed</small></span>
@@ -157,11 +157,11 @@ export class ConsoleView {
               aria-label="Input, as JSON"
               rows="4"
               placeholder="{}"
-              .value=${live(jsonOf(draft))}
-              @input=${(event: Event) => this.#keep({ ...draft, json: valueOf(event) })}
+              .value=${live(jsonOf(typed))}
+              @input=${(event: Event) => this.#keep({ ...typed, json: valueOf(event) })}
             ></textarea>`
-          : fieldsView(fields, draft.entries, (name, entry) =>
-              this.#keep(edited(draft, name, entry)),
+          : fieldsView(fields, typed.entries, (name, entry) =>
+              this.#keep(edited(typed, name, entry)),
             )
       }
       <div class="row">
@@ -170,7 +170,7 @@ export class ConsoleView {
             type="checkbox"
             .checked=${live(isRaw)}
             ?disabled=${!fields}
-            @change=${() => this.#toggleRaw(draft, fields)}
+            @change=${() => this.#toggleRaw(typed, fields)}
           />
           Raw JSON</label
         >

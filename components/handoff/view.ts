@@ -76,7 +76,7 @@ export function showHandoff(request: HandoffRequest): Promise<void> {
     const panel = root.querySelector<HTMLElement>('.panel')!;
     const start = (control ?? element) as HTMLElement;
     own(start, 'scrollIntoView').call(start, { block: 'nearest' });
-    // Cancel then comes next by Tab, however long the page is.
+    // A popover follows its source in the Tab order, so Cancel is one Tab from the form.
     const source = dialog ? undefined : (button ?? start);
     (panel.showPopover as (options: object) => void)({ source });
     panel.classList.toggle('low', overlaps(panel, element));

@@ -16,7 +16,7 @@ export function keepPlace(showModal: () => void): Place {
   const { anchorNode, anchorOffset, focusNode, focusOffset } = getSelection()!;
   const closed: HTMLElement[] = [];
 
-  /** The page must not hear of it, since many clear a popover's form as it closes or opens. */
+  /** Hides the toggle events from the page, since many pages clear a popover's form on them. */
   function quietly(popovers: Element[], toggle: () => void): void {
     for (const popover of popovers) popover.addEventListener('beforetoggle', hear, true);
     toggle();

@@ -2,7 +2,7 @@ import { css } from 'lit';
 import { dotStyles } from '../connection/styles.js';
 import { changeStyles } from './change-view.js';
 
-// Rules part the rows and each cell clips its ink, so that no text can pass for another row or
+// Lines divide the rows and each cell clips its ink, so that no text can pass for another row or
 // cover one. In a low window the footer would leave no room to read, so it scrolls with the rest.
 export const promptStyles = css`
   ${dotStyles}

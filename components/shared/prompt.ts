@@ -8,7 +8,10 @@ import { promptStyles } from './prompt-styles.js';
 import { followReading } from './reading.js';
 import { theme } from './theme.js';
 
-/** Longer than a double click, or than it takes to stop a click that was meant for the page. */
+/**
+ * A prompt is armed, and can be approved, after this long. That is longer than a double click, or
+ * than it takes to stop a click that was meant for the page.
+ */
 const ARMING_MS = 600;
 
 /** What a page's focus traps, shortcuts, scroll locks and "click outside" handlers listen for. */
@@ -21,7 +24,7 @@ export interface PromptOptions {
    * the safe answers. It is `unread` until all of the section has been in view.
    */
   content(armed: boolean, unread: boolean): unknown;
-  /** Any value but those two comes from a trusted gesture on an armed prompt. */
+  /** Any value but "no" and "leave" comes from a trusted gesture on an armed prompt. */
   answer(value: string, method: string): void;
   /**
    * Must close the prompt at once, and open another later. Called when the person is `typing` on
@@ -51,7 +54,7 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
   const unhidden = unhideAncestors(root);
   const isUnread = followReading(dialog);
   const openedUnseen = document.hidden;
-  let refuge: ShadowRoot | undefined;
+  let fallbackRoot: ShadowRoot | undefined;
   let showing = false;
   let armed = false;
   let unread = false;
@@ -74,9 +77,9 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
     render(options.content(armed, unread), dialog);
     if (!dialog.isConnected) show(root);
     // Under a hidden ancestor, a modal would block the page without being seen.
-    if (!refuge && !dialog.checkVisibility()) {
+    if (!fallbackRoot && !dialog.checkVisibility()) {
       dialog.close();
-      show((refuge = appendRoot(document.body)));
+      show((fallbackRoot = appendRoot(document.body)));
     }
     if (unread !== (unread = isUnread())) render(options.content(armed, unread), dialog);
   }
@@ -110,7 +113,8 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
 
   function shield(event: Event): void {
     const path = event.composedPath();
-    // The person has not left their control, and a page may save what they leave.
+    // Opening the dialog blurs the person's control. The page must not hear that, since it may save
+    // a half-typed value on blur.
     const isLeaving = showing && /focusout|blur|change/.test(event.type);
     if (!path.includes(dialog) && !isLeaving) return;
     event.stopPropagation();
@@ -154,13 +158,13 @@ export function openPrompt(root: ShadowRoot, options: PromptOptions): Prompt {
     close() {
       clearTimeout(arming);
       clearInterval(ticking);
-      // Unless the page has changed it since.
+      // Puts `aria-hidden` back, unless the page has changed it since.
       for (const element of unhidden)
         if (element.ariaHidden === 'false') element.ariaHidden = 'true';
       dialog.close();
       open.abort();
       dialog.remove();
-      refuge?.host.remove();
+      fallbackRoot?.host.remove();
       place.restore();
     },
   };
@@ -171,7 +175,10 @@ function isTyping({ key, ctrlKey, altKey, metaKey }: KeyboardEvent): boolean {
   return /^(.|Backspace|Dead|Process|Unidentified)$/u.test(key) && !metaKey && (altKey || !ctrlKey);
 }
 
-/** A page's own modal hides all else from screen readers. Ours makes the rest inert anyway. */
+/**
+ * Lifts the `aria-hidden` that a page's own modal puts on all else, our prompt included. That
+ * exposes nothing more, since our modal makes the rest inert.
+ */
 function unhideAncestors(root: ShadowRoot): Element[] {
   const unhidden: Element[] = [];
   for (let node: Node | null = root; node;) {

@@ -18,10 +18,10 @@ import { log } from '../activity/log.js';
 // What a document keeps of its calls, and hands to the next one when it goes.
 
 const UNANSWERED = 'pling.unanswered';
-/** When the user signed out. It is there until all is erased, which the page may not live to see. */
+/** Holds the time of a sign-out until erasing is complete, so that the next page can finish it. */
 const ERASING = 'pling.erasing';
 const CROSSING = 'pling.crossing:';
-/** For the new page to be parsed. Past it, the call that loaded it is unknown. */
+/** How long a new page may take to be parsed. After that, the call that loaded it is unknown. */
 const PARSE_MS = 10_000;
 
 /** A damaged entry reads as absent. */
@@ -87,7 +87,8 @@ function noteErased(until: string, erasing: Promise<void>): void {
 function depart(): void {
   const crossing = book!.depart();
   if (!crossing) return;
-  // A short code can be worked out from its digest, so that is stored only until its answer is read.
+  // The digests of what the person entered in a handoff. A short code can be worked out from its
+  // digest, so they are stored only until the next page has read them.
   const withheld = crossing.departure.position?.handoff && allWithheld();
   const text = JSON.stringify({ ...crossing, leftAt: Date.now(), withheld });
   writeStored('sessionStorage', CROSSING + (crossing.app ?? ''), text);

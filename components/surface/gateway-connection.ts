@@ -29,13 +29,16 @@ const owners = new Map<string, string>();
 const eraseCalls = (): void =>
   void import('./document-calls.js').then((calls) => calls.eraseCalls());
 
-/** The page has cleared its `token`, and so answers for what it shows to the next user. */
+/**
+ * The page has cleared its `token`. It may now connect as another user, and must clear its own
+ * view.
+ */
 export function signOut(): void {
   owners.clear();
   eraseCalls();
 }
 
-/** No call will come to open the outcome record, which is when its expired entries go. */
+/** Expired outcomes are dropped when the record is opened. With no link, no call would open it. */
 async function tidyCalls(): Promise<void> {
   if (await hasOutcomeDatabase()) (await import('./document-calls.js')).documentBook();
 }
@@ -79,13 +82,13 @@ function keepConnected(
   let code: string | undefined;
   let link: GatewayLink | undefined;
   let shown = IDLE;
-  /** Stays when another surface signs out. */
+  /** This connection's user. Unlike `owners`, it is kept when another surface signs out. */
   let user: string | undefined;
 
   async function token(): Promise<string | undefined> {
     if (code) return PAIRING_PREFIX + code;
     const { token: source } = element;
-    // It may run during a call, whose save its request is not.
+    // The function may run during a call, and its request must not pass for that call's save.
     const own =
       typeof source === 'function'
         ? await causesIn(window).aside(() => source.call(element))
@@ -191,7 +194,8 @@ function keepConnected(
     }
   }
 
-  // A function is new with each render, and is asked anew before calls anyway.
+  // All token functions count as the same: a framework makes a new one at each render, and it is
+  // asked again before calls anyway.
   const credential = (): unknown => typeof element.token === 'function' || element.token;
   let given = credential();
   const tokenWatch = {

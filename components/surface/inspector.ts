@@ -40,7 +40,7 @@ export interface InspectedCapability {
   readonly inScope: boolean;
   /** Why it cannot run now. */
   readonly unavailable?: string;
-  /** @internal Why it will fail, unless filling its form mends that. */
+  /** @internal Why a call is likely to fail, though filling its form may mend that. */
   readonly doubt?: string;
   /** As an MCP client sees it. Absent unless it is exposed and on this screen. */
   readonly tool?: ToolDefinition;

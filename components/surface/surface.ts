@@ -209,7 +209,10 @@ export class PlingSurface extends ReactiveElement {
     });
   }
 
-  /** @internal At the assignment, since `token` or `session` may be cleared and set again before an update. */
+  /**
+   * @internal Notices a sign-out at the assignment itself, since `token` or `session` may be
+   * cleared and set again before the next update.
+   */
   override requestUpdate(...change: Parameters<ReactiveElement['requestUpdate']>): void {
     if (change[0] === 'token' && change[1] && !this.token) this.#waysIn.signOut();
     if (change[0] === 'session' && change[1] && !this.session) {
@@ -219,7 +222,8 @@ export class PlingSurface extends ReactiveElement {
   }
 
   protected override updated(): void {
-    // One that this replaces lets go first, so that the gateway sees one page and not two.
+    // A surface that this one replaces disconnects first, so that the gateway sees one page and not
+    // two.
     for (const old of this.isConnected ? leaving : []) {
       if (old.app === this.app && !old.isConnected) old.updated();
     }
@@ -231,7 +235,8 @@ export class PlingSurface extends ReactiveElement {
   protected override createRenderRoot(): HTMLElement | DocumentFragment {
     const root = super.createRenderRoot();
     const slot = root.appendChild(document.createElement('slot'));
-    // Editors climb through slots to the first root, and would put their styles and selection in ours.
+    // Editors such as CodeMirror climb through slots to find their root. This keeps them from
+    // putting their styles and selection in our shadow root.
     Object.defineProperty(slot, 'parentNode', { value: this });
     return root;
   }

@@ -128,7 +128,8 @@ export class Fitting {
       [axis.marginStart]: `${parseFloat(style[axis.marginStart]) - by}px`,
       [axis.marginEnd]: `${parseFloat(style[axis.marginEnd]) + by}px`,
     });
-    // An `!important` margin stays. This comes second, since it also moves fixed descendants.
+    // An `!important` margin stays. A translation is the last resort, since it also moves fixed
+    // descendants.
     const left = newStart - this.#span.start;
     if (Math.abs(left) <= SLACK) return;
     this.#override({ translate: axis.start === 'top' ? `0 ${left}px` : `${left}px` }, 'add');

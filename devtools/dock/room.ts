@@ -81,7 +81,7 @@ export class Room {
   #watch(): AbortController {
     const watching = new AbortController();
     const { signal } = watching;
-    // One standing timer: a call would wait for one that its own changes had set.
+    // An interval, since a running call would wait for a timeout that its own changes had set.
     const timer = setInterval(() => {
       if (this.#isChanged || performance.now() - this.#fittedAt >= UNCHANGED_MS) this.#fit(false);
     }, CHANGED_MS);

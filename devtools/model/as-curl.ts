@@ -1,6 +1,6 @@
 import type { CallTarget } from '../recorder/contract.js';
 import { templateOf } from './envelope.js';
-import type { Call } from './log.js';
+import type { TracedCall } from './log.js';
 
 const DEFAULT_GATEWAY = 'http://127.0.0.1:7465';
 const LOOPBACK = /^https?:\/\/(127\.0\.0\.1|localhost|\[::1\])(:\d+)?(\/|$)/;
@@ -18,7 +18,7 @@ function tokenFor(gateway: string): string {
 }
 
 /** A POSIX shell command for the gateway's `/surface` route. Each run of it is a new call. */
-export function asCurl(call: Call, { gateway = DEFAULT_GATEWAY, app }: CallTarget): string {
+export function asCurl(call: TracedCall, { gateway = DEFAULT_GATEWAY, app }: CallTarget): string {
   const { texts, holes } = templateOf(call);
   const values = holes.map((name) =>
     name === 'id' ? NEW_ID : `"\${${name}:?Set it to the masked value, written as JSON}"`,

@@ -2,7 +2,7 @@ import { errorOf } from '../../src/protocol/classify.js';
 import { pick } from '../../src/trace/value.js';
 import type { CallTarget } from '../recorder/contract.js';
 import { templateOf } from './envelope.js';
-import type { Call } from './log.js';
+import type { TracedCall } from './log.js';
 
 /** A test has no person to finish a handoff, so it waits this long and expects to find one open. */
 const HANDOFF_WAIT_MS = 2000;
@@ -14,14 +14,14 @@ interface Expectation {
   readonly envelope?: object;
 }
 
-const passes = ({ stages }: Call, name: string): number =>
+const passes = ({ stages }: TracedCall, name: string): number =>
   stages.filter(({ stage }) => stage === name).length;
 
 /** However a prompt ended without a yes, a test can only say no to it. */
-const isDenied = ({ stages, response }: Call): boolean =>
+const isDenied = ({ stages, response }: TracedCall): boolean =>
   stages.at(-1)?.stage === 'approval' && response?.outcome !== 'done';
 
-function expectationOf(call: Call): Expectation {
+function expectationOf(call: TracedCall): Expectation {
   const { response } = call;
   if (passes(call, 'handoff')) {
     return {
@@ -46,7 +46,7 @@ function expectationOf(call: Call): Expectation {
 }
 
 /** The lines that answer its prompts as the person did. */
-function standIn(call: Call): string[] {
+function standIn(call: TracedCall): string[] {
   const prompts = passes(call, 'approval');
   if (!isDenied(call) || prompts === 1) return [`surface.confirm = () => ${!isDenied(call)};`];
   return ['let prompts = 0;', `surface.confirm = () => ++prompts < ${prompts};`];
@@ -67,7 +67,7 @@ function sessionOf(scope: readonly string[]): string {
 }
 
 /** A Vitest or Jest test that makes the same request in the same scope, and expects the same outcome. */
-export function asTest(call: Call, target: CallTarget): string {
+export function asTest(call: TracedCall, target: CallTarget): string {
   const { capability, method } = call.request;
   const expected = expectationOf(call);
   const { texts, holes } = templateOf(call, expected.envelope, 2);

@@ -1,14 +1,14 @@
 import { MASK } from '../../src/trace/capture.js';
 import { LEFT_OUT } from '../../src/trace/redact.js';
 import { pickText } from '../../src/trace/value.js';
-import type { Call } from './log.js';
+import type { TracedCall } from './log.js';
 
 export function prettyJson(json: string): string {
   return JSON.stringify(JSON.parse(json), null, 2);
 }
 
 /** Why a call cannot be made again from what the trace holds of it, if so. */
-export function whyIncomplete({ request, unsent }: Call): string | undefined {
+export function whyIncomplete({ request, unsent }: TracedCall): string | undefined {
   if (unsent) return 'The gateway passes on no arguments of a request that it refuses.';
   if (request.clipped) return 'The trace holds only part of this request.';
   const isRedacted = request.body.includes(`"${LEFT_OUT}"`);
@@ -16,7 +16,7 @@ export function whyIncomplete({ request, unsent }: Call): string | undefined {
 }
 
 /** A used id would be refused as a replay, and a used key would only fetch the stored outcome. */
-export function asNewEnvelope({ request }: Call, id: string): unknown {
+export function asNewEnvelope({ request }: TracedCall, id: string): unknown {
   const envelope: unknown = JSON.parse(request.body);
   if (pickText(envelope, 'id') === undefined) return envelope;
   return { ...(envelope as object), id, key: undefined, wait: undefined };
@@ -24,14 +24,14 @@ export function asNewEnvelope({ request }: Call, id: string): unknown {
 
 /** An envelope's JSON text, cut where generated code must supply a value. */
 export interface Template {
-  /** The text between the holes, so one more than they. */
+  /** The texts around the holes. There is one more text than there are holes. */
   readonly texts: readonly string[];
   /** `id`, or the name of the environment variable that stands for a masked value. */
   readonly holes: readonly string[];
 }
 
-export function templateOf(call: Call, more?: object, indent?: number): Template {
-  // No text of a page or an agent can have guessed it.
+export function templateOf(call: TracedCall, more?: object, indent?: number): Template {
+  // Random, so that no text from a page or an agent can pass for a hole.
   const hole = `hole-${Math.random().toString(36).slice(2)}`;
   const holes: string[] = [];
   const cut = (key: string, value: unknown): unknown => {

@@ -1,4 +1,4 @@
-import { STATE_LABELS, stateOf, type Call, type Frame, type Row } from './log.js';
+import { STATE_LABELS, stateOf, type TracedCall, type Frame, type Row } from './log.js';
 
 function patternOf(word: string): RegExp {
   // Bodies are JSON text, in which quotes and backslashes are escaped.
@@ -26,7 +26,7 @@ export class Filter {
     );
   }
 
-  passesCall(call: Call): boolean {
+  passesCall(call: TracedCall): boolean {
     return this.#remember(call, () => {
       const { request, response, stages, heard, exception } = call;
       const { capability, method, surface, caller, transport, callId, steps = [] } = request;

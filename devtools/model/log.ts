@@ -6,22 +6,22 @@ import { unsentCall } from './unsent.js';
 export interface Row {
   /** The number of the event that began the row. */
   readonly number: number;
-  /** The last filter's verdict, kept so that live updates search only new rows. */
+  /** Whether it passed the last filter, kept so that live updates search only new rows. */
   match?: { readonly filter: object; readonly passes: boolean };
 }
 
 /** The frames that share a call id, and the call that they carried. */
-export interface Exchange {
+export interface FrameGroup {
   readonly frames: Frame[];
-  call?: Call;
+  call?: TracedCall;
 }
 
-export interface Call extends Row {
+export interface TracedCall extends Row {
   readonly request: EventOf<'request'>;
   readonly stages: EventOf<'stage'>[];
   /** One for each step that was run. */
   readonly heard: EventOf<'heard'>[];
-  readonly exchange?: Exchange;
+  readonly group?: FrameGroup;
   /** The latest. A call that was answered `pending` gets a second. */
   response?: EventOf<'response'>;
   exception?: EventOf<'exception'>;
@@ -33,10 +33,10 @@ export interface Call extends Row {
   readonly unsent?: { readonly skipped: number };
 }
 
-/** A line of the wire's story: a frame, a change of status or a page load. */
+/** A row of the Frames view: a frame, a change of status or a page load. */
 export interface Frame extends Row {
   readonly event: EventOf<'frame' | 'status' | 'load'>;
-  readonly exchange?: Exchange;
+  readonly group?: FrameGroup;
 }
 
 export type CallState = Outcome | 'running';
@@ -58,32 +58,32 @@ const MALFORMED: readonly unknown[] = [
   'METHOD_NOT_SUPPORTED',
 ] satisfies Code[];
 
-export function hasReached({ stages }: Call, name: string): boolean {
+export function hasReached({ stages }: TracedCall, name: string): boolean {
   return stages.some(({ stage }) => stage === name);
 }
 
 /** A retry or a look-up speaks for another call, and reaches none of that call's stages. */
-function cannotHaveStarted(call: Call): boolean {
+function cannotHaveStarted(call: TracedCall): boolean {
   if (call.request.method === 'describe') return true;
   const isOwn = hasReached(call, 'queue') || hasReached(call, 'availability');
   return isOwn && !hasReached(call, 'handler');
 }
 
-export function stateOf(call: Call): CallState {
+export function stateOf(call: TracedCall): CallState {
   if (call.interrupted) return cannotHaveStarted(call) ? 'refused' : 'unknown';
   return call.response?.outcome ?? 'running';
 }
 
-export function isOpen(call: Call): boolean {
+export function isOpen(call: TracedCall): boolean {
   return stateOf(call) === 'running' || stateOf(call) === 'pending';
 }
 
-export function hasGoneWrong(call: Call): boolean {
+export function hasGoneWrong(call: TracedCall): boolean {
   return !isOpen(call) && stateOf(call) !== 'done';
 }
 
 /** When the call ended, or `now` while it goes on. */
-export function endOf(call: Call, now: number): number {
+export function endOf(call: TracedCall, now: number): number {
   const last = Math.max((call.stages.at(-1) ?? call.request).at, call.response?.at ?? 0);
   return isOpen(call) ? Math.max(now, last) : last;
 }
@@ -101,14 +101,14 @@ const exchangeKey = (event: { surface: string; callId?: string }): string =>
 /** A trace's events, gathered into calls and frames. */
 export class Log {
   readonly events: TraceEvent[] = [];
-  readonly calls: Call[] = [];
+  readonly calls: TracedCall[] = [];
   readonly frames: Frame[] = [];
   /** Each surface that has events here, with the number of its latest. */
   readonly surfaces = new Map<string, number>();
   /** The number that the next event will get. */
   end = 0;
-  readonly #open = new Map<string, Call>();
-  readonly #exchanges = new Map<string, Exchange>();
+  readonly #open = new Map<string, TracedCall>();
+  readonly #groups = new Map<string, FrameGroup>();
 
   add(event: TraceEvent): void {
     const number = this.end++;
@@ -132,7 +132,7 @@ export class Log {
           Object.assign(call, { interrupted: true, match: undefined });
         }
         this.#open.clear();
-        this.#exchanges.clear();
+        this.#groups.clear();
     }
     this.frames.push({ number, event });
   }
@@ -146,23 +146,23 @@ export class Log {
       const key = callKey(call.request);
       if (this.#open.get(key) === call) this.#open.delete(key);
     }
-    for (const { event, exchange } of dropBefore(this.frames, first)) {
-      if (!exchange || event.type !== 'frame') continue;
+    for (const { event, group } of dropBefore(this.frames, first)) {
+      if (!group || event.type !== 'frame') continue;
       const key = exchangeKey(event);
-      if (this.#exchanges.get(key) === exchange) this.#exchanges.delete(key);
+      if (this.#groups.get(key) === group) this.#groups.delete(key);
     }
   }
 
   #begin(number: number, request: EventOf<'request'>): void {
-    const exchange = this.#exchanges.get(exchangeKey(request));
-    const call: Call = { number, request, stages: [], heard: [], exchange };
-    if (exchange) exchange.call = call;
+    const group = this.#groups.get(exchangeKey(request));
+    const call: TracedCall = { number, request, stages: [], heard: [], group };
+    if (group) group.call = call;
     this.calls.push(call);
     this.#open.set(callKey(request), call);
   }
 
   /** The open call that an event adds to, which the filter must then search again. */
-  #changing(event: EventOf<'stage' | 'heard' | 'response'>): Call | undefined {
+  #changing(event: EventOf<'stage' | 'heard' | 'response'>): TracedCall | undefined {
     const call = this.#open.get(callKey(event));
     if (call) call.match = undefined;
     return call;
@@ -201,21 +201,20 @@ export class Log {
     if (call) Object.assign(call, { exception, match: undefined });
   }
 
-  #addUnsent(number: number, event: EventOf<'frame'>): Exchange {
-    const exchange: Exchange = { frames: [] };
-    exchange.call = { number, heard: [], exchange, ...unsentCall(event) };
-    this.calls.push(exchange.call);
-    return exchange;
+  #addUnsent(number: number, event: EventOf<'frame'>): FrameGroup {
+    const group: FrameGroup = { frames: [] };
+    group.call = { number, heard: [], group, ...unsentCall(event) };
+    this.calls.push(group.call);
+    return group;
   }
 
   #addFrame(number: number, event: EventOf<'frame'>): void {
     const key = exchangeKey(event);
-    // A restarted gateway may use a call id again, so each invoke begins an exchange.
-    if (event.kind === 'invoke' && event.callId) this.#exchanges.set(key, { frames: [] });
-    const exchange =
-      event.kind === 'unsent' ? this.#addUnsent(number, event) : this.#exchanges.get(key);
-    const frame = { number, event, exchange };
-    frame.exchange?.frames.push(frame);
+    // A restarted gateway may use a call id again, so each invoke begins a group.
+    if (event.kind === 'invoke' && event.callId) this.#groups.set(key, { frames: [] });
+    const group = event.kind === 'unsent' ? this.#addUnsent(number, event) : this.#groups.get(key);
+    const frame = { number, event, group };
+    frame.group?.frames.push(frame);
     this.frames.push(frame);
   }
 }

@@ -1,7 +1,7 @@
 import { errorOf } from '../../src/protocol/classify.js';
 import type { EventOf } from '../../src/trace/event.js';
 import { pick, pickText } from '../../src/trace/value.js';
-import { hasReached, isOpen, stateOf, type Call, type CallState } from './log.js';
+import { hasReached, isOpen, stateOf, type TracedCall, type CallState } from './log.js';
 
 // The protocol's own limits, which an imported file may not keep to.
 const MAX_STEPS = 20;
@@ -42,7 +42,7 @@ const idsIn = (values: unknown[]): string[] =>
  * An answer says where the call ended. Until there is one, the `heard` events count the steps that
  * have ended, since each step of each row sends one.
  */
-export function progressOf(call: Call): Progress | undefined {
+export function progressOf(call: TracedCall): Progress | undefined {
   const { request, response, heard } = call;
   const answer: unknown = response && JSON.parse(response.body);
   const result = errorOf(answer) ?? pick(answer, 'result', 'result');

@@ -1,10 +1,10 @@
 import { asNewEnvelope } from './envelope.js';
-import type { Call } from './log.js';
+import type { TracedCall } from './log.js';
 
 /** A sent call shows within a poll or two. One that never does must not block the next for good. */
 const ARRIVAL_MS = 3000;
 
-interface Draft {
+interface EditedEnvelope {
   text: string;
   /** The id that the panel wrote into it. */
   id: string;
@@ -14,26 +14,26 @@ const newId = (): string => `devtools-${Math.random().toString(36).slice(2, 10)}
 
 /** The envelopes that the person is editing, and whether one is on its way to the list of calls. */
 export class Resends {
-  readonly #drafts = new WeakMap<Call, Draft>();
+  readonly #edited = new WeakMap<TracedCall, EditedEnvelope>();
   #awaitedUntil = 0;
 
   get isAwaited(): boolean {
     return performance.now() < this.#awaitedUntil;
   }
 
-  draftOf(call: Call): Draft {
-    if (!this.#drafts.has(call)) {
+  editOf(call: TracedCall): EditedEnvelope {
+    if (!this.#edited.has(call)) {
       const id = newId();
-      this.#drafts.set(call, { id, text: JSON.stringify(asNewEnvelope(call, id), null, 2) });
+      this.#edited.set(call, { id, text: JSON.stringify(asNewEnvelope(call, id), null, 2) });
     }
-    return this.#drafts.get(call)!;
+    return this.#edited.get(call)!;
   }
 
   /** The text to send. What stays in the editor gets a new id, unless the person chose their own. */
-  send(call: Call): string {
-    const { text, id: used } = this.draftOf(call);
+  send(call: TracedCall): string {
+    const { text, id: used } = this.editOf(call);
     const id = newId();
-    this.#drafts.set(call, { id, text: text.replace(used, id) });
+    this.#edited.set(call, { id, text: text.replace(used, id) });
     this.#awaitedUntil = performance.now() + ARRIVAL_MS;
     return text;
   }

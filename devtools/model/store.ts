@@ -11,7 +11,7 @@ import type {
 } from '../recorder/contract.js';
 import { lastFaults } from '../recorder/faults.js';
 import { Filter } from './filter.js';
-import { Log, type Call, type Frame } from './log.js';
+import { Log, type TracedCall, type Frame } from './log.js';
 import { Resends } from './resends.js';
 
 export type View = 'calls' | 'frames' | 'capabilities' | 'context' | 'problems' | 'author';
@@ -33,9 +33,9 @@ export class State {
   contextQuery: ContextQuery = {};
   surface?: string;
   caller?: string;
-  call?: Call;
+  call?: TracedCall;
   /** The row of a batch whose steps are shown. */
-  row?: { readonly call: Call; readonly index: number };
+  row?: { readonly call: TracedCall; readonly index: number };
   frame?: Frame;
   capability?: string;
   notice?: { readonly text: string; readonly isError?: boolean };
@@ -135,8 +135,8 @@ export class Store extends EventTarget {
     this.link.ask(method, ...args).catch(() => this.set({ unreachable: true }));
   };
 
-  /** Sends a call's draft, unless the last is still on its way. Gives why it was not sent, if so. */
-  async resend(call: Call): Promise<string | undefined> {
+  /** Sends a call's edited envelope, unless the last is still on its way. Gives why it was not sent, if so. */
+  async resend(call: TracedCall): Promise<string | undefined> {
     if (this.resends.isAwaited) return undefined;
     const { surface, caller } = call.request;
     const refusal = await this.link
@@ -179,7 +179,7 @@ export class Store extends EventTarget {
     if (state.surface && !this.surfaces.includes(state.surface)) state.surface = undefined;
     if (state.caller && !page.callers.includes(state.caller)) state.caller = undefined;
     if (!state.imported) {
-      const isGone = (row?: Call | Frame): boolean => reloaded || (row?.number ?? 0) < first;
+      const isGone = (row?: TracedCall | Frame): boolean => reloaded || (row?.number ?? 0) < first;
       if (isGone(state.call)) state.call = undefined;
       if (isGone(state.frame)) state.frame = undefined;
 
@@ -188,7 +188,7 @@ export class Store extends EventTarget {
     this.set({ unreachable: false });
   }
 
-  #selectResent(calls: readonly Call[]): void {
+  #selectResent(calls: readonly TracedCall[]): void {
     const call =
       this.resends.isAwaited && calls.find(({ request }) => request.transport === 'devtools');
     if (!call) return;

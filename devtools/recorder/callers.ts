@@ -103,7 +103,7 @@ export class Callers {
     if (this.#namesakes.size > 20 * MAX_CALLERS) this.#namesakes.clear();
     this.#namesakes.set(name, count);
     const numbered = count > 1 ? `${name} (${count})` : name;
-    // One that was kept across a reload may have it.
+    // A caller that was kept across a reload may have this name already.
     return this.names.includes(numbered) ? this.#newName(session) : numbered;
   }
 }

@@ -20,7 +20,7 @@ export interface CallTarget {
   readonly hosts?: readonly (readonly [tag: string, position: number])[];
   /** Its place among the surfaces of its tree that have its `app`. */
   readonly position?: number;
-  /** The caller's, if that is a list. */
+  /** The caller's scope, if that is a list. */
   readonly scope?: readonly string[];
 }
 
@@ -61,7 +61,7 @@ export interface CapabilityReport {
   readonly offers?: readonly string[];
   /** The capability that leads to it. */
   readonly via?: string;
-  /** Of the `<pling-declare>` that declares it, or its first step. */
+  /** The selector of the `<pling-declare>` that declares it, or its first step. */
   readonly selector?: string;
   /** JSON text. */
   readonly schema?: string;
@@ -104,7 +104,7 @@ export interface Problem {
   readonly fix: string;
   /** The opening tag of the element at fault. */
   readonly element?: string;
-  /** Those of further elements with a part in it, and how many more there are. */
+  /** The opening tags of the other elements involved, and how many more there are. */
   readonly others?: readonly string[];
   readonly unlisted?: number;
   /** For `highlight`: the position among the surface's diagnostics. */

@@ -19,11 +19,11 @@ const declarersOf = (id: string | undefined): Element[] =>
 
 /** What a surface knows of its mistakes, and the misspellings that belong to it. */
 export function findingsOf(inspector: Inspector, misspelt: readonly Misspelt[]): Finding[] {
-  // The extension may meet a page with earlier elements.
+  // The extension may inspect a page whose release of the elements lacks `mistakes`.
   const known = inspector.mistakes?.() ?? inspector.diagnostics();
   const own = known.flatMap((one): Finding | [] => {
     const { code, element, capability } = one;
-    // The surface sees those on an action's element, and cannot say what was meant.
+    // The surface also reports misspellings on an action's element, but without a suggestion.
     const isRepeated = misspelt.some(
       (other) => other.code === code && other.elements.includes(element as Element),
     );

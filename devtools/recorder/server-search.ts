@@ -12,7 +12,7 @@ export interface Resolved {
 
 export interface Search {
   isOpen: boolean;
-  /** While it is open, that of the question before, so that the view does not empty meanwhile. */
+  /** While the search is open, this is the previous answer, so that the view does not go blank. */
   answer?: { readonly at: number; describe(): ReturnType<Inspector['describe']> };
 }
 
@@ -30,7 +30,7 @@ export class ServerSearch {
 
     this.forget();
     const asking = new AbortController();
-    // The extension may meet a page with earlier elements.
+    // The extension may inspect a page whose release of the elements lacks `search`.
     const searching = inspector.search?.(surface, input, session, asking.signal);
     if (!searching) return undefined;
     const search = { isOpen: true, answer: isSameView ? last.search.answer : undefined };

@@ -84,7 +84,7 @@ export class Tap {
       caller: event.type === 'request' ? host.callers.note(event) : undefined,
       method: event.type === 'response' ? this.#methods.get(event.call) : undefined,
       nameOf: (opaqueId) => this.inspector?.nameOf(opaqueId),
-      // The extension may meet a page with earlier elements.
+      // The extension may inspect a page whose release of the elements lacks `stepsOf`.
       stepsOf: (capability) => this.inspector?.stepsOf?.(capability),
     });
     if (traced?.type === 'request') this.#methods.set(traced.call, traced.method);

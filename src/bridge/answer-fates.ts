@@ -6,7 +6,7 @@ const MAX_UNCONFIRMED = 1024;
 
 interface Answer {
   fate: AnswerFate;
-  /** Somebody wants to know the fate, so it is worth a frame. */
+  /** Somebody wants to know the fate, so the server is asked for a `fate` frame. */
   tracked?: true;
 }
 
@@ -23,7 +23,10 @@ export class AnswerFates {
     this.#isConnected = isConnected;
   }
 
-  /** For every call, as the server may give one up before anybody tracks it. */
+  /**
+   * Call it for every call, since the server may give one up before anybody tracks it. The result
+   * starts tracking, and in turn gives a function that reads the fate.
+   */
   expect(callId: string): () => () => AnswerFate {
     const answer: Answer = { fate: 'underway' };
     this.#unsent.set(callId, answer);

@@ -26,13 +26,15 @@ export interface BridgeClientOptions {
   sessionToken?: string;
   sessionIdentity?: string;
   grantVersion?: string;
-  /** Names the page, and tells the server that it knows the added frames, such as `ack`. */
+  /** Names the page, and tells the server that it knows more than the five basic frames. */
   pageId?: string;
   /** A snapshot of what this returns follows each successful call. */
   serialize?: () => unknown;
   /** Receives the text of exceptions, which never crosses the bridge. */
   onDiagnostic?: (diagnostic: BridgeDiagnostic) => void;
-  /** @internal The actions hold themselves to the deadline, and can say more about a late call. */
+  /**
+   * @internal Leaves a call that is past its deadline to the action, which can say more about it.
+   */
   passLateCalls?: boolean;
   /** @internal The channel unpacks batches. */
   batches?: true;

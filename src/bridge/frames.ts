@@ -33,7 +33,10 @@ export interface BridgeHelloMessage {
   sessionToken?: string;
   sessionIdentity?: string;
   grantVersion?: string;
-  /** Sent by a page that knows the added frames. Other peers are sent none after the bootstrap. */
+  /**
+   * Sent by a page that knows more than the five basic frames (`hello`, `invoke`, `result`, `error`
+   * and `snapshot`). After the bootstrap, other peers are sent only those.
+   */
   page?: {
     /** Kept across reloads. It replaces a verified connection with the same id and identity. */
     id: string;
@@ -111,7 +114,7 @@ export interface BridgeUnsentMessage {
   capability?: string;
   code: string;
   message: string;
-  /** How many refusals since the last such frame got none. */
+  /** How many refusals went unreported since the last such frame. */
   skipped?: number;
 }
 

@@ -3,7 +3,7 @@ import { OUTCOME_LIFETIME_MS, type StoredOutcome } from './store.js';
 
 const ERASED = 'The details were erased when the user signed out.';
 
-/** It still holds its key and tells its status. A row's id goes too, as it may be a name. */
+/** The entry with only its key and its status left. Even a row's id goes, as it may be a name. */
 export function erased({ response, ...entry }: StoredOutcome): StoredOutcome {
   return {
     ...entry,

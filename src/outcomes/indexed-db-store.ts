@@ -42,7 +42,7 @@ export function createStoredOutcomes({
   let additions = Infinity;
   let sweptAt = 0;
 
-  /** Transactions run in order, so whatever is begun after this sees its count. */
+  /** Drops expired and surplus entries, and counts the keyed ones before any later transaction. */
   function sweep(): void {
     additions = 0;
     sweptAt = Date.now();
@@ -91,8 +91,9 @@ export function createStoredOutcomes({
   }
 
   /**
-   * Erases what follows each table's id, and resolves to where to go on. A sign-out often leaves
-   * the page next, so most records are done in one exchange with the database.
+   * Erases a batch from each table, after the id given for it, and resolves to the ids from which
+   * to go on. A sign-out often leaves the page next, so most records are done in one exchange with
+   * the database.
    */
   function eraseAfter(ids: readonly (string | undefined)[], until: number): Promise<typeof ids> {
     return transact('readwrite', (tables) => {
@@ -115,7 +116,7 @@ export function createStoredOutcomes({
     });
   }
 
-  // If this fails, so will whatever else is asked of it.
+  // A failure is ignored here: the next use of the database meets it too, and reports it.
   hasOutcomeDatabase(name).then(
     (exists) => exists && !sweptAt && sweep(),
     () => {},
@@ -141,18 +142,18 @@ export function createStoredOutcomes({
       if (additions >= ADDITIONS_PER_SWEEP || mayHaveRoom) sweep();
 
       return transact('readwrite', ([keyed]) => {
-        let verdict: 'claimed' | 'full' | StoredOutcome;
+        let answer: 'claimed' | 'full' | StoredOutcome;
         const found = keyed.get(entry.id);
         found.onsuccess = () => {
           const isFull = !found.result && keyedCount >= maxKeyed;
-          verdict = standing(found.result) ?? (isFull ? 'full' : 'claimed');
-          if (verdict !== 'claimed') return;
+          answer = standing(found.result) ?? (isFull ? 'full' : 'claimed');
+          if (answer !== 'claimed') return;
           if (!found.result) keyedCount++;
           additions++;
           keyed.put(entry);
           keyed.transaction.commit();
         };
-        return () => verdict;
+        return () => answer;
       });
     },
 

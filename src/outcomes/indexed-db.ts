@@ -1,7 +1,7 @@
 const NAME = 'pling-outcomes';
 const VERSION = 1;
 
-/** A wait is two of these, so that the page's own stall or freeze does not use it up at a stroke. */
+/** A transaction gets two of these in a row, so that one stall of the page cannot time it out. */
 const HALF_WAIT_MS = 1500;
 
 export type Tables = readonly [keyed: IDBObjectStore, unkeyed: IDBObjectStore];
@@ -15,7 +15,7 @@ export type Transact = <Result>(
   work: (tables: Tables) => () => Result,
 ) => Promise<Result>;
 
-/** Opening it would make it, for every visitor who never had an agent. */
+/** Checks without opening, which would create it for every visitor who never had an agent. */
 export async function hasOutcomeDatabase(name = NAME): Promise<boolean> {
   return 'indexedDB' in window && (await indexedDB.databases()).some((one) => one.name === name);
 }

@@ -90,7 +90,7 @@ export class OutcomeRecord {
     return { format: OUTCOME_FORMAT, id, keyed, capability, fingerprint: digest, expiresAt };
   }
 
-  /** Gives the entry of whoever was first, if we were not. */
+  /** Claims the entry's key. If another call holds the key already, gives that call's entry. */
   async claim(entry: StoredOutcome): Promise<StoredOutcome | undefined> {
     const answer = await this.#store.claim(entry).catch(unreadable);
     if (answer !== 'full') return answer === 'claimed' ? undefined : answer;

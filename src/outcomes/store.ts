@@ -19,7 +19,7 @@ export interface StoredOutcome {
   readonly capability: string;
   /** The row of a row action. */
   readonly record?: string;
-  /** The ids in its caller's scope that let restricted things be read for it. Format 1 has none. */
+  /** The capability ids in the caller's scope that unlocked restricted context. Not in format 1. */
   readonly needs?: readonly string[];
   /** A digest of the capability and its arguments. */
   readonly fingerprint: string;

@@ -7,7 +7,7 @@ import {
 
 // A call that loads a page is finished by the new page, which a transport must ask for the outcome.
 
-/** The page loads that one request is followed across, so that a page which keeps loading ends it. */
+/** The most page loads across which one request is followed, since a page may reload for ever. */
 export const MAX_LOADS = 8;
 
 /** The request, named `id`, that asks the new page about the call that `request` waited for. */

@@ -170,7 +170,7 @@ export function toAgentResult(response: InvokeResponse, asked?: Asked): AgentRes
   };
 }
 
-/** Keeps "none found" from being read as "there is none". */
+/** Says how much of a list was searched, so that "none found" is not read as "there is none". */
 function reachOf({ name, shown, total, search, filtered, error }: ListSummary): string {
   if (shown === undefined) return `${name} was not read. ${error}`;
   const rows = total === undefined ? `the ${shown} rows` : `${shown} of the ${total} rows`;

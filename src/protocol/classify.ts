@@ -25,7 +25,8 @@ export interface Asked {
   readonly key?: unknown;
 }
 
-// The compiler holds these two to the table of codes, which a page then need not load.
+// These two repeat parts of the table of codes, so that a page need not load it. Their types make
+// the compiler check them against it.
 const IN_DOUBT: Record<CodeThatRan<'maybe'>, 1> = {
   BRIDGE_ACTION_FAILED: 1,
   BRIDGE_RESULT_WITHHELD: 1,

@@ -17,9 +17,12 @@ export interface PageSummary {
   readonly app: string;
   readonly title: string;
   readonly origin: string;
-  /** Of its address, with no query or fragment. */
+  /** The path of its address, with no query or fragment. */
   readonly path?: string;
-  /** Unix milliseconds at which the person last used it. A list that is kept has only their order right. */
+  /**
+   * Unix milliseconds at which the person last used it. In a cached list these times may be old,
+   * but their order is right.
+   */
   readonly usedAt?: number;
   /** Within the agent's scope. */
   readonly capabilities: readonly Capability[];

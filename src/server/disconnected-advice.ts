@@ -2,7 +2,7 @@ import type { Agent, PageDirectory, PageSummary } from './directory.js';
 
 /**
  * What to tell an agent whose page is absent because the person disconnected it. While other pages
- * are `connected`, that takes a `surface` which names it. `pairingHint` gives a new link.
+ * are `connected`, it is told so only if `surface` names that page. `pairingHint` gives a new link.
  */
 export async function disconnectedAdvice(
   directory: PageDirectory,

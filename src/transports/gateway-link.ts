@@ -35,7 +35,7 @@ export interface GatewayLinkOptions extends SurfaceServing {
   /** Asked before each dial and, if it varies, before calls. Without a token the link goes idle. */
   readonly token: () => string | undefined | Promise<string | undefined>;
   readonly tokenVaries: () => boolean;
-  /** Whom the document belongs to, and with an argument whom it will if it has nobody yet. */
+  /** Gives the user to whom the document belongs. If it has none yet, `first` becomes that user. */
   readonly owner: (first?: string) => string | undefined;
   /** The user has signed out, was revoked, or has given way to another. */
   readonly onSignOut: () => void;
@@ -112,7 +112,7 @@ export function openGatewayLink(options: GatewayLinkOptions): GatewayLink {
     halt(cause);
   }
 
-  /** With no reason, there is no token. */
+  /** Ends the link for good: refused for `reason`, or idle because the page has no token. */
   function finish(reason?: LinkProblem): void {
     if (!reason || SIGNED_OUT.includes(reason.code)) options.onSignOut();
     end(causeOf(reason));

@@ -23,7 +23,7 @@ const CATALOG_DELAY_MS = 30;
 
 const USER_UNSURE = 'The details are left out: the page could not confirm who is signed in.';
 
-/** A call may last long enough for the page to show another user's data. */
+/** Whether an answer holds page data, which after a long call may be another user's. */
 const quotesPage = (response: SurfaceResponse): boolean =>
   response.ok &&
   ('result' in response.result || ('error' in response.result && !!response.result.error.started));
@@ -115,7 +115,8 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
     const frame = { type: 'catalog', app: port.app ?? '', title, path, capabilities } as const;
     const text = JSON.stringify(frame);
     if (text === published || !socket.onmessage) return;
-    // A title, a path and a control's choices may be a user's own. Failing that, the next ping tries again.
+    // A title, a path and a control's choices may be private, so the user is confirmed first. If
+    // that fails, the next ping tries again.
     const vouched = published && vouching.vouchForUser();
     if (vouched) return void vouched.then(publish, () => (place = undefined));
     published = text;

@@ -50,7 +50,7 @@ export function connectToFrame(frame: HTMLIFrameElement, options: FrameOptions):
     throw new Error('The frame kept loading pages.');
   }
 
-  /** Gives the surface's last word if it went while the call was loading a page. */
+  /** Gives the response, or `Loading` if the surface went while the call was loading a page. */
   function ask(request: SurfaceRequest): Promise<SurfaceResponse | Loading> {
     return new Promise((resolve, reject) => {
       const offered: MessagePort[] = [];

@@ -5,14 +5,14 @@ import type { Voucher } from '../core/voucher.js';
 import { codedError } from '../protocol/coded-error.js';
 import type { Caller, SurfacePort } from '../surface/port.js';
 
-/** For how long the gateway's word, and the token function's, holds. */
+/** How long a confirmation by the gateway and the token function holds. */
 const FRESH_MS = 1000;
-/** For the token function, and then for the gateway. */
+/** How long the token function may take to answer, and then the gateway. */
 const ANSWER_MS = 10_000;
-/** For a call in all, which may wait for the page to connect again. */
+/** How long a call waits to be vouched for, which includes any wait to connect again. */
 const WAIT_MS = 15_000;
 
-type Refusal = NonNullable<BridgeVouchedMessage['refused']>;
+type VouchRefusal = NonNullable<BridgeVouchedMessage['refused']>;
 
 export interface VouchingOptions {
   readonly port: SurfacePort;
@@ -21,13 +21,13 @@ export interface VouchingOptions {
   readonly tokenVaries: () => boolean;
   /** The connection does not answer, or cannot say which calls stand. */
   readonly onSilence: () => void;
-  /** The token is no longer its user's, or with no refusal there is none. Call `end` at once. */
-  readonly onUserLost: (refusal?: Refusal) => void;
+  /** The gateway refused the token or, with no `refusal`, the page has none. Call `end` at once. */
+  readonly onUserLost: (refusal?: VouchRefusal) => void;
 }
 
 /** One socket, from its welcome on. */
 export interface Connection {
-  /** The last token that it is known to rest on. */
+  /** The last token that the gateway accepted on it. */
   token: string;
   /** Absent if the server knows no `vouch`, and so names no user either. */
   readonly send?: (frame: BridgeVouchMessage) => void;
@@ -49,10 +49,10 @@ export class Vouching {
   /** The connection has said which calls stand. */
   #isOnline = false;
   #vouchedAt = 0;
-  /** Stands for a token that the page was given, until the gateway has seen it. */
+  /** A fresh object for each token that the page is given, until the gateway has accepted it. */
   #newToken: object | undefined;
   #ended: Error | undefined;
-  /** All who need an answer share one. */
+  /** The confirmation that is under way. All waiting calls share it. */
   #round: Promise<void> | undefined;
   #onAnswer: ((answer?: BridgeVouchedMessage) => void) | undefined;
   #onOnline: (() => void) | undefined;
@@ -61,11 +61,11 @@ export class Vouching {
     this.#options = options;
   }
 
-  /** A caller who has just come on the socket, with what vouches for it from now on. */
+  /** Gives a caller who has just arrived on the socket a voucher, for its call's later checks. */
   admit(caller: Caller, envelope: unknown): Caller {
     const connection = this.#connection;
     const arrivedAt = Date.now();
-    // Its own frame is the gateway's word for it.
+    // The gateway checked the call just before it sent it, so a recent call needs no `vouch`.
     const isNew = (): boolean =>
       connection === this.#connection && isRecent(arrivedAt) && !this.#mayHaveNewToken();
     const voucher: Voucher = {
@@ -77,7 +77,7 @@ export class Vouching {
     return admitted;
   }
 
-  /** For what is about to leave the page, which may by now show another user's data. */
+  /** Confirms the user before page data is sent. Gives nothing if the user cannot have changed. */
   vouchForUser(): Promise<void> | undefined {
     const mayDiffer = this.#ended ?? (this.#isOnline && this.#mayHaveNewToken());
     return mayDiffer ? this.#vouch() : undefined;
@@ -156,18 +156,18 @@ export class Vouching {
     if (refusal) return onUserLost(refusal);
     connection.token = token;
     if (newToken === this.#newToken) this.#newToken = undefined;
-    // From the asking, but even a slow answer must leave time to act on it.
+    // Freshness counts from the question, but even a slow answer leaves half of it to act in.
     this.#vouchedAt = Math.max(askedAt, Date.now() - FRESH_MS / 2);
   }
 
   #currentToken(): Promise<string | undefined> {
     const token = Promise.resolve().then(this.#options.token);
-    // Its error may quote anything.
+    // The function's own error may hold secrets, so the agent gets ours.
     return boundedWait(token, ANSWER_MS, unconfirmed).catch(() => Promise.reject(unconfirmed()));
   }
 
   /** Withdraws the calls that no longer stand, or gives the gateway's reason for not saying. */
-  async #ask(connection: Connection, token?: string): Promise<Refusal | undefined> {
+  async #ask(connection: Connection, token?: string): Promise<VouchRefusal | undefined> {
     if (!connection.send) return undefined;
     const { port, onSilence } = this.#options;
     const callers = this.#callers();

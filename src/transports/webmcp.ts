@@ -17,7 +17,9 @@ interface ModelContext {
 
 type ToRequest = (id: string, args: JsonObject) => SurfaceRequest;
 
-/** A document's tools share one namespace, so each mirror after the first numbers its describe. */
+/**
+ * A document's tools share one namespace, so each further surface's `pling_describe` gets a number.
+ */
 const mirrors = new Set<number>();
 
 /** Registers the surface's capabilities with the browser's own agent, where there is one. */
@@ -61,7 +63,7 @@ export function mirrorToWebMcp(
     try {
       await outcome;
     } catch (error) {
-      // The name is someone else's.
+      // Another script registered this name, so we must not unregister it.
       signal.removeEventListener('abort', unregister);
       throw error;
     }

@@ -40,7 +40,7 @@ describe('Log', () => {
   it('keeps two calls apart when a gateway uses a call id again', () => {
     const exchange = (call) => [frame('invoke', 'c1'), request(call, 'c1'), frame('result', 'c1')];
     const log = logOf(...exchange(1), ...exchange(2));
-    expect(log.frames.map(({ exchange }) => exchange.call.request.call)).toEqual([1, 1, 2, 2]);
+    expect(log.frames.map(({ group }) => group.call.request.call)).toEqual([1, 1, 2, 2]);
   });
 
   it('drops whole calls, and ignores what is left of them', () => {

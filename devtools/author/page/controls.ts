@@ -5,7 +5,7 @@ import { isListButton, isUnseenInput } from '../../../src/markup/drivers/widgets
 import { fieldDriverOf } from '../../../src/markup/drivers/widgets/widgets.js';
 import { nameOf, squeeze, textOf, type Labels } from '../../../src/markup/text.js';
 import { isLastingClass, moduleStem } from './stable-names.js';
-import { descendantsOf, lineOf, perTask } from './tree.js';
+import { descendantsOf, selfAndAncestors, perTask } from './tree.js';
 
 const PRESSED =
   'a,summary,[role=button],[role=link],[role=tab],[role^=menuitem],[role=treeitem],[onclick]';
@@ -50,7 +50,7 @@ export const controlsIn = perTask((element: Element): Element[] =>
 
 /** The control that a press on this element works. For a widget's part, that is the widget. */
 export function controlAt(element: Element): Element | undefined {
-  const line = lineOf(element);
+  const line = selfAndAncestors(element);
   const inner = line.find(isControl);
   const label = line.find((at) => tagOf(at) === 'label') as HTMLLabelElement | undefined;
   if (!inner) return label?.control ?? undefined;
@@ -61,7 +61,7 @@ export function controlAt(element: Element): Element | undefined {
 
 /** The text just before a control, for a label that is not tied to it. */
 function textBefore(control: Element): string {
-  for (const at of lineOf(control).slice(0, 6)) {
+  for (const at of selfAndAncestors(control).slice(0, 6)) {
     if (at !== control && controlsIn(at).filter(isField).length > 1) break;
     const before = own(at, 'previousElementSibling');
     const isCaption = before && !isControl(before) && !controlsIn(before).length;
@@ -116,6 +116,6 @@ export function namesOn(element: Element): string[] {
   ].filter((name) => name && !/\d|^(Mui|Ra)[A-Z]|^_r_|^[:«]/.test(name));
 }
 
-/** Those of a control and of its icon. */
+/** The names in the markup of a control and of its icon. */
 export const namesIn = (control: Element): string[] =>
   [control, ...(isField(control) ? [] : descendantsOf(control, MAX_INNER))].flatMap(namesOn);

@@ -15,7 +15,10 @@ const GUARDED =
 const formOf = (control: Element): Element | undefined =>
   (!isField(control) && own(control as HTMLButtonElement, 'form')) || undefined;
 
-/** The last word of an address's path, and the deed in its query. The rest may be a record's own words. */
+/**
+ * The last word of an address's path, and the verb in its query. The rest may be a record's own
+ * words.
+ */
 function deedsIn(address: string): string[] {
   const [path = ''] = address.split('?');
   const last = /(?:^|\/)([\p{L}_]+)(?:\.\w+)?(?:\/\d+)?\/?$/u.exec(path)?.[1];
@@ -50,7 +53,7 @@ export function effectOf(
   if (showsHarm(control, words)) return 'destructive';
   if (matches(control, '[role=tab],[type=search],[role=searchbox],summary')) return 'read';
   if (matches(control, PLAIN_LINK)) {
-    // A link to add or edit leads to a form. Older apps do other deeds by a link alone.
+    // A link to add or edit leads to a form. In older apps, other links change data directly.
     if (verb) return /^(add|edit)$/.test(verb.verb) ? 'read' : verb.effect;
     return isInRow && (words[0] || !textOf(control)) ? undefined : 'read';
   }

@@ -1,6 +1,6 @@
 import { parentOf } from '../../../src/markup/dom.js';
 import type { Draft } from '../contract.js';
-import { fits, lineOf, queryAll } from './tree.js';
+import { fits, selfAndAncestors, queryAll } from './tree.js';
 
 /** How many children of one element a preview reads, and how many matches of each draft beyond those. */
 const MAX_CHILDREN = 50;
@@ -15,11 +15,11 @@ function firstMatches(draft: Draft): Element[] {
 }
 
 /**
- * Says which elements a preview of this draft passes over. It is made again at each key press, and
- * to index a long list takes seconds.
+ * Says which elements a preview of this draft skips. The preview is made again at each key press,
+ * which leaves no time to index a long list.
  */
 export function beyondExcerpt(draft: Draft): (element: Element) => boolean {
-  const needed = new Set(firstMatches(draft).flatMap(lineOf));
+  const needed = new Set(firstMatches(draft).flatMap(selfAndAncestors));
   const counts = new Map<Element | undefined, number>();
   const answers = new Map<Element, boolean>();
   return (element) => {

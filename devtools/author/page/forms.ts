@@ -7,7 +7,7 @@ import { nameControls } from '../../../src/markup/schema/naming.js';
 import { controlsIn, isControl, isField, labelOf, MAX_HELD, namesIn } from './controls.js';
 import { rowsAround } from './rows.js';
 import { isGeneratedName, wordsIn } from './stable-names.js';
-import { descendantsOf, isSeen, lineOf, perTask } from './tree.js';
+import { descendantsOf, isSeen, selfAndAncestors, perTask } from './tree.js';
 import { verbIn } from './verbs.js';
 
 /** How far above a field its button is looked for, where there is no `<form>`. */
@@ -36,7 +36,7 @@ function sends(button: Element): boolean {
   );
 }
 
-/** What a holder has of its own: rows inside it have their own controls. */
+/** The form that a holder's own controls make up, if any. Those in rows inside it do not count. */
 const formIn = perTask((holder: Element): Form | undefined => {
   const home = rowsAround(holder)?.row;
   // Once one row of a list is met, the others need no reading.
@@ -88,7 +88,7 @@ const formIn = perTask((holder: Element): Form | undefined => {
 
 /** The form that an element is part of, with or without a `<form>`. */
 export function formAround(element: Element): Form | undefined {
-  const line = lineOf(element);
+  const line = selfAndAncestors(element);
   const row = rowsAround(element)?.row;
   const inside = row ? line.slice(0, line.indexOf(row)) : line;
   const owner = isButton(element) ? own(element as HTMLButtonElement, 'form') : undefined;
@@ -103,7 +103,7 @@ export function formAround(element: Element): Form | undefined {
 
 /** Whether a button belongs to one field, as those that open a calendar or clear a text do. */
 export function isInField(button: Element, { fields, submit }: Form): boolean {
-  const frame = lineOf(button).find((at) => fields.some((field) => isWithin(field, at)));
+  const frame = selfAndAncestors(button).find((at) => fields.some((field) => isWithin(field, at)));
   return (
     !!frame && !isWithin(submit, frame) && fields.filter((one) => isWithin(one, frame)).length === 1
   );
@@ -132,7 +132,7 @@ export function unnamedIn({ element, fields }: Form): Element[] {
         attribute(one, 'name') === attribute(field, 'name') &&
         matches(one, '[type=radio]'),
     );
-    return lineOf(field).find((at) => kin.every((one) => isWithin(one, at))) ?? field;
+    return selfAndAncestors(field).find((at) => kin.every((one) => isWithin(one, at))) ?? field;
   };
   return [...new Set(unnamed.map(groupOf))];
 }

@@ -4,7 +4,7 @@ import { isFor, readRule, type Gift } from '../../../src/markup/declarations/rul
 import { isWithin, own, tagOf } from '../../../src/markup/dom.js';
 import type { Draft, Home } from '../contract.js';
 import { attributesText } from '../html-text.js';
-import { lineOf, perTask } from './tree.js';
+import { selfAndAncestors, perTask } from './tree.js';
 
 export const rulesOf = (surface: Element): Element[] =>
   [...surface.children].filter((child) => tagOf(child) === 'pling-declare');
@@ -49,7 +49,7 @@ export class Homes {
   /** The surface that reads an element, or else the one that could be made to. */
   placeOf(element: Element): Pick<Draft, 'home' | 'isOutside'> {
     const { surfaces } = this;
-    const around = lineOf(element).find((at) => tagOf(at) === 'pling-surface');
+    const around = selfAndAncestors(element).find((at) => tagOf(at) === 'pling-surface');
     const reads = (surface: PlingSurface): boolean => {
       const root = rootOf(surface);
       return !!root && isWithin(element, root);

@@ -2,7 +2,7 @@ import { attribute, matches, own } from '../../../src/markup/dom.js';
 import { referenced, textOf } from '../../../src/markup/text.js';
 import { isControl, namesOn } from './controls.js';
 import { isFromLibrary, tellingWords, wordsIn } from './stable-names.js';
-import { lineOf } from './tree.js';
+import { selfAndAncestors } from './tree.js';
 import { isVerb } from './verbs.js';
 
 const HEADINGS = 'h1,h2,h3,h4,legend,caption,[role=heading]';
@@ -44,7 +44,7 @@ function headingBefore(element: Element): Element | undefined {
 export function titleOf(element: Element): string {
   const first = own(element, 'firstElementChild');
   if (first && matches(first, HEADINGS)) return textOf(first);
-  for (const at of lineOf(element).slice(0, MAX_LEVELS)) {
+  for (const at of selfAndAncestors(element).slice(0, MAX_LEVELS)) {
     const [label] = referenced(at, 'aria-labelledby');
     const named = !isControl(at) && (label ? textOf(label) : attribute(at, 'aria-label'));
     if (named) return named;
@@ -65,7 +65,7 @@ function routeNoun(): string {
 
 /** What an element is about, from the nearest names and headings. */
 export function nounOf(element: Element): string {
-  const near = isControl(element) ? [] : lineOf(element).slice(0, 2);
+  const near = isControl(element) ? [] : selfAndAncestors(element).slice(0, 2);
   const written = near.flatMap(namesOn).filter((name) => !isFromLibrary(name));
   const title = titleOf(element);
   // A heading with a number in it is about one record.

@@ -16,9 +16,9 @@ import { isFromLibrary, tellingWords, wordsIn } from './stable-names.js';
 import { steadyWords } from './steady-words.js';
 import { captionOf, nameOfSubject, type Subject } from './subject.js';
 import { SAYS } from './traits.js';
-import { clip, isSeen, lineOf } from './tree.js';
+import { clip, isSeen, selfAndAncestors } from './tree.js';
 import { isVerb } from './verbs.js';
-import { wordingOf, type Wording } from './wording.js';
+import { actionWordsOf, type ActionWords } from './action-words.js';
 
 const MAX_NAMED = 40;
 /** What a later step's selector costs for not keeping to menus or dialogs, when it lies in one. */
@@ -28,7 +28,7 @@ const VAGUE_FORM = 10;
 
 /** The name of the list that the page has declared around an element. */
 function declaredList(element: Element, homes: Homes): string | undefined {
-  const line = lineOf(element);
+  const line = selfAndAncestors(element);
   if (!line.some((at) => homes.declared(at, 'record') !== undefined)) return undefined;
   return line.map((at) => homes.declared(at, 'records')).find(Boolean) ?? 'records';
 }
@@ -68,7 +68,7 @@ export function proposeList(rows: Rows, homes: Homes): ListDraft | undefined {
 function nameParts(form: Form, targetOf: (part: Element) => Target, homes: Homes): Part[] {
   const names = form.fields.flatMap((field) => attribute(field, 'name') ?? []);
   const isNamed = (field: Element): boolean =>
-    lineOf(field).some((at) => homes.declared(at, 'name'));
+    selfAndAncestors(field).some((at) => homes.declared(at, 'name'));
   const unnamed = unnamedIn(form).filter((field) => !isNamed(field));
   // A surface leaves out only what says that it is secret by its type or its `autocomplete`.
   const secrets = form.fields.filter(
@@ -92,13 +92,13 @@ function nameParts(form: Form, targetOf: (part: Element) => Target, homes: Homes
   });
 }
 
-export function wordingFor(subject: Subject, homes: Homes): Wording {
+export function wordingFor(subject: Subject, homes: Homes): ActionWords {
   const { element, rows, form } = subject;
   // A link outside rows is about where it leads.
   const place = subject.kind === 'link' && wordsIn(labelOf(element));
   const isPlace = place && place[0] && place.length < 3 && !place.some(isVerb);
   const noun = rows ? listName(rows, homes) : isPlace ? camelCase(place) : nounOf(element);
-  const wording = wordingOf(form?.submit ?? element, captionOf(subject), noun, !!rows);
+  const wording = actionWordsOf(form?.submit ?? element, captionOf(subject), noun, !!rows);
   if (!form || wording.effect === 'destructive') return wording;
   const isSearch = matches(element, '[role=search],search *,[method=get i]');
   return isSearch ? { ...wording, effect: 'read', isEffectUnknown: false } : wording;
@@ -118,7 +118,7 @@ export function operatedOf(
   const counts = isLater ? isSeen : undefined;
   const layer =
     isLater &&
-    lineOf(element)
+    selfAndAncestors(element)
       .slice(1)
       .some((at) => matches(at, `${DIALOG},[role=menu],[role=tooltip]`));
   const rate: Search['rate'] = (found, selector) => {

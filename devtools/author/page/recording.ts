@@ -13,9 +13,9 @@ import { varyingIn } from './row-parts.js';
 import { previewOf } from './scratch.js';
 import { wordsIn } from './stable-names.js';
 import { captionOf, ofControl, type Subject } from './subject.js';
-import { lineOf, ownText } from './tree.js';
+import { selfAndAncestors, ownText } from './tree.js';
 import { isHarmful, verbIn } from './verbs.js';
-import { sentence, type Wording } from './wording.js';
+import { sentence, type ActionWords } from './action-words.js';
 
 /** As many as an action may have. */
 const MAX_STEPS = 20;
@@ -27,15 +27,15 @@ const POPUP = `[role=listbox],[role=option],[role=grid],${DIALOG},body > :not(:h
 interface Step {
   readonly element: Element;
   readonly operated: Operated;
-  readonly wording: Wording;
+  readonly wording: ActionWords;
   /** It is a form, or a button of a dialog. */
   readonly isAnswer: boolean;
   /** The arguments that it takes. */
   readonly schema?: JsonSchema;
 }
 
-/** Whether a press can be told to do no more than show something. */
-function onlyOpens(subject: Subject, { effect }: Wording): boolean {
+/** Whether a press evidently does no more than show something, and so is safe to let through. */
+function onlyOpens(subject: Subject, { effect }: ActionWords): boolean {
   const { kind, element } = subject;
   if (kind === 'widget') return matches(element, `:is(${DIALOG}) *`);
   if (kind === 'form') return false;
@@ -53,21 +53,24 @@ function onlyOpens(subject: Subject, { effect }: Wording): boolean {
   return first.some((word) => OPENS.test(word)) || /^[⋯⋮….]+$/.test(caption);
 }
 
-/** An element with no tag, role or cursor of a control may be one all the same, if it names a deed. */
+/**
+ * An element with no tag, role or cursor of a control may be one all the same, if its text is a
+ * verb.
+ */
 function namesDeed(element: Element): boolean {
   const words = wordsIn(ownText(element));
   return words.length < 4 && !!verbIn(words.slice(0, 1)) && !matches(element, 'h1,h2,h3,h4,p');
 }
 
-/** Beside a field, a button that says so deletes. One that clears the field only fills it. */
+/** Whether a button beside a field deletes something. One that only clears the field does not. */
 const deletes = (control: Element): boolean =>
   !isField(control) &&
   !matches(control, '[role=option]') &&
   isHarmful(wordsIn(labelOf(control)).filter((word) => word !== 'clear'));
 
 /**
- * Notes each press as a step. One that may change data is kept from the page until it is repeated,
- * so the last step of a deletion is recorded with nothing deleted.
+ * Notes each press as a step. One that may change data is kept from the page unless the person
+ * presses again, so the last step of a deletion is recorded with nothing deleted.
  */
 export class Recording implements PressListener {
   readonly #steps: Step[] = [];
@@ -153,7 +156,7 @@ export class Recording implements PressListener {
   /** Nothing for a press that only fills a form, or that works no control. */
   #subjectAt(target: Element, key: string | undefined): Subject | undefined {
     const control =
-      controlAt(target) ?? lineOf(target).find(looksPressed) ?? [target].find(namesDeed);
+      controlAt(target) ?? selfAndAncestors(target).find(looksPressed) ?? [target].find(namesDeed);
     if (!control || (this.#isChoosing(control) && !deletes(control))) return undefined;
     const subject = ofControl(control);
     const isTyped = isField(control) && matches(control, ':read-write');
@@ -174,7 +177,7 @@ export class Recording implements PressListener {
   #isChoosing(control: Element): boolean {
     const form = this.#filling;
     const isPopup = (at: Element): boolean => matches(at, POPUP) && !isWithin(form!, at);
-    return !!form?.isConnected && lineOf(control).some(isPopup);
+    return !!form?.isConnected && selfAndAncestors(control).some(isPopup);
   }
 
   #add(subject: Subject): void {

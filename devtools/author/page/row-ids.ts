@@ -49,7 +49,7 @@ function judge({ values, claimsId, rank, ...id }: Source): (RowId & { rank: numb
     !!value && value.length <= MAX_ID && !isGeneratedName(value) && !looksSecret(value);
   if (!values.every(isUsable) || new Set(values).size < values.length) return undefined;
   const start = countsFrom(values);
-  // Words that merely end in a number are no count, and a list has no thousandth row on its first pages.
+  // Rising numbers are no positions if they only end a text, or if they start at 1,000 or more.
   const isWords = id.doubt === BY_TEXT && /\p{L}/u.test(values[0]!);
   const isCount = start !== undefined && start < 1000 && !isWords;
   if (isCount && (!claimsId || start === 0)) return undefined;
@@ -167,7 +167,7 @@ function textSources(rows: Rows, cells: readonly Cell[]): Source[] {
 export function rowIdsOf(rows: Rows, cells: readonly Cell[]): RowId[] {
   const sources = [...attributeSources(rows), ...textSources(rows, cells)];
   const judged = sources.flatMap((source) => judge(source) ?? []);
-  // Rows that share a text now are no reason to leave all the others without an id.
+  // As a last resort, offer a name that some rows share, since it still identifies the others.
   const shared = sources.filter(({ rank, values }) => rank === 4 && values.every(Boolean));
   const fallback = shared.flatMap(
     (source) => judge({ ...source, values: [...new Set(source.values)] }) ?? [],

@@ -14,13 +14,13 @@ import {
   traitsOf,
   type Trait,
 } from './traits.js';
-import { descendantsOf, lineOf, perTask, queryAll, tagText } from './tree.js';
+import { descendantsOf, selfAndAncestors, perTask, queryAll, tagText } from './tree.js';
 import { isVerb } from './verbs.js';
 
 /** What a selector costs for missing the part in every other row. */
 const MISSED_ROWS = 30;
 const VAGUE_TABLE = 10;
-/** A list that is known by its rows is not known while it is empty. */
+/** What a list's selector costs for resting on its rows, since it then misses an empty list. */
 const BY_ROWS = 14;
 const MAX_PATHS = 12;
 
@@ -30,7 +30,7 @@ function rowTraits({ container, row, sample }: Rows): Trait[] {
   const stepTo = (at: Element): string =>
     tagTrait(at).css + (matches(at, 'td') ? positionTrait(at).css : '');
   const paths = [row, ...descendantsOf(row, MAX_IN_ROW)].flatMap((part) => {
-    const line = lineOf(part);
+    const line = selfAndAncestors(part);
     const path = line
       .slice(0, line.indexOf(row) + 1)
       .reverse()
@@ -59,7 +59,7 @@ export const listTargets = perTask((rows: Rows): { container: Target; row: Targe
   const isBoard = (found: readonly Element[], { css }: Trait): boolean =>
     css.includes(':has(> ') &&
     !matches(row, 'tr,[role=row]') &&
-    found.every((one) => lineOf(one).length === lineOf(element).length);
+    found.every((one) => selfAndAncestors(one).length === selfAndAncestors(element).length);
   const container = findSelector(element, {
     rate: (found, selector) => {
       if (found.length > 1) return isBoard(found, selector) ? 0 : undefined;
@@ -94,7 +94,7 @@ export const listTargets = perTask((rows: Rows): { container: Target; row: Targe
 });
 
 export const rowOf = (part: Element, { sample }: Rows): Element | undefined =>
-  lineOf(part).find((at) => sample.includes(at));
+  selfAndAncestors(part).find((at) => sample.includes(at));
 
 /** The texts by which this row differs from the others, longest first. */
 export function varyingIn(row: Element, { sample }: Rows): string[] {
@@ -156,7 +156,7 @@ export function partTarget(part: Element, rows: Rows, isOperated = false): Targe
   const kind = isOperated && kindOf(part);
   const varying = varyingIn(rows.row, rows);
   const text = isOperated ? steadyWordsInRow(part, rows, varying) : undefined;
-  // Where its words can be tested, a like button with other words is another action.
+  // Where its words can be tested, a similar button with other words is another action.
   const rate = oncePerRow(rows, (one, tells) =>
     text ? hasCaption(one, text) : !isOperated || tells || kindOf(one) === kind,
   );

@@ -1,7 +1,7 @@
 import { attribute, matches, own, parentOf, tagOf } from '../../../src/markup/dom.js';
 import { textOf } from '../../../src/markup/text.js';
 import { controlsIn, isControl, isField, isTick, labelOf, namesOn } from './controls.js';
-import { childrenOf, descendantsOf, isSeen, lineOf, ownText, perTask } from './tree.js';
+import { childrenOf, descendantsOf, isSeen, selfAndAncestors, ownText, perTask } from './tree.js';
 
 /** How many rows of a list are compared, and how many elements of each. */
 const MAX_ROWS = 50;
@@ -11,7 +11,7 @@ const ALIKE = 0.6;
 
 const LISTS = 'ul,ol,tbody,[role=list],[role=feed],[role=rowgroup]';
 const TABLES = 'table,[role=table],[role=grid],[role=treegrid]';
-/** What repeats in these is a way to get around or to choose, and no data. */
+/** What repeats in these is navigation or choices, not records. */
 const NOT_DATA =
   'nav,thead,tfoot,select,svg,[contenteditable],[role=navigation],[role=menu],[role=menubar],[role=tablist],[role=listbox],[role=radiogroup],[role=toolbar],[class*=pagination i],[class*=breadcrumb i]';
 const CELLS = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]';
@@ -86,7 +86,7 @@ function isFormField(row: Element): boolean {
   const [field] = controls.filter(isField);
   if (!field || hasId(row)) return false;
 
-  const isInForm = lineOf(row).some((at) => matches(at, 'form,dialog,[role=dialog]'));
+  const isInForm = selfAndAncestors(row).some((at) => matches(at, 'form,dialog,[role=dialog]'));
   return isTick(field) ? isInForm && controls.length === 1 : isInForm || controls.every(isField);
 }
 
@@ -103,7 +103,8 @@ const isBodyRow = perTask(
 function markedRows(row: Element, parent: Element): Pick<Rows, 'container' | 'sample'> | undefined {
   if (matches(row, '[role=row]:not(tr)')) {
     // A grid that scrolls may wrap each row.
-    const container = lineOf(parent).find((at) => matches(at, `${LISTS},${TABLES}`)) ?? parent;
+    const container =
+      selfAndAncestors(parent).find((at) => matches(at, `${LISTS},${TABLES}`)) ?? parent;
     const all = [...container.querySelectorAll('[role=row]')].slice(0, MAX_ROWS + 2);
     return { container, sample: all.filter(isBodyRow) };
   }
@@ -117,13 +118,16 @@ const isLayout = (row: Element): boolean =>
   isFormField(row) &&
   (!matches(row, 'tr,[role=row]') || (textsOf(row).length < 2 && controlsIn(row).length < 2));
 
-/** Tags in a cell, or the lines of a card, repeat too, but nothing acts on one of them. */
+/** Whether a row has an id, a control or a heading. Tags in a cell repeat too, but have none. */
 const standsAlone = ({ row }: Rows): boolean =>
   hasId(row) ||
   controlsIn(row).length > 0 ||
   partsOf(row).some((part) => matches(part, 'h2,h3,h4,h5'));
 
-/** The first of a grid's lines, if it has classes of its own and nothing that the second is worked or known by. */
+/**
+ * A grid's heading line: its first, if that has its own classes and lacks the second's id or
+ * controls.
+ */
 const headingIn = perTask((container: Element): Element | undefined => {
   const [first, second] = siblingsIn(container);
   if (!first || !second || hasId(first) || childrenOf(first, 2).length < 2) return undefined;
@@ -135,7 +139,7 @@ const headingIn = perTask((container: Element): Element | undefined => {
   return isBare && !/\d/.test(textsOf(first).join()) ? first : undefined;
 });
 
-/** With none to compare it to, a card is known by what holds it. */
+/** A list's only card has no sibling to resemble, so it is recognised by its container's name. */
 function isLoneCard(row: Element, container: Element): boolean {
   if (siblingsIn(container).length > 1) return false;
   const isNamed = namesOn(container).some(
@@ -181,7 +185,7 @@ export const rowsAt = perTask((row: Element): Rows | undefined => {
   const mayRepeat =
     marked ??
     (hasId(row) || ((siblingsIn(parent).length > 1 || isLoneCard(row, parent)) && partsOf(row)[0]));
-  if (!mayRepeat || lineOf(row).some((at) => matches(at, NOT_DATA)) || !holdsData(row))
+  if (!mayRepeat || selfAndAncestors(row).some((at) => matches(at, NOT_DATA)) || !holdsData(row))
     return undefined;
   if (!marked) return unmarkedRows(row, parent);
   if (!isBodyRow(row) || isLayout(row)) return undefined;
@@ -190,7 +194,7 @@ export const rowsAt = perTask((row: Element): Rows | undefined => {
 
 /** The list in one of whose rows an element lies. */
 export const rowsAround = perTask((element: Element): Rows | undefined => {
-  const all = lineOf(element).flatMap((at) => rowsAt(at) ?? []);
+  const all = selfAndAncestors(element).flatMap((at) => rowsAt(at) ?? []);
   return (
     all.find((rows) => rows.isMarked && standsAlone(rows)) ??
     all.find(standsAlone) ??
@@ -201,7 +205,7 @@ export const rowsAround = perTask((element: Element): Rows | undefined => {
 
 /** The list that an element holds, as its table does when the person points at a heading. */
 export function rowsUnder(element: Element): Rows | undefined {
-  const table = lineOf(element).find((at) => matches(at, TABLES));
+  const table = selfAndAncestors(element).find((at) => matches(at, TABLES));
   const inside = table ? descendantsOf(table, MAX_IN_ROW) : childrenOf(element, 3);
   const row = inside.find((one) => rowsAround(one)?.row === one);
   return row && rowsAround(row);
@@ -211,7 +215,7 @@ const headingsOf = perTask((table: Element): Element[] => {
   // A table with fixed headings may be two tables.
   const headings =
     'thead tr:last-child > *,tr:first-child:not(:has(> td)) > th,[role=columnheader]';
-  const holder = lineOf(table)
+  const holder = selfAndAncestors(table)
     .slice(0, 3)
     .find((at) => at.querySelector(headings));
   return [...(holder?.querySelectorAll(headings) ?? [])];
@@ -219,13 +223,13 @@ const headingsOf = perTask((table: Element): Element[] => {
 
 /** The heading of the column that a part of a row lies in. */
 export function headingOf(part: Element, { row, heading: top }: Rows): string {
-  const line = lineOf(part);
+  const line = selfAndAncestors(part);
   if (top && childrenOf(top).length === childrenOf(row).length) {
     const above = childrenOf(top)[childrenOf(row).findIndex((one) => line.includes(one))];
     return above ? textOf(above) : '';
   }
   const cell = line.slice(0, line.indexOf(row)).findLast((at) => matches(at, CELLS));
-  const table = cell && lineOf(row).find((at) => matches(at, TABLES));
+  const table = cell && selfAndAncestors(row).find((at) => matches(at, TABLES));
   if (!table) return '';
   const cells = [...row.querySelectorAll(CELLS)];
   const heading = headingsOf(table)[cells.indexOf(cell)];

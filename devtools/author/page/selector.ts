@@ -10,7 +10,9 @@ import { isVerb } from './verbs.js';
 const MAX_TRAITS = 6;
 const MAX_ANCESTORS = 14;
 const MAX_TRIES = 1500;
-/** What a selector costs more when its element's own part, or all of it, says too little. */
+/**
+ * A selector's extra cost when its last part (`own`), or the whole of it (`all`), is too generic.
+ */
 const ANONYMOUS = { own: 7, all: 10 };
 
 const BY_POSITION = 'It rests on position, which a new element beside it would change.';
@@ -49,7 +51,7 @@ const join = (between: string, ...traits: Trait[]): Trait => ({
 const isClear = ({ says }: Trait, { within, isLater }: Search): boolean =>
   says === SAYS.subject || !!within || !!isLater;
 
-/** Whether it says what its element does, and not only that that is grave or comes first. */
+/** Whether it says what its element does, and not only that it is dangerous or a submit button. */
 const namesDeed = ({ css, says }: Trait): boolean =>
   says > SAYS.kind &&
   !/danger|destructive|error|\[type=submit\]/i.test(css) &&
@@ -152,7 +154,7 @@ export function findSelector(element: Element, given: Search): Target {
   const chosen = best ?? usable.at(-1)!;
   const { css, text } = chosen;
   const ownPart = css.slice(search.within?.select.length);
-  // A column's place is what a table is made of.
+  // A cell's position is its column, which is stable, so that raises no doubt.
   const isPlaced = /(?<!\bt[dh](\.[\w-]+)*|cell\]):nth-child/.test(ownPart);
   const doubts: [unknown, string][] = [
     [!best, NOT_ALONE],

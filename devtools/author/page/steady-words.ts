@@ -15,7 +15,10 @@ const spaced = (text: string): string =>
     .join(' ')
     .trim()} `;
 
-/** Data is repeated letter for letter, so "Mark as paid" does not quote a row's "Paid". */
+/**
+ * Whether `text` repeats a row's `part`. Letter case counts, so "Mark as paid" does not quote a
+ * row's "Paid".
+ */
 const quotes = (text: string, part: string): boolean =>
   /\p{L}/u.test(part) && !isVerb(part.toLowerCase()) && spaced(text).includes(spaced(part));
 

@@ -6,7 +6,7 @@ import { nounOf, titleOf } from './naming.js';
 import { gistOf, without } from './row-parts.js';
 import { rowsAround, rowsUnder, type Rows } from './rows.js';
 import { isFromLibrary, tellingWords } from './stable-names.js';
-import { clip, lineOf } from './tree.js';
+import { clip, selfAndAncestors } from './tree.js';
 import { isVerb } from './verbs.js';
 
 /** One thing that can be declared. */
@@ -40,7 +40,7 @@ export function ofControl(element: Element): Subject {
 /** What a person means by pointing at this element. */
 export function subjectAt(element: Element): Subject | undefined {
   const rows = rowsAround(element);
-  const pressed = lineOf(element).find(looksPressed);
+  const pressed = selfAndAncestors(element).find(looksPressed);
   const control = controlAt(element);
   // A row that opens on a click is still pointed at for its list.
   const isOwn = (one: Element | undefined): one is Element =>
@@ -55,7 +55,7 @@ export function subjectAt(element: Element): Subject | undefined {
   if (list) return ofList(list);
   // A widget's frame is larger than the part that has its role.
   const [only, another] =
-    lineOf(element)
+    selfAndAncestors(element)
       .slice(0, 3)
       .map(controlsIn)
       .find((found) => found[0]) ?? [];

@@ -8,7 +8,7 @@ import type { Homes } from './homes.js';
 import { rowsAround, rowsAt } from './rows.js';
 import { wordsIn } from './stable-names.js';
 import { captionOf, nameOfSubject, ofControl, ofList, type Subject } from './subject.js';
-import { descendantsOf, fits, isSeen, lineOf, MAX_ELEMENTS, tagText } from './tree.js';
+import { descendantsOf, fits, isSeen, selfAndAncestors, MAX_ELEMENTS, tagText } from './tree.js';
 
 const MAX_FINDINGS = 300;
 /** How many rows of each list are searched for its actions. */
@@ -133,8 +133,8 @@ export class Surveyor {
       kind === 'list'
         ? has(rows!.row, 'record')
         : [
-            ...lineOf(element),
-            ...(form?.fields.flatMap(lineOf).filter((at) => isWithin(at, element)) ?? []),
+            ...selfAndAncestors(element),
+            ...(form?.fields.flatMap(selfAndAncestors).filter((at) => isWithin(at, element)) ?? []),
           ].some(
             (at) =>
               has(at, 'action', 'step', 'ignore') &&

@@ -19,7 +19,7 @@ export interface Trait {
   readonly css: string;
   /** Higher for what is likelier to change. */
   readonly cost: number;
-  /** One of `SAYS`. Only a subject tells it from its like on another screen. */
+  /** One of `SAYS`. Only a subject tells it from a look-alike on another screen. */
   readonly says: number;
   /** The element's words, which a rule tests beside the CSS. */
   readonly text?: string;
@@ -29,7 +29,7 @@ const MAX_VALUE = 80;
 const MAX_INNER = 200;
 /** As much of an icon's outline as tells it from the others. */
 const OUTLINE_LENGTH = 24;
-/** Their `value` is no person's entry. */
+/** Controls whose `value` the author wrote, so that a selector may test it. */
 const CAPTIONED = ':is(button,[type=submit],[type=button]):not([role]),[role=menuitem]';
 
 /** The attributes that hold a name, words or an address, with their cost. */
@@ -175,7 +175,9 @@ export function tagTrait(element: Element): Trait {
   return { css: CSS.escape(tag), cost: /^(div|span)$/.test(tag) ? 3 : 0, says };
 }
 
-/** A translation changes them, so a name in the markup is better. */
+/**
+ * Matches by the element's words. A translation changes those, so a name in the markup costs less.
+ */
 export const wordsTrait = (text: string): Trait => ({ css: '', cost: 5, says: SAYS.deed, text });
 
 /** With `isCounted` it matches only among as many siblings, so a menu that lacks an entry has no match. */

@@ -27,7 +27,7 @@ export function perTask<Key extends object, Answer>(
   };
 }
 
-/** A surface is a fence only to other surfaces. */
+/** Whether a survey looks at it. Unlike a surface's own index, a survey enters nested surfaces. */
 function isRead(element: Element): boolean {
   const tag = tagOf(element);
   return tag === 'pling-surface' || !(isFence(element) || NEVER_CONTENT.test(tag));
@@ -58,7 +58,7 @@ export const childrenOf = (element: Element, limit = MAX_ELEMENTS): Element[] =>
   descendantsOf(element, limit, () => false);
 
 /** The element, then each one around it inside the body. */
-export function lineOf(element: Element): Element[] {
+export function selfAndAncestors(element: Element): Element[] {
   const line: Element[] = [];
   for (let at: Element | undefined = element; at && at !== document.body; at = parentOf(at))
     line.push(at);

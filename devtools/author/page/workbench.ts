@@ -60,7 +60,7 @@ export class Workbench {
     if (request.type === 'look') return this.#look(request.drafts, request.kept);
     if (request.type === 'highlight') this.#highlight(request);
     if (request.type === 'cancel') this.#run?.cancel();
-    // While a call runs, its rules stand in this copy of the index, and the page is the call's.
+    // Nothing else may start during a trial: it has its rules in the index, and is using the page.
     if (!this.#run?.isRunning) {
       if (request.type === 'mode') this.#enter(request.mode);
       if (request.type === 'propose')

@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { LEFT_OUT } from '../../../src/trace/redact.js';
 import { entriesOf, pick, pickText } from '../../../src/trace/value.js';
-import type { Call } from '../../model/log.js';
+import type { TracedCall } from '../../model/log.js';
 import type { Store } from '../../model/store.js';
 import { formatCount } from '../format.js';
 import { emptyState } from '../widgets/controls.js';
@@ -34,7 +34,7 @@ function recordRows(row: unknown): TemplateResult {
   </tbody>`;
 }
 
-function changes({ response }: Call): TemplateResult {
+function changes({ response }: TracedCall): TemplateResult {
   const rows = entriesOf(JSON.parse(response?.rows ?? '[]')).map(([, row]) => row);
   const state = pick(JSON.parse(response?.body ?? '{}'), 'after', 'state');
   if (!rows.length && !state) {
@@ -61,6 +61,6 @@ function changes({ response }: Call): TemplateResult {
   }`;
 }
 
-export function callChanges(_store: Store, call: Call): TemplateResult {
+export function callChanges(_store: Store, call: TracedCall): TemplateResult {
   return html`${guard([call.response], () => changes(call))}`;
 }

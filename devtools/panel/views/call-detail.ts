@@ -2,7 +2,7 @@ import { html, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { asCurl } from '../../model/as-curl.js';
 import { asTest } from '../../model/as-test.js';
-import type { Call } from '../../model/log.js';
+import type { TracedCall } from '../../model/log.js';
 import { prettyJson, whyIncomplete } from '../../model/envelope.js';
 import type { CallTab, Store } from '../../model/store.js';
 import type { CallTarget } from '../../recorder/contract.js';
@@ -16,7 +16,7 @@ import { callResend } from './call-resend.js';
 import { frameLabel } from './frames.js';
 import { closeButton, payloadView } from './parts.js';
 
-function callRequest(store: Store, call: Call): TemplateResult {
+function callRequest(store: Store, call: TracedCall): TemplateResult {
   const { request } = call;
   const { surface, caller } = request;
   // An imported trace is of another page.
@@ -33,17 +33,17 @@ function callRequest(store: Store, call: Call): TemplateResult {
   ]);
 }
 
-function callResponse(store: Store, { response }: Call): TemplateResult {
+function callResponse(store: Store, { response }: TracedCall): TemplateResult {
   if (!response) return emptyState('No response', 'The caller has not been answered.');
   const copy = copyButton(store, 'Copy envelope', () => prettyJson(response.body));
   return payloadView('Response', response, copy);
 }
 
-function callFrames(store: Store, { exchange, request }: Call): TemplateResult {
-  if (!exchange) return emptyState('No frames', `This call came by ${request.transport}.`);
-  const start = exchange.frames[0]!.event.at;
+function callFrames(store: Store, { group, request }: TracedCall): TemplateResult {
+  if (!group) return emptyState('No frames', `This call came by ${request.transport}.`);
+  const start = group.frames[0]!.event.at;
   return html`<ul class="links">
-    ${exchange.frames.map((frame) => {
+    ${group.frames.map((frame) => {
       const { event } = frame;
       return html`<li>
         <button @click=${() => store.set({ view: 'frames', frame })}>
@@ -57,7 +57,7 @@ function callFrames(store: Store, { exchange, request }: Call): TemplateResult {
   </ul>`;
 }
 
-const CONTENT: Record<CallTab, (store: Store, call: Call) => TemplateResult> = {
+const CONTENT: Record<CallTab, (store: Store, call: TracedCall) => TemplateResult> = {
   overview: callOverview,
   request: callRequest,
   response: callResponse,
@@ -66,7 +66,7 @@ const CONTENT: Record<CallTab, (store: Store, call: Call) => TemplateResult> = {
   resend: callResend,
 };
 
-export function callDetail(store: Store, call: Call): TemplateResult {
+export function callDetail(store: Store, call: TracedCall): TemplateResult {
   const tabs: Tabs<CallTab> = {
     id: 'call',
     label: 'Call details',

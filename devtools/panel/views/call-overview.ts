@@ -3,7 +3,7 @@ import { guard } from 'lit/directives/guard.js';
 import { errorOf } from '../../../src/protocol/classify.js';
 import { rowOf, type Code } from '../../../src/protocol/codes.js';
 import { pick, pickText } from '../../../src/trace/value.js';
-import { stateOf, type Call, type CallState } from '../../model/log.js';
+import { stateOf, type TracedCall, type CallState } from '../../model/log.js';
 import type { Store } from '../../model/store.js';
 import { formatBytes, formatClock, formatCount, formatDuration } from '../format.js';
 import { facts, prose } from '../widgets/controls.js';
@@ -36,7 +36,7 @@ const BASES = new Map<unknown, string>([
   ['page', 'Only the page showed it. No server was heard.'],
 ]);
 
-function basisView({ response }: Call): unknown {
+function basisView({ response }: TracedCall): unknown {
   const receipt = response && pick(JSON.parse(response.body), 'result', 'result');
   const basis = pickText(receipt, 'basis');
   const handoff = pickText(receipt, 'handoff', 'reason');
@@ -44,7 +44,7 @@ function basisView({ response }: Call): unknown {
   ${handoff ? html`<p>The person finished it: <q>${handoff}</q></p>` : nothing}`;
 }
 
-function explanation(call: Call): string | undefined {
+function explanation(call: TracedCall): string | undefined {
   const { response, interrupted, stages, unsent } = call;
   if (interrupted && stateOf(call) === 'refused') {
     const awaited = stages.at(-1)?.stage === 'approval' ? 'was approved' : 'started';
@@ -66,7 +66,7 @@ function explanation(call: Call): string | undefined {
   return pick(answer, 'replayed') ? `${replayed} ${message ?? ''}` : message;
 }
 
-function verdict(store: Store, call: Call): TemplateResult {
+function verdict(store: Store, call: TracedCall): TemplateResult {
   const { request, response, interrupted, exception } = call;
   const state = stateOf(call);
   const stage = call.stages.at(-1)?.stage;
@@ -103,7 +103,7 @@ function verdict(store: Store, call: Call): TemplateResult {
   </div>`;
 }
 
-function stageTable(call: Call, now: number): TemplateResult {
+function stageTable(call: TracedCall, now: number): TemplateResult {
   const lines = stageLines(call, now);
   const scale = callSpan(call, now);
   return html`<table class="stages" aria-label="Stages">
@@ -122,7 +122,7 @@ function stageTable(call: Call, now: number): TemplateResult {
   </table>`;
 }
 
-export function callOverview(store: Store, call: Call): TemplateResult {
+export function callOverview(store: Store, call: TracedCall): TemplateResult {
   const { request, response, pendingAt } = call;
   const { from, to } = callSpan(call, store.now);
   const progress = [

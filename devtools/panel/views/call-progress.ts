@@ -1,21 +1,21 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { isOpen, STATE_LABELS, type Call } from '../../model/log.js';
+import { isOpen, STATE_LABELS, type TracedCall } from '../../model/log.js';
 import { progressOf, type Fate, type Progress, type StepProgress } from '../../model/progress.js';
 import type { Store } from '../../model/store.js';
 import { icon } from '../widgets/icons.js';
 import { callWitnesses, witnessTable } from './call-witnesses.js';
 import { stateBadge } from './parts.js';
 
-const labelOf = (call: Call, fate: Fate): string =>
+const labelOf = (call: TracedCall, fate: Fate): string =>
   fate ? STATE_LABELS[fate] : isOpen(call) ? 'To come' : 'Not run';
 
-function fateBadge(call: Call, fate: Fate): TemplateResult {
+function fateBadge(call: TracedCall, fate: Fate): TemplateResult {
   if (fate) return stateBadge(fate);
   return html`<span class="state">${icon('none')}${labelOf(call, fate)}</span>`;
 }
 
-function stepView(call: Call, step: StepProgress, index: number): TemplateResult {
+function stepView(call: TracedCall, step: StepProgress, index: number): TemplateResult {
   const { name, fate, handoff, heard } = step;
   return html`<li>
     <div class="headline">
@@ -29,7 +29,7 @@ function stepView(call: Call, step: StepProgress, index: number): TemplateResult
 }
 
 /** One line for each fate, so that a hundred rows take little room. */
-function rowsView(call: Call, { rows }: Progress): TemplateResult {
+function rowsView(call: TracedCall, { rows }: Progress): TemplateResult {
   const fates = [...new Set(rows.map(({ fate }) => fate))];
   return html`<h3>Rows</h3>
     <dl class="facts fates">
@@ -41,7 +41,12 @@ function rowsView(call: Call, { rows }: Progress): TemplateResult {
     </dl>`;
 }
 
-function rowSelect(store: Store, call: Call, { rows, reached }: Progress, shown: number): unknown {
+function rowSelect(
+  store: Store,
+  call: TracedCall,
+  { rows, reached }: Progress,
+  shown: number,
+): unknown {
   const choose = (event: Event): void =>
     store.set({ row: { call, index: (event.target as HTMLSelectElement).selectedIndex } });
   return html`<select aria-label="Row" @change=${choose}>
@@ -55,7 +60,7 @@ function rowSelect(store: Store, call: Call, { rows, reached }: Progress, shown:
 }
 
 /** A call's rows, and the steps of one row at a time, each with its witnesses. */
-export function callProgress(store: Store, call: Call): unknown {
+export function callProgress(store: Store, call: TracedCall): unknown {
   const progress = progressOf(call);
   if (!progress) return callWitnesses(call);
   const { row: chosen } = store.state;

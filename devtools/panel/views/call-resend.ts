@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { MASK } from '../../../src/trace/capture.js';
-import type { Call } from '../../model/log.js';
+import type { TracedCall } from '../../model/log.js';
 import { whyIncomplete } from '../../model/envelope.js';
 import type { Store } from '../../model/store.js';
 import { emptyState } from '../widgets/controls.js';
@@ -15,7 +15,7 @@ function mistakeIn(envelope: string): string | undefined {
   return envelope.includes(`"${MASK}"`) ? `Replace each "${MASK}" with a value first.` : undefined;
 }
 
-export function callResend(store: Store, call: Call): TemplateResult {
+export function callResend(store: Store, call: TracedCall): TemplateResult {
   if (store.state.imported) {
     return emptyState('Not from this page', 'The calls of an imported trace cannot be resent.');
   }
@@ -23,11 +23,11 @@ export function callResend(store: Store, call: Call): TemplateResult {
   if (lack) return emptyState('It cannot be resent', lack);
   const { resends } = store;
   const send = async (): Promise<void> => {
-    const text = mistakeIn(resends.draftOf(call).text) ?? (await store.resend(call));
+    const text = mistakeIn(resends.editOf(call).text) ?? (await store.resend(call));
     store.set({ notice: text ? { text, isError: true } : undefined });
   };
   const onInput = (event: Event): void => {
-    resends.draftOf(call).text = (event.target as HTMLTextAreaElement).value;
+    resends.editOf(call).text = (event.target as HTMLTextAreaElement).value;
   };
   // The second click of a double click, and a key that is held, are no wish for another call.
   const onClick = (event: MouseEvent): void => {
@@ -42,7 +42,7 @@ export function callResend(store: Store, call: Call): TemplateResult {
     <textarea
       aria-label="Envelope"
       spellcheck="false"
-      .value=${live(resends.draftOf(call).text)}
+      .value=${live(resends.editOf(call).text)}
       @input=${onInput}
     ></textarea>
     <div class="actions">

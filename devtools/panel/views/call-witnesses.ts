@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { EventOf } from '../../../src/trace/event.js';
 import { entriesOf, pick, pickText } from '../../../src/trace/value.js';
-import type { Call } from '../../model/log.js';
+import type { TracedCall } from '../../model/log.js';
 
 const MAX_SHOWN = 20;
 
@@ -28,7 +28,7 @@ export function witnessTable({ body }: EventOf<'heard'>, title: string): Templat
 }
 
 /** The witnesses of a call that names neither steps nor rows. */
-export function callWitnesses({ heard }: Call): TemplateResult[] {
+export function callWitnesses({ heard }: TracedCall): TemplateResult[] {
   const from = Math.max(heard.length - MAX_SHOWN, 0);
   return heard.slice(from).map((step, index) => {
     const title = heard.length > 1 ? `Witnesses, step ${from + index + 1}` : 'Witnesses';

@@ -1,5 +1,5 @@
 import { html, nothing } from 'lit';
-import { hasGoneWrong, STATE_LABELS, stateOf, type Call } from '../../model/log.js';
+import { hasGoneWrong, STATE_LABELS, stateOf, type TracedCall } from '../../model/log.js';
 import type { Store } from '../../model/store.js';
 import { formatBytes, formatClock, formatCount, formatDuration, formatShown } from '../format.js';
 import { emptyState, select } from '../widgets/controls.js';
@@ -21,7 +21,7 @@ const OUTCOME_OPTIONS = [
   ...Object.entries(STATE_LABELS),
 ] as const;
 
-function columns(store: Store): Column<Call>[] {
+function columns(store: Store): Column<TracedCall>[] {
   const { now } = store;
   const hasSeveral = store.surfaces.length > 1;
   return [

@@ -39,9 +39,9 @@ export function frameLabel(event: Frame['event']): TemplateResult {
 }
 
 /** What a frame is about, in a few words. */
-function subject({ event, exchange }: Frame): string | undefined {
+function subject({ event, group }: Frame): string | undefined {
   if (event.type !== 'frame') return event.type === 'status' ? event.code : undefined;
-  const request = exchange?.call?.request;
+  const request = group?.call?.request;
   return request ? (request.capability ?? request.method) : event.name;
 }
 
@@ -53,10 +53,10 @@ function data({ event }: Frame): unknown {
 }
 
 function arrow(frame: Frame): TemplateResult {
-  const { event, exchange } = frame;
+  const { event, group } = frame;
   const label = html`${title(event)} <span class="muted">${subject(frame)}</span>`;
   if (event.type !== 'frame') return html`<span class="milestone">${label}</span>`;
-  const call = event.kind === 'result' && exchange?.call;
+  const call = event.kind === 'result' && group?.call;
   return html`<span class="arrow ${event.direction}">
     <span class="unseen">${DIRECTIONS[event.direction]}:</span>
     <span class="caption">${label} ${call ? stateBadge(stateOf(call)) : nothing}</span>
@@ -90,7 +90,7 @@ const SEQUENCE: Column<Frame>[] = [
   { title: html`<span>Gateway</span> <span>Page</span>`, name: 'lanes', cell: arrow },
 ];
 
-function frameContent(store: Store, { event, exchange }: Frame): TemplateResult {
+function frameContent(store: Store, { event, group }: Frame): TemplateResult {
   const Time = formatClock(event.at);
   if (event.type === 'load') return facts({ Time, Address: event.url });
   const Surface = event.surface;
@@ -103,7 +103,7 @@ function frameContent(store: Store, { event, exchange }: Frame): TemplateResult 
       Fix: event.code && prose(fixFor(event.code)),
     });
   }
-  const call = exchange?.call;
+  const call = group?.call;
   const showCall = (): void => store.set({ view: 'calls', call, callTab: 'overview' });
   const member = html`<code>${event.opaqueId}</code> is
     ${event.name ? html`<code>${event.name}</code>` : 'nothing that this page offers'}`;
@@ -139,7 +139,7 @@ export function framesView(store: Store): ViewParts {
     items,
     selected,
     follows: true,
-    rowClass: ({ exchange }) => (exchange && exchange === selected?.exchange ? 'related' : ''),
+    rowClass: ({ group }) => (group && group === selected?.group ? 'related' : ''),
     onSelect: (frame) => store.set({ frame }),
   });
   return {

@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from 'lit';
-import { endOf, type Call } from '../../model/log.js';
+import { endOf, type TracedCall } from '../../model/log.js';
 
 export interface Span {
   readonly from: number;
@@ -33,7 +33,7 @@ const PHASES = new Map([
   ['evidence', 'settling'],
 ]);
 
-function stageSpans(call: Call, now: number): StageSpan[] {
+function stageSpans(call: TracedCall, now: number): StageSpan[] {
   return call.stages.map(({ stage, at }, index) => ({
     stage,
     from: at,
@@ -54,7 +54,7 @@ function lineOf(all: readonly StageSpan[], whole: Span): StageLine {
 }
 
 /** A line for each stage in turn. Where steps repeat them, they share lines, and the latest is last. */
-export function stageLines(call: Call, now: number): StageLine[] {
+export function stageLines(call: TracedCall, now: number): StageLine[] {
   const spans = stageSpans(call, now);
   const byStage = new Map<string, StageSpan[]>();
   for (const span of spans) {
@@ -70,7 +70,7 @@ export function stageLines(call: Call, now: number): StageLine[] {
   );
 }
 
-export function callSpan(call: Call, now: number): Span {
+export function callSpan(call: TracedCall, now: number): Span {
   return { from: call.request.at, to: endOf(call, now) };
 }
 
@@ -89,7 +89,11 @@ export function stageBar(spans: readonly StageSpan[], scale: Span): TemplateResu
 }
 
 /** A call's place among the `shown` calls, divided into its stages. */
-export function callBar(call: Call, shown: readonly Call[], now: number): TemplateResult {
+export function callBar(
+  call: TracedCall,
+  shown: readonly TracedCall[],
+  now: number,
+): TemplateResult {
   const span = callSpan(call, now);
   const scale = {
     from: shown[0]?.request.at ?? span.from,

@@ -56,7 +56,7 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
     }
   }
 
-  /** The one place where a call would run. */
+  /** Where a call would run: on the attached page, else on the headless target, never on both. */
   async function locate(signal?: AbortSignal): Promise<SeatedPage | Refusal | undefined> {
     const cancelled = seat.isLoading && (await seat.loaded(signal));
     if (cancelled) return cancelled;
@@ -72,7 +72,7 @@ export function createAgentServer(options: AgentServerOptions = {}): AgentServer
   ): Promise<Envelope> {
     const noInstance = (): Envelope =>
       gateFailure(404, 'no live instance: no page is attached, and there is no headless target.');
-    // Without the host's list, only the surface can say what there is to call.
+    // Without `target.metadata`, only the surface can say what there is to call.
     let place = metadata && !seat.isLoading ? seat.page : await locate(signal);
     if (place && 'code' in place) return bridgeFailure(place);
     const member = findMember(toolName, { metadata, catalog: place?.catalog });

@@ -63,7 +63,8 @@ export function createComponentMcpServer(
     const tool = (await tools()).find(({ definition }) => definition.name === params.name);
     if (!tool) {
       const gone = { code: 404, error: 'no action: no tool has that name. List them again.' };
-      // A surface's tools go while its page is away, which is when a retry tends to come.
+      // A surface's tools vanish while its page reloads. A keyed call may be a retry of one that
+      // ran, so it must not be told that it failed.
       return fixed || isBlank(rest.key) ? failure(gone) : surfaceFailure(gone, { key: rest.key });
     }
     // A tool may have an argument of its own called `context`, which must not receive a token.
@@ -85,7 +86,7 @@ export function createComponentMcpServer(
     const cancelled = first.key ? abortIf(signal, isNotice) : signal;
     const envelope = await agentServer.callTool(...call, { jwt, signal: cancelled });
     if ('error' in envelope) return surfaceFailure(envelope, request);
-    // A projected description no longer has a response's outline.
+    // A grant's projection may have cut a description down to something that is no response.
     return answers(request, envelope.result)
       ? toToolResult(toAnswer(request, envelope.result), INDENT)
       : text(envelope.result);

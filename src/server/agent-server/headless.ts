@@ -38,7 +38,8 @@ export interface Headless {
 
 /**
  * Serves the target as a page would, over a channel within this process, so that its calls have a
- * page's limits, copies and outcomes. Its `BridgeHost` is its own: no revocation is about it.
+ * page's limits, copies and outcomes. It has a `BridgeHost` of its own, so that revoking a page
+ * cannot end it.
  */
 export function mountHeadless(
   target: HeadlessTarget,

@@ -48,7 +48,7 @@ export function findMember(toolName: unknown, { metadata, catalog }: Offer): Mem
   if (!metadata && !catalog) {
     return gateFailure(404, 'no agent metadata: give target.metadata, or attach a surface.');
   }
-  // A host's list is an allowlist, which a whole envelope could get around.
+  // `metadata` is an allowlist, which a whole envelope could get around unless it is listed.
   if (isEnvelope && !metadata) return { tag, name, kind: 'envelope' };
   if (tag !== (metadata?.tag ?? catalog!.app)) {
     return gateFailure(404, `no live instance: nothing here has the tag ${quote(tag)}.`);

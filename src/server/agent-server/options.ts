@@ -8,7 +8,7 @@ import type { HeadlessMount, HeadlessTarget } from './headless.js';
 import type { AgentMetadata, Offer } from './members.js';
 import type { CapabilityProjectionLimits } from './projection.js';
 
-type Verdict = BridgeVerifiedSession | false | null | undefined;
+type HookAnswer = BridgeVerifiedSession | false | null | undefined;
 
 /** What agents may call, who may call it, and what runs it when no page is attached. */
 export interface AgentServerTarget extends HeadlessTarget {
@@ -28,7 +28,7 @@ export interface AgentServerOptions extends BridgeHostOptions, GateOptions {
   /** Finds the credential of a request to `asMiddleware`. Without it, requests are anonymous. */
   readonly resolveAuth?: (request: Request) => RequestContext | Promise<RequestContext>;
   /** Without it no page is accepted. */
-  readonly verifyBridgeSession?: (token: string) => Verdict | Promise<Verdict>;
+  readonly verifyBridgeSession?: (token: string) => HookAnswer | Promise<HookAnswer>;
   /** Asked before and after each call to a page. Without it no call reaches one. */
   readonly reauthorizeBridgeInvoke?: (
     binding: BridgeBinding & { readonly actor?: Actor },

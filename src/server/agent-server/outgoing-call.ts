@@ -39,7 +39,7 @@ export function toOutgoingCall(
           capability: name,
           input: first,
         };
-  // The second argument is believed, so it never comes from the caller.
+  // The page trusts the second argument as the agent's identity, so the caller never supplies it.
   const facts = claims ? [verifiedFacts(agentOf(claims), attachment.skew)] : [];
   return { opaqueActionId: HANDLE_ID, args: [envelope, ...facts], waitMs: waitOf(envelope) };
 }

@@ -23,7 +23,10 @@ export class PageSeat {
   #newest: Attachment | undefined;
   /** A page that left to load its next document. Until that is ready, calls wait for it. */
   #expected: { attachment: Attachment; timer: NodeJS.Timeout } | undefined;
-  /** Stands until the host detaches or attaches, so no call meant for a page runs elsewhere. */
+  /**
+   * Why the last page was turned away. Calls are refused with it until the host detaches or
+   * attaches, so that none meant for that page runs on the headless target.
+   */
   #refused: { attachment: Attachment; refusal: Refusal } | undefined;
 
   constructor(host: BridgeHost, verify: AttachmentOwner['verify']) {

@@ -85,7 +85,10 @@ export class Attachment implements Wire {
   #batches = false;
   #missedPings = 0;
   #diagnostics = 0;
-  /** Each call pays for an acknowledgement, three stages and a snapshot. */
+  /**
+   * Frames that the page may send outside its budget. Each call adds five: for an acknowledgement,
+   * three stages and a snapshot.
+   */
   #prepaidFrames = 0;
 
   constructor(host: BridgeHost, channel: BridgeChannel, owner: AttachmentOwner) {
@@ -129,7 +132,7 @@ export class Attachment implements Wire {
     return this.pageId === undefined ? undefined : Date.now() + ms + this.#clock.offset;
   }
 
-  /** How far the page's clock is ahead of ours, or 0 within a second, where latency would explain it. */
+  /** How far the page's clock is ahead of ours. Up to a second may be latency, and counts as 0. */
   get skew(): number {
     const { offset } = this.#clock;
     return this.pageId !== undefined && Math.abs(offset) > 1000 ? offset : 0;
@@ -153,7 +156,7 @@ export class Attachment implements Wire {
     }
   }
 
-  /** Sends one of the added frames, if the peer knows them. */
+  /** Sends a frame, unless the peer knows only the basic frames, and so gave no page id. */
   tell(frame: BridgeServerMessage): void {
     if (this.pageId !== undefined && !this.ended) this.#write(JSON.stringify(frame));
   }
@@ -199,7 +202,7 @@ export class Attachment implements Wire {
 
   #receive(data: string): void {
     if (this.ended) return;
-    // A stranger gets no megabyte parsed: a hello is a token and a few short fields.
+    // An unverified peer gets a small limit, since a hello is only a token and a few short fields.
     const maxBytes = this.binding ? this.#host.limits.maxMessageBytes : 16_384;
     const { meter } = this.#owner;
     const frame = readFrame(data, maxBytes, (weight, callId) =>
@@ -299,7 +302,7 @@ export class Attachment implements Wire {
     this.report('frame.dropped', { code });
     if (refusal) {
       if (callId !== undefined) return this.calls.reject(callId, refusal, 'lost');
-      // Only by connecting again would the page send it again.
+      // The page does not repeat a frame that was dropped, so it must connect again.
       this.end(refusal);
       return false;
     }
@@ -330,14 +333,16 @@ export class Attachment implements Wire {
       this.#clock.sample(this.#openedAt, page.now);
     }
     const slow = Date.now() - this.#openedAt > this.#host.limits.bridgeCallTimeoutMs / 10;
-    const verdict = await verifyHello(
+    const verification = await verifyHello(
       hello,
       (nonce) => this.#host.nonces.consume(nonce, this.#id),
       this.#tokenChecks(),
     );
     if (this.ended) return;
     const refusal =
-      'refusal' in verdict ? verdict.refusal : this.#bind(verdict.session, hello.sessionToken);
+      'refusal' in verification
+        ? verification.refusal
+        : this.#bind(verification.session, hello.sessionToken);
     this.#batches = !refusal && page?.batches === true;
     if (refusal) this.#refuse('hello.refused', refusal);
     // A slow hello says little about the page's clock, and would shorten every deadline.

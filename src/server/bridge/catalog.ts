@@ -9,9 +9,9 @@ export interface Catalog {
 }
 
 export interface CatalogLimits {
-  /** Of one page. Default 1,000. */
+  /** The most that one page may offer. Default 1,000. */
   readonly maxCapabilities: number;
-  /** Of one page's capabilities, as JSON. Default 512 KiB. */
+  /** The size of one page's capabilities, as JSON. Default 512 KiB. */
   readonly maxCatalogBytes: number;
 }
 
@@ -50,7 +50,8 @@ export function readCatalog(
     kept.set(data.id, data);
     texts.push(text);
   }
-  // A query, a fragment or a segment's parameters may hold a secret. The copy lets go of them.
+  // A query, a fragment or a segment's parameters may hold a secret. The path is copied, since a V8
+  // substring would keep the whole in memory.
   const path = clip(Buffer.from(given.path?.split(/[?#;]/, 1)[0] ?? '').toString(), 200);
   return {
     catalog: {
@@ -64,7 +65,7 @@ export function readCatalog(
   };
 }
 
-/** The round trip through bytes mends a split character, and lets go of the long original. */
+/** The round trip through bytes mends a split character, and frees the long original. */
 function clip(text: string, length: number): string {
   return text.length > length ? `${Buffer.from(text.slice(0, length - 1)).toString()}…` : text;
 }

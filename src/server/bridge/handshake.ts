@@ -16,13 +16,13 @@ export interface BridgeVerifiedSession {
   readonly token?: string;
 }
 
-type Verdict = BridgeVerifiedSession | false | null | undefined;
+type HookAnswer = BridgeVerifiedSession | false | null | undefined;
 
 /** It refuses by returning nothing, or by throwing `DirectoryError` to name the cause. */
-export type BridgeSessionVerifier = (token: string) => Verdict | Promise<Verdict>;
+export type BridgeSessionVerifier = (token: string) => HookAnswer | Promise<HookAnswer>;
 
 /** Neither an outage of the host's own store nor an old token may sign a page out for good. */
-const PASSING = new Set<Code>([
+const TEMPORARY = new Set<Code>([
   'AUTH_UNAVAILABLE',
   'BACKEND_UNAVAILABLE',
   'BRIDGE_AUTH_UNAVAILABLE',
@@ -31,9 +31,9 @@ const PASSING = new Set<Code>([
   'SESSION_EXPIRED',
 ]);
 
-type Outcome = { session: BridgeVerifiedSession } | { refusal: Refusal };
+type Verification = { session: BridgeVerifiedSession } | { refusal: Refusal };
 
-function invalid(message: string): Outcome {
+function invalid(message: string): Verification {
   return { refusal: { code: 'BRIDGE_HELLO_INVALID', message } };
 }
 
@@ -47,7 +47,7 @@ export async function verifyHello(
   hello: BridgeHelloMessage,
   consumeNonce: (nonce: string) => boolean,
   checks: TokenChecks,
-): Promise<Outcome> {
+): Promise<Verification> {
   if (hello.protocol !== BRIDGE_PROTOCOL_VERSION) {
     return invalid(`This server speaks bridge protocol ${BRIDGE_PROTOCOL_VERSION} only.`);
   }
@@ -58,9 +58,9 @@ export async function verifyHello(
   if (!consumeNonce(data.nonce)) {
     return invalid('The nonce is spent, expired or for another connection. Connect again.');
   }
-  const verdict = await verifyToken(data.sessionToken, data.page?.userId, checks);
-  if ('refusal' in verdict) return verdict;
-  const { session } = verdict;
+  const verification = await verifyToken(data.sessionToken, data.page?.userId, checks);
+  if ('refusal' in verification) return verification;
+  const { session } = verification;
   if (data.sessionIdentity !== undefined && data.sessionIdentity !== session.identity) {
     return invalid("The hello's sessionIdentity is not that of its token.");
   }
@@ -69,7 +69,7 @@ export async function verifyHello(
   if (claims && data.grantVersion !== session.grantVersion) {
     return invalid("The hello's grantVersion is not that of its token.");
   }
-  return verdict;
+  return verification;
 }
 
 /** Never rejects. With `userId`, a token that is another user's is refused. */
@@ -77,14 +77,14 @@ export async function verifyToken(
   token: string,
   userId: string | undefined,
   { verify, timeoutMs }: TokenChecks,
-): Promise<Outcome> {
+): Promise<Verification> {
   if (!verify) return invalid('This server has no verifyBridgeSession, so it accepts no page.');
   if (token.length > MAX_TOKEN_LENGTH) {
     return invalid(
       `The page's token is over ${MAX_TOKEN_LENGTH} characters. Is it a sign-in page?`,
     );
   }
-  let session: Verdict;
+  let session: HookAnswer;
   try {
     session = await within(timeoutMs, verify(token));
   } catch (thrown) {
@@ -105,7 +105,7 @@ export function refusalFor(thrown: unknown): Refusal {
     thrown instanceof DirectoryError
       ? thrown
       : { code: 'BRIDGE_AUTH_UNAVAILABLE', message: "The page's token could not be checked." };
-  return PASSING.has(code) ? { code, message, retry: true } : { code, message };
+  return TEMPORARY.has(code) ? { code, message, retry: true } : { code, message };
 }
 
 export function hasExpired({ expiresAt }: { readonly expiresAt?: number }): boolean {

@@ -71,7 +71,7 @@ export function createPageHub(options: types.PageHubOptions = {}): types.PageHub
         if (attachment.pageId === undefined) listBasicPage(page!);
       },
       catalog(frame) {
-        // The first is paid for with the connection.
+        // The capabilities of a page's first catalog are covered by the cost of connecting.
         const resent = page!.summary ? frame.capabilities.length : 0;
         peer.meter?.spend(COST.catalog + resent * COST.capability);
         setCatalog(page!, frame);
@@ -164,7 +164,7 @@ export function createPageHub(options: types.PageHubOptions = {}): types.PageHub
     if (!before || !sameSummary(before, summary)) changed(page);
   }
 
-  /** A person uses one page for long, so only a change in the order of use is reported. */
+  /** A page reports use often, so listeners are told only when the order of last use changes. */
   function noteUse(page: Page, at: number): void {
     const before = page.usedAt ?? -Infinity;
     if (at <= before) return;

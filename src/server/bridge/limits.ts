@@ -32,8 +32,8 @@ export interface BridgeLimits {
 }
 
 /**
- * Fills in the defaults, and throws `RangeError` for a limit that would never hold. The `untimed`
- * are only compared with the clock, so they may be longer than any timer.
+ * Fills in the defaults, and throws `RangeError` for a limit that would never hold. The limits
+ * named in `untimed` are only compared with the clock, so they may be longer than any timer.
  */
 export function withDefaults<Name extends string>(
   defaults: Record<Name, number>,

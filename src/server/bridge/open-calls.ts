@@ -75,7 +75,7 @@ export class OpenCalls {
   readonly #wire: Wire;
   readonly #pending: Slots;
 
-  /** `shared`: several tenants may call this page, so one slot is kept from each. */
+  /** `shared`: several tenants may call this page, so none of them may take all its slots. */
   constructor(host: BridgeHost, wire: Wire, shared: boolean) {
     const most = host.limits.maxPendingBridgeCalls;
     this.#host = host;
@@ -97,7 +97,7 @@ export class OpenCalls {
     });
   }
 
-  /** The methods that take a page's `callId` say whether it named a call that awaits the page. */
+  /** Like `answer` and `reject`, returns whether `callId` named a call that awaits the page. */
   acknowledge(callId: string, stage?: string, replayed?: true): boolean {
     const call = this.#awaiting(callId);
     if (!call) return false;
@@ -156,7 +156,7 @@ export class OpenCalls {
     }
   }
 
-  /** A call that the page has goes on, since only the page can say whether it had started. */
+  /** A call that was already sent goes on, since only the page can say whether it had started. */
   revoke(revocation: AgentFilter): void {
     for (const call of this.#calls.values()) {
       if (!revokes(revocation, call.outgoing.agent)) continue;

@@ -3,9 +3,9 @@ export class PageClock {
   offset = -Infinity;
 
   /**
-   * The page read `pageNow` between our `sent` and now. Taking it as read just now shortens each
-   * deadline by the way back, which is the time that the page's acknowledgement needs. A slow
-   * sample says less than an earlier quick one, unless it shows that a clock was set back.
+   * The page read `pageNow` between our `sent` and now. We assume the latest moment, which makes
+   * each deadline early by one trip from the page to us: the time that its acknowledgement needs.
+   * The quickest sample is kept, unless a later one shows that a clock was set back.
    */
   sample(sent: number, pageNow: number): void {
     const least = pageNow - Date.now();

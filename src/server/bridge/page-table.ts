@@ -32,7 +32,7 @@ export function pageIdOf(userId: string, origin: string, ownId: string): string 
   return (digest.readUIntBE(0, 6) % 36 ** 8).toString(36).padStart(8, '0');
 }
 
-/** Of one page. Equal capabilities are the same object, as they come from one shelf. */
+/** Compares two summaries of one page. `CatalogShelf` makes equal capabilities the same object. */
 export function sameSummary(a: PageSummary, b: PageSummary): boolean {
   return (
     a.app === b.app &&

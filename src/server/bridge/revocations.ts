@@ -4,7 +4,7 @@ export class RevocationStore {
   readonly #expiries = new Map<string, number>();
   readonly #ttlMs: number;
   readonly #maxEntries: number;
-  /** A revocation that found no room could be anyone's, so nobody attaches until it is over. */
+  /** When a revocation does not fit, we forget whose it is, so nobody attaches until it expires. */
   #overflowUntil = 0;
 
   constructor(ttlMs: number, maxEntries: number) {

@@ -7,7 +7,9 @@ export class UnsentQuota {
   #left = 0;
   #skipped = 0;
 
-  /** Nothing if the page has had its share. Otherwise, how many it missed since the last. */
+  /**
+   * Gives nothing if no frame may be sent now. Else it says how many were skipped since the last.
+   */
   take(): { skipped?: number } | undefined {
     if (Date.now() >= this.#windowEnd) {
       this.#windowEnd = Date.now() + WINDOW_MS;

@@ -6,7 +6,10 @@ import type {
 } from '../../bridge/frames.js';
 import { refusalFor, verifyToken, type TokenChecks } from './handshake.js';
 
-/** A page asks once a second at most. Each answer may cost a verifier's and a store's time. */
+/**
+ * The least time between answers, each of which may cost a token check and a store look-up. A
+ * working page asks only once a second.
+ */
 const PACE_MS = 250;
 
 export type Withdrawals = Pick<BridgeVouchedMessage, 'cancelled' | 'revoked'>;
@@ -41,19 +44,19 @@ export class VouchDesk {
     const early = this.#nextAt - performance.now();
     if (early > 0) await delay(early);
     this.#nextAt = performance.now() + PACE_MS;
-    const verdict = await this.#judge(question).catch((error: unknown) => ({
+    const findings = await this.#judge(question).catch((error: unknown) => ({
       refused: refusalFor(error),
     }));
     this.isBusy = false;
-    return { type: 'vouched', ...verdict };
+    return { type: 'vouched', ...findings };
   }
 
   async #judge({ token, calls }: BridgeVouchMessage): Promise<Omit<BridgeVouchedMessage, 'type'>> {
     const { userId, findWithdrawn, onRenewed } = this.#options;
     if (token !== undefined) {
-      const verdict = await verifyToken(token, userId, this.#options);
-      if ('refusal' in verdict) return { refused: verdict.refusal };
-      onRenewed(verdict.session.expiresAt);
+      const verification = await verifyToken(token, userId, this.#options);
+      if ('refusal' in verification) return { refused: verification.refusal };
+      onRenewed(verification.session.expiresAt);
     }
     return (await findWithdrawn?.(userId, calls)) ?? {};
   }

@@ -5,7 +5,7 @@ import type { Refusal } from '../refusal.js';
 import type { Hold, MemoryBudget } from './memory-budget.js';
 
 const CAPABILITY_BYTES = 200;
-/** A capability's place in one page's list. */
+/** The memory for one reference to a capability, in one page's list. */
 export const PLACE_BYTES = 8;
 const RECENT_TEXT_BYTES = 2 ** 20;
 
@@ -117,7 +117,7 @@ export function keepForCall(hold: Hold, pages: readonly PageSummary[]): () => vo
   };
 }
 
-/** The text, and the id again, at two bytes a character. The id comes first. */
+/** Counts the JSON and the parsed id, at two bytes a character. The id precedes the description. */
 function bytesOf(text: string): number {
   return CAPABILITY_BYTES + 2 * (text.length + text.indexOf('"description":'));
 }

@@ -14,7 +14,10 @@ export function memoryDefaults(
   return { maxHeldBytes, maxHeldBytesPerTenant: Math.ceil(maxHeldBytes / 3) };
 }
 
-/** The last part of the budget is kept for tenants that hold little, and no few can use it up. */
+/**
+ * The last quarter of the budget is kept for tenants that hold little. In it, a tenant may hold
+ * only a small share of what is free, so that a few cannot use it up.
+ */
 const RESERVE = 1 / 4;
 const SHARE_OF_RESERVE = 1 / 32;
 

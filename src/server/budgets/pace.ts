@@ -1,6 +1,9 @@
 import { LRUCache } from 'lru-cache';
 
-/** In milliseconds of a tenant's allowance: ten to twenty times what each takes of the process. */
+/**
+ * What each kind of work costs a tenant, in milliseconds of its allowance. That is ten to twenty
+ * times the processor time that the work takes.
+ */
 export const COST = {
   capability: 0.15,
   frame: 0.5,
@@ -16,15 +19,15 @@ export const costOfWeight = (weight: number): number => weight / 2 ** 15;
 
 /** What a tenant may spend at once before it waits. It can owe at most as much again. */
 const BURST_MS = 4000;
-/** A neighbour feels every request of a crowd, so a crowd's burst is shorter. */
+/** The shorter burst of a tenant whose many requests are delaying a lighter neighbour's. */
 const CROWD_BURST_MS = 1000;
-/** A wait ends at a random point in the later half, so that a crowd does not return at once. */
+/** A wait gives up at a random point in its second half, so that retries do not come together. */
 const LONGEST_WAIT_MS = 4000;
 const MAX_WAITING = 4096;
 const MAX_WAITING_IN_LANE = MAX_WAITING / 2;
-/** For this long after a neighbour's request, each request of those who crowd it is counted. */
+/** For this long after a neighbour's request, a tenant over twice as busy pays for each request. */
 const PRESENT_MS = 1000;
-/** For this long, they are let in one at a time, and heavy work is counted. */
+/** For this long after it, such a tenant's requests enter one by one, and heavy work is charged. */
 const EXPECTED_MS = 15_000;
 const MAX_NEIGHBOURS = 8;
 const MAX_LANES = 10_000;
@@ -49,7 +52,8 @@ interface Lane {
 /**
  * Shares out the process's time. A quick refusal invites a quick retry, so a tenant that has spent
  * its allowance waits before anything more of it is read, which costs us a timer. Refusals always
- * count. Work that succeeds counts only while there is a neighbour to keep waiting.
+ * count. Work that succeeds counts only while it could delay a neighbour: another tenant that has
+ * made a request lately.
  */
 export class Pace {
   /** Sized by count, as `max` would allocate every slot at once. */
@@ -102,8 +106,8 @@ export class Pace {
   }
 
   /**
-   * Slows a loop of refusals that no tenant answers for. Only the refusal waits, behind those of
-   * the same `stranger`, so whatever succeeds from that address is served as ever.
+   * Slows a loop of refusals that belong to no known tenant. Only the refusal waits, behind those
+   * of the same `stranger`, so whatever succeeds from that address is served as ever.
    */
   async slowRefusal(stranger: string): Promise<void> {
     await this.turn('strangers', stranger);
@@ -115,7 +119,10 @@ export class Pace {
     if (this.#hasNeighbour(tenant, Infinity, EXPECTED_MS)) this.spend(traffic, tenant, cost);
   }
 
-  /** An agent's request begins. It is free beside tenants as busy. Call the result at its end. */
+  /**
+   * Notes that an agent's request begins. It is charged only if a neighbour is under half as busy.
+   * Call the result when the request ends.
+   */
   begin(tenant: string, cost: number): () => void {
     const lane = this.#lane('agents', tenant);
     lane.load += cost;
@@ -132,7 +139,10 @@ export class Pace {
     return () => void (lane.load -= cost);
   }
 
-  /** A tenant that is close to being slowed itself gets no such regard. */
+  /**
+   * Whether another tenant with a lighter load made a request lately. One that is close to being
+   * slowed itself does not count.
+   */
   #hasNeighbour(of: string, lighterThan: number, withinMs: number): boolean {
     const now = performance.now();
     for (const { tenant, seen, paidAt } of this.#neighbours) {

@@ -17,7 +17,7 @@ export interface PageClaim {
   readonly origin?: string;
 }
 
-/** A 2025 MCP client's notice of cancellation, which may reach another node than its call did. */
+/** A notice of cancellation in MCP's 2025 revision. It may reach another node than its call did. */
 export interface McpCancellation {
   readonly agent: GatewayAgent;
   readonly sessionId: string;

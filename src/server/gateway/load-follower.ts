@@ -101,7 +101,8 @@ export class LoadFollower {
       try {
         const page = (await this.#directory.list(agent)).find(({ id }) => id === pageId);
         if (page && !page.loading) stop(undefined);
-        // The call's own page may outlive the node that kept its place in the list.
+        // An unlisted page is still awaited if this call is loading it: the node that listed it as
+        // loading may have died.
         else if (!page && !ownLoad) stop(NOT_BACK);
       } catch {
         clearTimeout(relist);

@@ -13,7 +13,7 @@ import { OpenRequests } from './http/open-requests.js';
 import { paceScale } from './limits.js';
 import { loadAuthorizationServer } from './oauth/load.js';
 import type { AuthorizationServer } from './oauth/server.js';
-import { openBackend, pass } from './open-backend.js';
+import { openBackend, timeAfter } from './open-backend.js';
 import type { GatewayOptions } from './options.js';
 import { PageSockets } from './page-sockets.js';
 import { memoryRateLimit, type RateLimit } from './rate-limit.js';
@@ -48,7 +48,7 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
   const settings = resolveSettings(options);
   const { limits } = settings;
   const oauthModule = options.oauth && (await loadAuthorizationServer());
-  const startedAt = await pass(Date.now());
+  const startedAt = await timeAfter(Date.now());
   const telemetry = await createTelemetry(options);
   const credentials = await createCredentials(options, settings, telemetry.log, (token, response) =>
     oauth!.identify(token, response),
@@ -104,7 +104,7 @@ export async function createNode(options: GatewayOptions): Promise<GatewayNode> 
     await backend.shareRevocation(revocation, at);
     await oauth?.onRevoked(revocation.userId);
     // A token that is made next must count as later than the revocation.
-    await pass(at);
+    await timeAfter(at);
   }
 
   const pages = new PageSockets(

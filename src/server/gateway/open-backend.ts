@@ -20,13 +20,13 @@ export async function openBackend(
   ] as const) {
     if (typeof verifier !== 'object') continue;
     // A JWT's time is in whole seconds, so one from the second of a loss counts as older.
-    await pass(Math.ceil(backend.wholeSince(authority!) / 1000) * 1000 - 1);
+    await timeAfter(Math.ceil(backend.wholeSince(authority!) / 1000) * 1000 - 1);
   }
   return backend;
 }
 
 /** Resolves to a time that is later than `time`. */
-export async function pass(time: number): Promise<number> {
+export async function timeAfter(time: number): Promise<number> {
   // A timer may fire a millisecond early.
   if (Date.now() <= time) await delay(time - Date.now() + 2);
   return Date.now();

@@ -42,13 +42,13 @@ export interface VerifyContext {
   readonly origin: string | undefined;
 }
 
-type Verdict<Who> = Who | null | undefined | false;
+type HookAnswer<Who> = Who | null | undefined | false;
 
 /** Returns nothing to refuse the token. Throwing or taking too long refuses it for now. */
 export type VerifyHook<Who> = (
   token: string,
   context: VerifyContext,
-) => Verdict<Who> | Promise<Verdict<Who>>;
+) => HookAnswer<Who> | Promise<HookAnswer<Who>>;
 
 export interface JwtOptions<Who> {
   readonly jwksUrl: string;
@@ -56,7 +56,7 @@ export interface JwtOptions<Who> {
   /** Pages and agents must have different audiences. */
   readonly audience: string;
   /** Adds to or replaces what the standard claims gave. Return nothing to refuse the token. */
-  readonly identify?: (claims: JWTPayload) => Verdict<Partial<Who>>;
+  readonly identify?: (claims: JWTPayload) => HookAnswer<Partial<Who>>;
 }
 
 export interface RedisOptions {
@@ -78,7 +78,7 @@ export interface OAuthOptions {
   /** Reads the app's own login from a browser's request. Return nothing if nobody is signed in. */
   readonly currentUser: (
     request: IncomingMessage,
-  ) => Verdict<CurrentUser> | Promise<Verdict<CurrentUser>>;
+  ) => HookAnswer<CurrentUser> | Promise<HookAnswer<CurrentUser>>;
   /** The login page. A string gets `?return_to=` and the address to send the person back to. */
   readonly loginUrl: string | ((returnTo: string) => string | Promise<string>);
   /** What the consent page calls the app. Default: its host. */

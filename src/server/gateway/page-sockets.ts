@@ -22,7 +22,10 @@ import type { Telemetry } from './telemetry.js';
 /** A result up to this many times the message limit is refused with a code, on a live socket. */
 const OVERSIZE_FACTOR = 16;
 const LEAST_PAYLOAD_BYTES = 2 ** 24;
-/** A fragment of one byte takes over a hundred, so a message may have one for each KiB of its limit. */
+/**
+ * Even a one-byte WebSocket fragment takes over 100 bytes of memory. So a message may have one
+ * fragment for each KiB of its size limit, and at least this many.
+ */
 const LEAST_FRAGMENTS = 1024;
 
 /** What the audit says about a connection. */
@@ -86,7 +89,7 @@ export class PageSockets {
   }
 
   accept(request: IncomingMessage, socket: Duplex, head: Buffer, arrival: Arrival): void {
-    // Kept for as long as the connection, which the whole request must not be.
+    // Only these parts are kept for the life of the connection, so that the request can be freed.
     const context = { headers: request.headers, origin: arrival.origin };
     this.#server.handleUpgrade(request, socket, head, (ws) => {
       const channel = new MeteredChannel(ws, socket, this.#budgets);

@@ -11,7 +11,7 @@ export function rateLimit(name: string, limiter: RateLimiterAbstract): RateLimit
     try {
       await limiter.consume(key);
     } catch (reason) {
-      // The library rejects with its verdict, or with an Error when its store fails.
+      // The library rejects with its count, or with an Error when its store fails.
       if (reason instanceof Error) throw reason;
       throw new RateLimited(name, (reason as RateLimiterRes).msBeforeNext);
     }

@@ -16,7 +16,7 @@ import {
 import type { Backend } from './backend.js';
 import { notSent } from './errors.js';
 
-/** Past this, a page's app costs one more list. */
+/** The pages whose app is remembered. For any other, the guard lists the pages again. */
 const MAX_REMEMBERED_PAGES = 10_000;
 
 /**

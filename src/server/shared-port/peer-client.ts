@@ -4,7 +4,7 @@ import type { MemberMessage, OwnerMessage, PeerMethod, PeerMethods } from './pee
 import { LOCAL_USER, type Participant, type Seat } from './seat.js';
 import { errorMessage } from './setup-error.js';
 
-/** A call has the page's own limits. All else is answered at once by a working owner. */
+/** How long the owner may take to answer anything but a call, which has limits of its own. */
 const ANSWER_MS = 5000;
 const MAX_SILENCE_MS = 15_000;
 

@@ -40,7 +40,7 @@ export class Desk {
   readonly #store: Store;
   #panel?: object;
   #loop?: object;
-  /** That of the last report, which is not shown again for as long as it stands. */
+  /** The last report's error, which is shown once however many reports repeat it. */
   #error?: string;
 
   constructor(store: Store) {

@@ -22,8 +22,9 @@ export function namesOf(credential: Credential & Aliased): Credential[] {
 }
 
 /**
- * Pages, streams and open calls know only the gateway's ids, and so does a refreshed token. So a
- * revocation by an alias is restated in those ids, for the tokens that this node has lately seen.
+ * A host may revoke by the ids in a JWT, but pages, streams and open calls are known by the ids
+ * that the gateway derives. So a revocation by an alias is repeated under the gateway's ids, for
+ * each token that this node has lately seen. That also covers the token's later refreshes.
  */
 export class Aliases {
   readonly #revocations: Revocations;

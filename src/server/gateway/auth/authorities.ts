@@ -1,7 +1,10 @@
 import { createHmac } from 'node:crypto';
 import type { GatewayOptions } from '../options.js';
 
-/** One hook cannot be told from another, and a revocation had better reach too far than be lost. */
+/**
+ * The one name of all verifier functions, which cannot be told apart. It is safer that a revocation
+ * reaches too far than that it is lost.
+ */
 export const ANY_HOOK = 'hook';
 
 /** Stands for `own` when there is no `secret`. No other gateway accepts such a token. */

@@ -104,7 +104,7 @@ export async function createCredentials(
   function refusal(kind: TokenKind, token: string, error: unknown): DirectoryError {
     if (error instanceof DirectoryError) return error;
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : String(error);
-    // A hook's error may quote the token, and a token's header is anyone's to write.
+    // Masked and cut: the error may quote the token, or any text that was put in its header.
     const reason = cause.replaceAll(token, '[token]').slice(0, MAX_REASON_LENGTH);
     if (error instanceof TokenRefused) {
       log.warn({ kind, reason }, 'token refused');
@@ -143,7 +143,10 @@ export async function createCredentials(
     };
   }
 
-  /** Its `issuedAt` is that of the consent, which a refresh may outlast by any time. */
+  /**
+   * For an OAuth access token. `maxSessionTtlMs` does not apply, since its `issuedAt` is the time
+   * of consent, and refreshing may keep a grant alive for any time.
+   */
   async function verifyGranted(
     token: string,
     response: ServerResponse,
@@ -220,8 +223,8 @@ async function hostVerifier<Who extends PageIdentity>(
   }
   return async (token, context) => {
     if (!verifier) throw new TokenRefused("It is not the gateway's own, and there is no verifier.");
-    const verdict = await verifier(token, context);
-    if (!verdict) throw new TokenRefused('The hook refused it.');
-    return rules.shape.parse(verdict);
+    const answer = await verifier(token, context);
+    if (!answer) throw new TokenRefused('The hook refused it.');
+    return rules.shape.parse(answer);
   };
 }

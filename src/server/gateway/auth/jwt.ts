@@ -21,7 +21,7 @@ export interface JwtRules<Who> {
   readonly kind: TokenKind;
   readonly shape: z.ZodType<Who>;
   readonly scopes: NamedScopes;
-  /** Of the other kind of token, if that is a JWT too. */
+  /** The audience of the other kind of token (page or agent), if that is a JWT too. */
   readonly otherAudience: string | undefined;
 }
 
@@ -57,7 +57,7 @@ export function jwtVerifier<Who extends PageIdentity>(
     if (otherAudience && audiences.includes(otherAudience)) {
       throw new TokenRefused('Its aud names both pages and agents.');
     }
-    // It would count as later than any revocation.
+    // A token dated in the future would escape every revocation made until then.
     if (claims.iat! > Date.now() / 1000 + CLOCK_TOLERANCE_SECONDS) {
       throw new TokenRefused('Its iat is in the future. Check the clocks.');
     }
@@ -67,11 +67,11 @@ export function jwtVerifier<Who extends PageIdentity>(
   return async (token) => {
     const claims = await claimsOf(token);
     // An `identify` written as async must not pass as an empty answer.
-    const verdict = await Promise.resolve(identify ? identify(claims) : {});
-    if (!verdict) throw new TokenRefused('identify refused it.');
+    const answer = await Promise.resolve(identify ? identify(claims) : {});
+    if (!answer) throw new TokenRefused('identify refused it.');
     // A fact read from a missing claim must not lift the token's own scope or expiry.
     const own: Partial<AgentIdentity> = Object.fromEntries(
-      Object.entries(verdict).filter(([, value]) => value !== undefined),
+      Object.entries(answer).filter(([, value]) => value !== undefined),
     );
     const facts: Record<string, unknown> = {
       userId: userOf(claims, otherAudience !== undefined),

@@ -4,7 +4,10 @@ import { DAY_MS } from '../limits.js';
 /** What a revocation is matched against: an agent, or a page, which has only a user. */
 export interface Credential extends Revocation {
   readonly issuedAt?: number;
-  /** Absent if no loss of revocations affects it: a hook's token. */
+  /**
+   * Who issued it. Absent for a token that a hook verified, which stays good if revocations are
+   * lost.
+   */
   readonly authority?: string;
 }
 

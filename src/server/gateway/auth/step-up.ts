@@ -45,7 +45,7 @@ export async function missingScope(
   if ('tool' in called ? idOfTool(called.tool, scope) : scopeOffersRows(scope, called.capability)) {
     return undefined;
   }
-  // The call itself meets an outage, and knows how to report it.
+  // A failed list is ignored here: the call itself meets the same outage, and reports it.
   const pages = await directory.list({ ...agent, scope: undefined }).catch(() => []);
   const id = exposedId(pages, called);
   return id === undefined || scopeOffersRows(scope, id) ? undefined : narrowestFor(id, named);

@@ -26,7 +26,7 @@ export function inTurn(
   });
 }
 
-/** Reads past the rest of a refused body, so that its sender gets to see the refusal. */
+/** Reads and drops the rest of a refused body, so that its sender gets to see the refusal. */
 export function discardBody(request: IncomingMessage, onBytes: (bytes: number) => void): void {
   let discarded = 0;
   request.on('data', ({ length }: Buffer) => {

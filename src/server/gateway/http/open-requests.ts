@@ -7,7 +7,7 @@ import { LONGEST_TIMER_MS } from '../../within.js';
 import type { GatewayAgent } from '../auth/credentials.js';
 import type { Limits } from '../limits.js';
 
-/** Its headers, its socket, and the state of its call or stream. */
+/** The memory of one open request: its headers, its socket, and the state of its call or stream. */
 const REQUEST_BYTES = 2 ** 15;
 
 /** A stream is ended gracefully when its token expires. A client that does not read is then cut off. */
@@ -54,7 +54,7 @@ export class OpenRequests {
     const hold = new Hold(memory, tenantOf(agent));
     const refusal = hold.take(REQUEST_BYTES);
     if (refusal) throw refusalError(refusal);
-    // What takes memory takes time too, and the next request must already find it spent.
+    // A large body costs time too. It is charged as it arrives, so that the next request waits.
     hold.onTake = (bytes) => pace.work('agents', hold.tenant, costOfWeight(bytes));
     this.#holds.set(agent, hold);
     const unload = pace.begin(hold.tenant, cost);

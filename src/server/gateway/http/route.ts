@@ -11,7 +11,9 @@ export interface HttpContext {
   readonly correlationId: string;
   /** Set once it is known, for the audit. */
   agent?: GatewayAgent;
-  /** Set once the agent has had its turn. Until then, a refusal is not its tenant's to pay for. */
+  /**
+   * Set once the agent is verified and not revoked. Only then are refusals charged to its tenant.
+   */
   tenant?: string;
 }
 

@@ -56,7 +56,10 @@ export function createRouter(node: GatewayNode): Router {
     return refusal;
   }
 
-  /** By code too, so that one client's loop does not delay another's different refusal. */
+  /**
+   * The key under which an unknown caller's refusals are slowed. It includes the code, so that one
+   * client's loop does not delay a different refusal to another client at the same address.
+   */
   function strangerOf(request: IncomingMessage, { code }: DirectoryError): string {
     return `${code} ${clientAddress(request, settings.proxies)}`;
   }
@@ -157,7 +160,8 @@ function targetOf(request: IncomingMessage & { originalUrl?: string }): [string,
 function correlationIdOf({ headers }: IncomingMessage): string {
   const given = headers['x-request-id'];
   if (typeof given === 'string' && /^[\w.:-]{1,128}$/.test(given)) return given;
-  // A page's socket keeps its id, and a new UUID is a chain of pieces, ten times the size of a copy.
+  // `toLowerCase` flattens the string. V8 holds a new UUID as joined pieces at ten times the size,
+  // and a page's socket keeps this id for as long as it is open.
   return randomUUID().toLowerCase();
 }
 

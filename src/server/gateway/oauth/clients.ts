@@ -5,12 +5,12 @@ import { DAY_MS } from '../limits.js';
 import { hashOf, Table, type RowStore } from './table.js';
 
 const UNUSED = { keepMs: DAY_MS, max: 5000 };
-/** Beyond its last grant, so that a client which comes back can ask for consent under its old id. */
+/** A used client is kept this long after its last grant, so that it can return under its old id. */
 const USED = { keepMs: 60 * DAY_MS, maxPerUser: 200 };
 export const MAX_METADATA_BYTES = 16_384;
 const MAX_NAME_LENGTH = 80;
 
-/** The rest is never used here, and could only get a client refused, or an address fetched. */
+/** Other metadata is never used here, and could only get a client refused or an address fetched. */
 const KEPT_METADATA = new Set([
   'client_id',
   'client_id_issued_at',
@@ -61,7 +61,10 @@ export class Clients {
     return ((await this.#used.get(id)) ?? (await this.#unused.get(id)))?.metadata;
   }
 
-  /** For each token that a client is issued. One that is named by its document has no record. */
+  /**
+   * Renews a client's record whenever it is issued a token. A client whose id is the address of its
+   * metadata document has no record.
+   */
   async keep(id: string, userId: string): Promise<void> {
     const until = Date.now() + this.#keepMs;
     if (await this.#used.update(id, (client) => ({ ...client, until }))) return;

@@ -92,7 +92,7 @@ export async function serveConsent(
   redirect(response, signIn.returnTo);
 }
 
-/** A login page that knows the person, where `currentUser` does not, sends them round for ever. */
+/** Ends the endless redirects of a login page that knows the person when `currentUser` does not. */
 async function countLogin(signIn: Interaction, { telemetry }: OAuthParts): Promise<void> {
   const { details } = signIn.prompt;
   const logins = Number(details.logins ?? 0);

@@ -7,7 +7,10 @@ const MAX_PER_USER = 100;
 /** For the client to redeem its code, or the person to answer a request for more scope. */
 const BRIEFLY_MS = 600_000;
 const LAST_USE_STEP_MS = 60_000;
-/** From a 401 to the refresh that answers it, and again from that to the new token's first answer. */
+/**
+ * A client's requests take turns to refresh its token. A turn lasts this long from a 401 to the
+ * refresh, and as long again from the refresh to the first answer under the new token.
+ */
 const TURN_MS = 3000;
 
 /** An agent that its user has consented to, with all its sessions taken together. */
@@ -30,7 +33,7 @@ export interface Grant extends ConnectedAgent {
   readonly sessionId: string;
   /** The address of `/mcp`, in each way that the client wrote it. */
   readonly resources: readonly string[];
-  /** Of the consent, which is what a revocation is compared with, however new a token is. */
+  /** The time of consent. A revocation is compared with this, however new the token is. */
   readonly issuedAt: number;
   readonly until: number;
   /** When a call was last refused for its scope. */
@@ -52,7 +55,9 @@ export class Grants {
   readonly #idleMs: number;
   readonly #isRevoked: (credential: Credential) => Promise<boolean>;
 
-  /** `idleMs` must not outlast a revocation, or a grant that it could not delete would return. */
+  /**
+   * `idleMs` must not exceed a revocation's life, or a revoked but undeleted grant would revive.
+   */
   constructor(
     store: RowStore,
     idleMs: number,
@@ -141,7 +146,10 @@ export class Grants {
     );
   }
 
-  /** `refuseRefreshMs` is for a client that would take a refresh for the way to more scope. */
+  /**
+   * Notes a refusal for lack of scope. One refresh within `refuseRefreshMs` is then refused, for a
+   * client that asks the person for more scope only after a refresh has failed.
+   */
   async noteScopeDenied(sessionId: string, refuseRefreshMs: number): Promise<void> {
     const now = Date.now();
     const marks = { scopeDeniedAt: now, refuseRefreshUntil: now + refuseRefreshMs };
@@ -155,7 +163,10 @@ export class Grants {
     );
   }
 
-  /** What an agent holds, if it has just been told to ask for more. It may name only the more. */
+  /**
+   * The scope that an agent holds, if it has just been told to ask for more. Its new request may
+   * name only the missing scope, and the consent page must tick both.
+   */
   async heldAtStepUp(userId: string, agentId: string): Promise<readonly string[]> {
     return (await this.prune(userId))
       .filter((grant) => grant.agentId === agentId)

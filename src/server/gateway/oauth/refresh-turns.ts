@@ -10,7 +10,8 @@ const MAX_WAITING = 1000;
 
 /**
  * The MCP SDK's clients refresh once for each 401. Two requests that found their token expired
- * together would spend one refresh token twice, which ends the grant. So each is told in its turn.
+ * together would spend one refresh token twice, which ends the grant. So they get their 401s one at
+ * a time.
  */
 export class RefreshTurns {
   readonly #grants: Grants;
@@ -20,7 +21,10 @@ export class RefreshTurns {
     this.#grants = grants;
   }
 
-  /** The 1.x client gives up on a 401 that comes between its refresh and the answer to its retry. */
+  /**
+   * Ends the turn once the first request with the new token is answered. Any sooner, and another
+   * request's 401 would make the SDK's 1.x client give up.
+   */
   passAfter(response: ServerResponse, grant: Grant, token: string): void {
     if (!hasTurn(grant, token)) return;
     // A turn that cannot be ended lapses.

@@ -77,7 +77,7 @@ export function createAuthorizationServer(
       await grants.noteUse(grant).catch(ignoreOutage);
       const { userId, agentId, sessionId, issuedAt, name: agentName } = grant;
       const scope = grant.scope === '*' ? '*' : current((facts.scope ?? '').split(' '));
-      // The grant goes on, so a call that was let in is not cut off by the turn of the hour.
+      // The grant outlives this token, so a call that was let in may run past the token's expiry.
       const expiresAt = facts.exp! * 1000 + limits.bridgeCallCeilingMs;
       return { userId, agentId, sessionId, agentName, scope, issuedAt, expiresAt };
     },

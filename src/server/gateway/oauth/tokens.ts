@@ -12,8 +12,9 @@ interface Stored {
 }
 
 /**
- * A grant's refresh tokens all begin with its first. So one row knows every used one for what it
- * is, however many there have been. Any other token is a family of its own.
+ * Every refresh token of a grant starts with the text of the grant's first one, which names their
+ * family. So one row can recognise all the used ones, however many there have been. Any other token
+ * is a family of its own.
  */
 const familyOf = (token: string): string => token.split(SEPARATOR, 1)[0]!;
 
@@ -26,7 +27,7 @@ export class Tokens {
   readonly #table: Table<Stored>;
   readonly #keepMs: number;
 
-  /** A token is kept for `keepMs` though it expires sooner, so that its grant can still be told. */
+  /** A token is kept for `keepMs` though it expires sooner, so that its grant can be found. */
   constructor(store: RowStore, kind: string, maxPerGrant: number, keepMs: number) {
     this.#keepMs = keepMs;
     this.#table = new Table(store, kind, ({ facts, until }) => ({
@@ -50,7 +51,10 @@ export class Tokens {
     return stored && { ...stored.facts, jti: token, consumed: stored.unused !== hashOf(token) };
   }
 
-  /** Resolves to true for only one caller. The row stays, as a token's return shows that it was copied. */
+  /**
+   * Resolves to true for only one caller. The row stays, so that a second use, which shows that the
+   * token was copied, is noticed.
+   */
   use(token: string): Promise<boolean> {
     return this.#table.update(familyOf(token), ({ unused, ...rest }) =>
       unused === hashOf(token) ? rest : undefined,

@@ -22,7 +22,7 @@ export class Cluster {
     this.silenceMs = silenceMs;
     this.#log = log;
     this.on('left', (_, node) => this.#forget(node));
-    // It was away, so the others tell it again who they are.
+    // A node that joins knows of no others yet, so each of them sends it a beat.
     this.on('joined', (_, node) => this.tell({ type: 'beat' }, node));
   }
 
@@ -64,7 +64,8 @@ export class Cluster {
   }
 
   async beat(): Promise<void> {
-    // Redis answers in order, so whatever the others said before this has been heard after it.
+    // Redis delivers in order, so once it has answered, all earlier messages have been read.
+    // Silence is thus measured up to now, and our own stall cannot make others look dead.
     const asked = performance.now();
     if (!(await this.#renew('XX'))) throw new Error('Redis has lost its data');
     await this.publish({ type: 'beat' });

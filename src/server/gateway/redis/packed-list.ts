@@ -3,7 +3,9 @@ import { leastWeight } from '../../budgets/measure-json.js';
 import type { Capability } from '../../../protocol/envelopes.js';
 import { refusalError, type PageSummary } from '../../directory.js';
 
-/** Long enough for a call to keep them itself, and for the next list to find them there. */
+/**
+ * How long unpacked capabilities stay on the shelf: time for a call or the next list to reuse them.
+ */
 const KEEP_MS = 250;
 
 /** Pages as they cross Redis: each capability once, as text, however many tabs offer it. */

@@ -1,7 +1,7 @@
 import type { PageDirectory } from '../../directory.js';
 import type { Cluster } from './cluster.js';
 
-/** Only clears away what dead nodes left. Whether a node is alive is the cluster's to say. */
+/** An entry's life. It only clears away what dead nodes left: `Cluster` decides which are alive. */
 const ENTRY_MS = 3_600_000;
 const BATCH = 500;
 

@@ -11,12 +11,16 @@ import type { Cluster } from './cluster.js';
 const BATCH = 1000;
 
 /**
- * A member of the set of revocations, so that the two are lost together. Its score is the time from
- * which the set is whole, negated: the earliest then wins, and no release prunes it.
+ * Marks the time from which the set of revocations is complete. It is a member of that set, so that
+ * Redis cannot lose one and keep the other. Its score is that time negated: the earliest time then
+ * wins a `GT` write, and pruning, which starts at score 0, leaves it alone.
  */
 const SINCE = revocationKey({ userId: '' });
 
-/** In one step, as the keys that were found may be those of a node that has started meanwhile. */
+/**
+ * Marks a Redis that holds the first release's keys as complete from the beginning. It is one
+ * atomic script, since the keys that were found may be those of a newer node that has just started.
+ */
 const DATE = `
   if redis.call('SET', KEYS[1], '1', 'NX') and ARGV[2] ~= '0' then
     redis.call('ZADD', KEYS[2], -1, ARGV[1])

@@ -2,7 +2,7 @@ import { keyPart, type Key, type Reader, type Records } from './records.js';
 
 /** One revocation, as it is stored. */
 export interface Entry {
-  /** Of the gateway that wrote it. It is meant for every gateway that has one of them. */
+  /** The token issuers of the gateway that wrote it. Every gateway that shares one must obey it. */
   readonly authorities: readonly string[];
   /** As `revocationKey` gives it. */
   readonly key: string;

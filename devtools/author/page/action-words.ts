@@ -8,7 +8,7 @@ import { verbIn } from './verbs.js';
 
 const MAX_DESCRIPTION = 120;
 
-export interface Wording {
+export interface ActionWords {
   /** What an id begins with. */
   readonly noun: string;
   /** What follows the noun. */
@@ -30,12 +30,12 @@ export function sentence(deed: string, noun: string, isInRow: boolean): string {
 }
 
 /** Words for what a control does. `caption` has none of its row's own words. */
-export function wordingOf(
+export function actionWordsOf(
   control: Element,
   caption: string,
   noun: string,
   isInRow: boolean,
-): Wording {
+): ActionWords {
   const isCross = isInRow && /^[×✕✖✗x🗑]\uFE0F?$/iu.test(caption);
   const words = isCross ? [] : wordsIn(caption);
   const said = verbIn(words);
@@ -49,7 +49,7 @@ export function wordingOf(
     (word) => !isFiller(word) && !wordsIn(noun).some((one) => one.startsWith(word)),
   );
   const label = clip(caption, MAX_DESCRIPTION);
-  // A button's caption is its deed. A field's names its value.
+  // A button's caption says what it does, while a field's only names its value.
   if (own[0] && (said || !isField(control))) {
     const verb = camelCase(own.slice(0, 2));
     // A word of another language makes no English sentence.

@@ -1,9 +1,9 @@
 import { isObject, type JsonObject } from '../../src/core/json.js';
-import type { Entry, Field } from './fields.js';
+import type { FieldValue, Field } from './fields.js';
 
 /** The arguments of one capability, as the person has them so far. */
-export interface Draft {
-  readonly entries: ReadonlyMap<string, Entry>;
+export interface TypedInput {
+  readonly entries: ReadonlyMap<string, FieldValue>;
   /** Present while they are edited as raw JSON, which then stands in for the entries. */
   readonly json?: string;
   /** The console chose its `record`, and the person has not touched that. */
@@ -13,7 +13,7 @@ export interface Draft {
 const isId = (id: unknown): boolean => typeof id === 'string' && /^[^\s,]+$/.test(id);
 
 /** A value that its field cannot hold, or that has no field, is kept as JSON. */
-function entryOf(value: unknown, { kind, choices }: Partial<Field> = {}): Entry {
+function fieldValueOf(value: unknown, { kind, choices }: Partial<Field> = {}): FieldValue {
   const text = JSON.stringify(value);
   if (choices?.includes(text)) return { kind: 'choice', text };
   if (kind === 'string' && typeof value === 'string' && /^.+$/.test(value))
@@ -23,25 +23,25 @@ function entryOf(value: unknown, { kind, choices }: Partial<Field> = {}): Entry 
   return { kind: kind === 'number' && typeof value === 'number' ? kind : 'json', text };
 }
 
-export function draftOf(input: JsonObject, fields: readonly Field[] = []): Draft {
+export function typedInputOf(input: JsonObject, fields: readonly Field[] = []): TypedInput {
   const fieldOf = (name: string): Field | undefined => fields.find((one) => one.name === name);
   const entries = Object.entries(input).map(
-    ([name, value]) => [name, entryOf(value, fieldOf(name))] as const,
+    ([name, value]) => [name, fieldValueOf(value, fieldOf(name))] as const,
   );
   return { entries: new Map(entries) };
 }
 
-export function edited(draft: Draft, name: string, entry: Entry | undefined): Draft {
-  const entries = new Map(draft.entries);
+export function edited(typed: TypedInput, name: string, entry: FieldValue | undefined): TypedInput {
+  const entries = new Map(typed.entries);
   if (entry) entries.set(name, entry);
   else entries.delete(name);
   // A call takes one record or a batch.
-  if (draft.hasOurRecord && entry?.kind === 'ids') entries.delete('record');
-  return { entries, hasOurRecord: draft.hasOurRecord && name !== 'record' };
+  if (typed.hasOurRecord && entry?.kind === 'ids') entries.delete('record');
+  return { entries, hasOurRecord: typed.hasOurRecord && name !== 'record' };
 }
 
 /** Text that cannot be read stays as it was typed. */
-function toJson({ kind, text }: Entry): string {
+function toJson({ kind, text }: FieldValue): string {
   if (kind === 'string') return JSON.stringify(text);
   if (kind === 'ids') return JSON.stringify(text.split(',').flatMap((id) => id.trim() || []));
   return kind === 'number' && isNumber(text) ? JSON.stringify(+text) : text;
@@ -50,12 +50,12 @@ function toJson({ kind, text }: Entry): string {
 const isNumber = (text: string): boolean => !!text.trim() && Number.isFinite(+text);
 
 /** A blank field is left out. */
-const filled = ({ entries }: Draft): [string, Entry][] =>
+const filled = ({ entries }: TypedInput): [string, FieldValue][] =>
   [...entries].filter(([, { text }]) => text);
 
-export function jsonOf(draft: Draft): string {
-  const lines = filled(draft).map(([name, entry]) => `  ${JSON.stringify(name)}: ${toJson(entry)}`);
-  return draft.json ?? (lines.length ? `{\n${lines.join(',\n')}\n}` : '');
+export function jsonOf(typed: TypedInput): string {
+  const lines = filled(typed).map(([name, entry]) => `  ${JSON.stringify(name)}: ${toJson(entry)}`);
+  return typed.json ?? (lines.length ? `{\n${lines.join(',\n')}\n}` : '');
 }
 
 function parseJson(text: string, name: string): unknown {
@@ -67,10 +67,10 @@ function parseJson(text: string, name: string): unknown {
 }
 
 /** Throws on text that it cannot read. */
-export function inputOf(draft: Draft): unknown {
-  if (draft.json !== undefined) return parseJson(draft.json.trim() || '{}', 'Input');
+export function inputOf(typed: TypedInput): unknown {
+  if (typed.json !== undefined) return parseJson(typed.json.trim() || '{}', 'Input');
   return Object.fromEntries(
-    filled(draft).map(([name, entry]) => {
+    filled(typed).map(([name, entry]) => {
       if (entry.kind === 'number' && !isNumber(entry.text))
         throw new Error(`${name} is not a number.`);
       return [name, parseJson(toJson(entry), name)];
@@ -79,9 +79,9 @@ export function inputOf(draft: Draft): unknown {
 }
 
 /** Moves between fields and raw JSON, and loses nothing. Throws if the JSON can fill no fields. */
-export function toggled(draft: Draft, fields: readonly Field[] | undefined): Draft {
-  if (draft.json === undefined) return { ...draft, json: jsonOf(draft) };
-  const input = inputOf(draft);
+export function toggled(typed: TypedInput, fields: readonly Field[] | undefined): TypedInput {
+  if (typed.json === undefined) return { ...typed, json: jsonOf(typed) };
+  const input = inputOf(typed);
   if (!isObject(input)) throw new Error('Input is not a JSON object.');
-  return draftOf(input, fields);
+  return typedInputOf(input, fields);
 }
