@@ -24,9 +24,10 @@ export interface Caller {
    * `replayed`: this request is a retry that joined the call, so its answer will say so.
    */
   readonly onPending?: (stage: Stage, replayed?: boolean) => void;
-  /** @internal Asks the transport to find out whether this request's answer reaches the agent, before that
-   * answer is given. The function that it returns says what is known so far. Without this, an
-   * answer arrives unless `signal` aborts.
+  /**
+   * @internal Asks the transport to find out whether this request's answer reaches the agent,
+   * before that answer is given. The function that it returns says what is known so far. Without
+   * this, an answer arrives unless `signal` aborts.
    */
   readonly trackAnswer?: () => () => AnswerFate;
   /** @internal Asked before the request is read, and again before its call starts. */

@@ -59,11 +59,10 @@ describe("users' HTML", () => {
   });
 
   it('holds no call up with aria-busy', async () => {
-    const page = mount(HOLDERS.field('') + CLEAR, { limits: { busyMs: 1500 } });
+    // A call that waited for it would outlast this test.
+    const page = mount(HOLDERS.field('') + CLEAR, { limits: { busyMs: 600_000 } });
     page.$('button').onclick = () => (page.$('div').innerHTML = '<i aria-busy="true">Hi</i>');
-    const began = performance.now();
     await page.run('clear');
-    expect(performance.now() - began).to.be.below(1500);
   });
 
   it('leaves a field its own action, a row its id, and a control its labelled choices', async () => {

@@ -95,7 +95,7 @@ it('leaves the surface alone where the browser has neither form', () => {
   expect(followed).to.equal(false);
 });
 
-it('a registration that rejects late leaves its replacement in place', async () => {
+it('keeps a replacement in place when the registration before it rejects late', async () => {
   const { context, tools } = installContext(document);
   const { surface, registry } = notesSurface();
   const errors = [];
