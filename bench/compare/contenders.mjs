@@ -99,7 +99,9 @@ export async function startPling({ expose, nodeArgs = [], ...options }) {
   const surface = `expose="${expose}" bridge="ws://127.0.0.1:${port}/bridge" token="${token}"`;
   const scripts = `<script src="/pling.js"></script><script>
     const surface = document.querySelector('pling-surface');
-    surface.register({ id: 'todo.overview', effect: 'read', ...app.tools.todo_overview, input: app.tools.todo_overview.schema });
+    const { todo_overview: read, todo_add: write } = app.tools;
+    surface.register({ id: 'todo.overview', effect: 'read', ...read, input: read.schema });
+    surface.register({ id: 'todo.create', effect: 'write', ...write, input: write.schema });
     window.audited = 0;
     surface.addEventListener('pling-audit', () => audited++);
   </script>`;

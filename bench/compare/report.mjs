@@ -11,9 +11,12 @@ function figure(value) {
 
 export const TABLE_HEAD = `| Measure | Target | ${SIDES.join(' | ')} | Detail |\n${'| --- '.repeat(6)}|`;
 
-export function tableRow({ measure, most = Infinity, least, values, detail = '' }) {
+export function tableRow({ measure, most = Infinity, least, values, ranges, detail = '' }) {
   const holds = values.Pling <= most && values.Pling >= (least ?? 0);
-  const [ours, ...peers] = SIDES.map((side) => figure(values[side]));
+  const [ours, ...peers] = SIDES.map((side) => {
+    const [low, high] = (ranges[side] ?? []).map(figure);
+    return figure(values[side]) + (low === high ? '' : ` (${low}–${high})`);
+  });
   const target = least ? `≥ ${least}` : `≤ ${most}`;
   return `| ${[measure, target, holds ? ours : `**${ours}, a miss**`, ...peers, detail].join(' | ')} |`;
 }

@@ -30,11 +30,18 @@ ${painted ? '' : '<style>li:nth-child(n + 11) { display: none }</style>'}</head>
 </pling-surface>
 <script src="/app.js"></script><script>app.reset(${rows})</script>${scripts}</body></html>`;
 
+function answerAfter(ms, response) {
+  response.setHeader('content-type', 'application/json').setHeader('cache-control', 'no-store');
+  if (ms) setTimeout(() => response.end('{}'), ms);
+  else response.end('{}');
+}
+
 /** `show` sets the page. It may connect only to `port`, which also stops MCP-B's port scan. */
 export async function startSite() {
   let page, policy;
   const server = createServer(({ url }, response) => {
-    const [path] = url.split('?');
+    const [path, query] = url.split('?');
+    if (path === '/api') return answerAfter(Number(new URLSearchParams(query).get('ms')), response);
     const type = path.endsWith('.js') ? 'javascript' : 'html';
     response.setHeader('content-type', `text/${type}; charset=utf-8`);
     response.setHeader('content-security-policy', policy);

@@ -3,10 +3,10 @@ import { interleave, saturate, timeEach } from './timing.mjs';
 
 const tools = ['todo_overview', 'todo_add'];
 
-/** A read, a write and throughput, each over the floor's. */
+/** A read, two kinds of write and throughput, once all sides are warm. */
 export async function* speed(scale) {
   const sides = {
-    Pling: await startPling({ expose: 'todo.overview todo.add' }),
+    Pling: await startPling({ expose: 'todo.overview todo.create todo.add' }),
     floor: await startFloor({}),
     'MCP-B': await startMcpB({ tools }),
     'Playwright MCP': await startPlaywright({ tools }),
@@ -31,26 +31,35 @@ export async function* speed(scale) {
     ...overFloor(reads, 'ms'),
   };
 
-  const { submitting, ...writes } = await interleave(
-    { ...sides, submitting: sides.floor },
-    async (side, name) => {
-      const tool = name === 'submitting' ? 'todo_submit' : 'todo_add';
-      const add = caller(side, name, tool, { text: 'Buy milk' });
-      const times = await timeEach(isSlow(name) ? 2 : 20, add);
-      await side.reset(10);
-      return times;
-    },
-    { rounds: 60 * scale, warmUp: 40 * scale },
-  );
+  // Each kind has its own rounds, so that the painting after one does not fall on the other.
+  const write = (writers) =>
+    interleave(
+      writers,
+      async ([side, tool]) => {
+        const times = await timeEach(20, () => side.call(tool, { text: 'Buy milk' }));
+        await side.reset(10);
+        return times;
+      },
+      { rounds: 40 * scale, warmUp: 20 * scale },
+    );
+  const script = await write({
+    Pling: [sides.Pling, 'todo_create'],
+    peer: [sides['MCP-B'], 'todo_add'],
+  });
   yield {
-    measure: 'Form call with evidence, over a floor that only adds the row',
-    most: 3,
-    ...overFloor(writes, 'ms'),
+    measure: "Write in script with evidence, over MCP-B's with none",
+    most: 1,
+    values: { Pling: script.Pling / script.peer },
+    detail: `MCP-B ${script.peer.toFixed(2)} ms`,
   };
+  const form = await write({
+    Pling: [sides.Pling, 'todo_add'],
+    floor: [sides.floor, 'todo_submit'],
+  });
   yield {
-    measure: 'The same, over a floor that fills and submits the form',
-    most: 3,
-    ...overFloor({ Pling: writes.Pling, floor: submitting }, 'ms'),
+    measure: 'Form call, over a floor that fills and submits',
+    most: 1.6,
+    ...overFloor(form, 'ms'),
   };
 
   const rates = await interleave(
@@ -67,4 +76,23 @@ export async function* speed(scale) {
     ...overFloor(rates, 'a second'),
   };
   if (!(await sides.Pling.page.evaluate('audited'))) throw new Error('Audit was off.');
+}
+
+/** A real agent makes few calls, so none of its code is warm. */
+export async function* firstCalls() {
+  const sides = {
+    Pling: await startPling({ expose: 'todo.overview todo.add' }),
+    peer: await startMcpB({ tools }),
+  };
+  const { Pling, peer } = await interleave(
+    sides,
+    (side) => timeEach(10, () => side.call('todo_overview')),
+    { rounds: 10, warmUp: 0 },
+  );
+  yield {
+    measure: "The first 100 reads of a fresh process and page, over MCP-B's",
+    most: 0.8,
+    values: { Pling: Pling / peer },
+    detail: `MCP-B ${peer.toFixed(2)} ms`,
+  };
 }
