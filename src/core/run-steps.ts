@@ -12,7 +12,7 @@ import { asFinal, executionAt, stepsPerRow, type Position } from './position.js'
 import type { Execution } from './receipt.js';
 import { RowWarnings } from './row-warnings.js';
 import type { Binding } from './source.js';
-import { callContextOf, stepContextOf, type CallContext } from './step-context.js';
+import { ReadyingContext, RunningContext, type Shared } from './step-context.js';
 import type { LaterStep, Step, StepContext } from './step.js';
 import { toExecution, toFailure, type Ran } from './to-execution.js';
 import { judge, mayHaveSaved, type Verdict } from './verdict.js';
@@ -46,7 +46,7 @@ class StepRun {
   readonly #setting: ObservationSetting;
   readonly #call: Call;
   readonly #binding: Binding;
-  readonly #context: CallContext;
+  readonly #shared: Shared;
   /** Read at the start: the action may have left the page by the end. */
   readonly #ran: Ran;
   #position: Position;
@@ -78,7 +78,9 @@ class StepRun {
     this.#record = record;
     this.#ran = { action: { id, description }, expect, effect };
     this.#position = { names: binding.steps, records: call.records, at: 0 };
-    this.#context = callContextOf(call, consent, binding, () => !!this.#course?.watch.hasLeft);
+    const { handlerMs } = setting.limits;
+    const hasLeft = (): boolean => !!this.#course?.watch.hasLeft;
+    this.#shared = { call, consent, binding, description, handlerMs, hasLeft };
   }
 
   async run(): Promise<Execution> {
@@ -89,7 +91,7 @@ class StepRun {
         if (at) await this.#leaveStep(verdict, at);
         this.#moveTo({ at });
         if ('ready' in leg) this.#open = leg;
-        const step = 'ready' in leg ? await leg.ready(this.#context) : leg;
+        const step = 'ready' in leg ? await leg.ready(new ReadyingContext(this.#shared)) : leg;
         const observation = this.#begin(step);
         call.data = step.run(this.#contextOf(step, observation));
         if (isThenable(call.data)) call.data = await this.#inTime(call.data);
@@ -152,9 +154,9 @@ class StepRun {
   }
 
   #contextOf(step: Step, observation: Observation | undefined): StepContext {
-    const { page, limits } = this.#setting;
+    const { page } = this.#setting;
     const call = this.#call;
-    return stepContextOf(this.#context, call, limits, observation, () => {
+    return new RunningContext(this.#shared, observation, () => {
       call.leave = () => {
         observation!.leave();
         this.#course!.watch.leave();

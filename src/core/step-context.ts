@@ -2,75 +2,117 @@ import { boundedWait } from './bounded-wait.js';
 import { coreError, type CallError } from './call-error.js';
 import type { Call } from './call.js';
 import { toOffer, type Consent } from './consent.js';
-import type { Limits } from './limits.js';
 import type { Observation } from './observation.js';
 import type { Offer, Proposal } from './proposal.js';
+import type { Session } from './session.js';
 import type { Binding } from './source.js';
-import type { Readying, StepContext } from './step.js';
+import type { GestureWatch, Readying, StepContext } from './step.js';
+import type { Verdict } from './verdict.js';
 
-/** What all the steps of one call have of it. */
-export type CallContext = Readying & Pick<StepContext, 'covers'>;
-
-export function callContextOf(
-  call: Call,
-  consent: Consent,
-  binding: Binding,
-  hasLeft: () => boolean,
-): CallContext {
-  const { description } = binding;
-  // Filling a form may change the words that describe it, which were approved as they were.
-  const offerOf = (proposal: Proposal): Offer => ({ ...toOffer(binding, proposal), description });
-  return {
-    get signal() {
-      return call.signal;
-    },
-    session: call.session,
-    check() {
-      call.check();
-      if (hasLeft()) throw coreError('ACTION_UNAVAILABLE', 'Its surface has left the page.');
-    },
-    vouch: () => call.vouch(),
-    covers: (proposal) => consent.covers(offerOf(proposal)),
-    extendTo: (part) => consent.extendTo(offerOf(part)),
-    async askAgain(proposal) {
-      await consent.ask(offerOf(proposal));
-      call.enter('handler');
-    },
-  };
+/** What all the steps of one call share. */
+export interface Shared {
+  readonly call: Call;
+  readonly consent: Consent;
+  readonly binding: Binding;
+  /** As it was approved: filling a form may change the words that describe it. */
+  readonly description: string;
+  readonly handlerMs: number;
+  /** Whether the call's surface has left the page. */
+  hasLeft(): boolean;
 }
 
-/** `onFollow` is told when a gesture's witnesses begin to follow the step. */
-export function stepContextOf(
-  context: CallContext,
-  call: Call,
-  { handlerMs }: Limits,
-  observation: Observation | undefined,
-  onFollow: () => void,
-): StepContext {
-  const overdue = (): CallError =>
-    coreError('HANDOFF_TIMEOUT', `The person did not finish within ${handlerMs / 1000} s.`);
-  let hasStarted = false;
-  const own: Omit<StepContext, keyof CallContext> = {
-    start() {
-      context.check();
-      if (hasStarted) return;
-      hasStarted = true;
-      call.advance('started');
-      call.enter('handler');
-    },
-    async handOff(finished) {
-      call.enter('handoff');
-      await boundedWait(finished, handlerMs, overdue, call.signal);
-      call.enter('handler');
-    },
-    follow(gesture) {
-      observation!.follow(gesture);
-      onFollow();
-    },
-    judge: () => (observation!.look(), observation!.judge()),
-    look: () => observation?.look(),
-    wake: () => observation?.wake(),
-  };
-  // Inherited rather than copied, so that no signal is made unless a step asks for it.
-  return Object.assign(Object.create(context) as CallContext, own);
+/** What a step has of its call while it is being worked out. */
+export class ReadyingContext implements Readying {
+  protected readonly shared: Shared;
+
+  constructor(shared: Shared) {
+    this.shared = shared;
+  }
+
+  get signal(): AbortSignal {
+    return this.shared.call.signal;
+  }
+
+  get session(): Session | undefined {
+    return this.shared.call.session;
+  }
+
+  check(): void {
+    this.shared.call.check();
+    if (this.shared.hasLeft()) {
+      throw coreError('ACTION_UNAVAILABLE', 'Its surface has left the page.');
+    }
+  }
+
+  vouch(): Promise<void> | undefined {
+    return this.shared.call.vouch();
+  }
+
+  extendTo(part: Proposal): boolean {
+    return this.shared.consent.extendTo(this.offerOf(part));
+  }
+
+  async askAgain(proposal: Proposal): Promise<void> {
+    await this.shared.consent.ask(this.offerOf(proposal));
+    this.shared.call.enter('handler');
+  }
+
+  protected offerOf(proposal: Proposal): Offer {
+    const { binding, description } = this.shared;
+    return { ...toOffer(binding, proposal), description };
+  }
+}
+
+/** What a step has of its call while it runs. */
+export class RunningContext extends ReadyingContext implements StepContext {
+  /** Absent for a read in script, which needs no evidence. */
+  readonly #observation: Observation | undefined;
+  readonly #onFollow: () => void;
+  #hasStarted = false;
+
+  /** `onFollow` is told when a gesture's witnesses begin to follow the step. */
+  constructor(shared: Shared, observation: Observation | undefined, onFollow: () => void) {
+    super(shared);
+    this.#observation = observation;
+    this.#onFollow = onFollow;
+  }
+
+  start(): void {
+    this.check();
+    if (this.#hasStarted) return;
+    this.#hasStarted = true;
+    this.shared.call.advance('started');
+    this.shared.call.enter('handler');
+  }
+
+  covers(proposal: Proposal): boolean {
+    return this.shared.consent.covers(this.offerOf(proposal));
+  }
+
+  async handOff(finished: Promise<void>): Promise<void> {
+    const { call, handlerMs } = this.shared;
+    const overdue = (): CallError =>
+      coreError('HANDOFF_TIMEOUT', `The person did not finish within ${handlerMs / 1000} s.`);
+    call.enter('handoff');
+    await boundedWait(finished, handlerMs, overdue, call.signal);
+    call.enter('handler');
+  }
+
+  follow(gesture: GestureWatch): void {
+    this.#observation!.follow(gesture);
+    this.#onFollow();
+  }
+
+  judge(): Verdict {
+    this.look();
+    return this.#observation!.judge();
+  }
+
+  look(): void {
+    this.#observation?.look();
+  }
+
+  wake(): void {
+    this.#observation?.wake();
+  }
 }

@@ -57,9 +57,9 @@ export interface StepContext extends Readying {
   /** The verdict, were nothing more to be heard. */
   judge(): Verdict;
   /** Reads the page now, while it is known whose work the running code is. */
-  readonly look: () => void;
+  look(): void;
   /** Says that a witness may have heard something. */
-  readonly wake: () => void;
+  wake(): void;
 }
 
 /** What only the one who operates the page can know of a step. */

@@ -375,8 +375,12 @@ export function mayHaveSaved(heard: readonly Heard[]): boolean {
 
 /** The verdict on one step, were nothing more to be heard. */
 export function judge(heard: readonly Heard[], terms: Terms): Verdict {
+  const byWitness = new Map<Heard['witness'], Heard[]>();
+  for (const fact of heard) {
+    if (!byWitness.get(fact.witness)?.push(fact)) byWitness.set(fact.witness, [fact]);
+  }
   const of = <Name extends Heard['witness']>(witness: Name): Of<Name>[] =>
-    heard.filter((fact): fact is Of<Name> => fact.witness === witness);
+    (byWitness.get(witness) ?? []) as Of<Name>[];
   const http = [...of('request'), ...of('page load')];
   const writes = http.filter(isSave);
   const facts: Case = {

@@ -5,10 +5,8 @@ type Area = 'localStorage' | 'sessionStorage';
 /** Blocked storage, a damaged entry and one of another format all read as absent. */
 export function readStored(area: Area, key: string): string | undefined {
   try {
-    const { format, value } = JSON.parse(window[area].getItem(key) ?? '') as Record<
-      string,
-      unknown
-    >;
+    const text = window[area].getItem(key) ?? '{}';
+    const { format, value } = JSON.parse(text) as Record<string, unknown>;
     return format === FORMAT && typeof value === 'string' ? value : undefined;
   } catch {
     return undefined;

@@ -1,3 +1,4 @@
+import { setBounded } from '../../core/bounded-map.js';
 import { own, parentOf, viewOf } from '../dom.js';
 import type { Field } from '../drivers/fields.js';
 import { framesOf } from '../drivers/widgets/parts.js';
@@ -8,15 +9,31 @@ const FADED = { ...MARK, outline: '2px solid #6b7cff00' };
 /** Most calls are over before the eye could tell, so a mark outlasts its use. */
 const FADE = { duration: 900, easing: 'ease-in' };
 
-const marks = new WeakMap<Element, Animation | undefined>();
+/** Marks that wait for a frame, which a hidden tab never draws. Past this many, the oldest go. */
+const MAX_DUE = 1000;
+
+const marks = new WeakMap<Element, Animation>();
+/** Whether each element is in use. */
+const due = new Map<Element, boolean>();
 
 /** An animation needs no stylesheet, and leaves the page's own attributes alone. */
-function draw(element: Element, frames: Keyframe[], timing: KeyframeAnimationOptions): void {
-  marks.get(element)?.cancel();
-  marks.set(
-    element,
-    unheard(() => own(element, 'animate')?.call(element, frames, timing)),
-  );
+function drawDue(): void {
+  for (const [element, isInUse] of due) {
+    marks.get(element)?.cancel();
+    const [frames, timing] = isInUse
+      ? [[MARK], { fill: 'forwards' } as const]
+      : [[MARK, FADED], FADE];
+    marks.set(element, own(element, 'animate').call(element, frames, timing));
+  }
+  due.clear();
+}
+
+/** Nothing is seen before the next frame, and each animation would have styles worked out anew. */
+function draw(element: Element, isInUse: boolean): void {
+  // jsdom draws nothing.
+  if (!own(element, 'animate')) return;
+  if (!due.size) unheard(() => requestAnimationFrame(() => unheard(drawDue)));
+  setBounded(due, element, isInUse, MAX_DUE);
 }
 
 /** What the person sees of a field. Libraries draw it around a control that is tiny or transparent. */
@@ -36,8 +53,8 @@ export class Mark {
   /** Lets the last mark fade. With no elements, it only does that. */
   moveTo(elements: readonly Element[] = []): void {
     if (elements[0] === this.#marked[0]) return;
-    for (const element of this.#marked) draw(element, [MARK, FADED], FADE);
-    for (const element of elements) draw(element, [MARK], { fill: 'forwards' });
+    for (const element of this.#marked) draw(element, false);
+    for (const element of elements) draw(element, true);
     this.#marked = elements;
   }
 }

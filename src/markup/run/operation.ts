@@ -127,7 +127,7 @@ export class Operation implements GestureWatch {
       context.look();
     };
     // Only the verdict catches up. To a loan, a change that nobody can trace may be the person's.
-    const scene = new Scene({ ...options, wake, catchUp: context.look, look });
+    const scene = new Scene({ ...options, wake, catchUp: () => context.look(), look });
     this.refocus = keepFocus(options.element);
     scene.onStop(() => this.refocus(true));
     scene.onStop(() => this.#mark.moveTo());

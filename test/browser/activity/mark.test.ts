@@ -5,6 +5,7 @@ import { invoke, mount, unmount, until } from '../approval/gestures.js';
 afterEach(unmount);
 
 const isMarked = (element) => getComputedStyle(element).outlineColor.includes('107, 124, 255');
+const nextFrame = () => new Promise((resolve) => requestAnimationFrame(resolve));
 
 describe('the control in use', () => {
   it('is marked while its call is open, and is left as it was', async () => {
@@ -17,6 +18,7 @@ describe('the control in use', () => {
     send.onclick = () => surface.waitUntil(new Promise((resolve) => (finish = resolve)));
     const answer = invoke(surface, 'send');
     await until(() => finish);
+    await nextFrame();
     expect([isMarked(send), isMarked(other)]).to.eql([true, false]);
     finish();
     await answer;
@@ -28,10 +30,9 @@ describe('the control in use', () => {
     const surface = mount(`<pling-surface expose="tick"><label>Paid
       <input type="checkbox" style="opacity: 0" data-pling-action="tick" data-pling-expect="none"></label></pling-surface>`);
     const label = surface.firstElementChild;
-    let wasMarked;
-    label.onchange = () => (wasMarked = isMarked(label));
     await invoke(surface, 'tick', { value: true });
-    expect(wasMarked).to.equal(true);
+    await nextFrame();
+    expect(isMarked(label)).to.equal(true);
   });
 
   it('is each field that a call fills, and then the button', async () => {
@@ -40,7 +41,8 @@ describe('the control in use', () => {
       <input name="a" aria-label="A"><input name="b" aria-label="B"><button>Add</button></form></pling-surface>`);
     const form = surface.firstElementChild;
     const seen = [];
-    const look = (event) => (event.preventDefault(), seen.push([...form.elements].map(isMarked)));
+    const note = () => seen.push([...form.elements].map(isMarked));
+    const look = (event) => (event.preventDefault(), surface.waitUntil(nextFrame().then(note)));
     form.oninput = form.onsubmit = look;
     await invoke(surface, 'add', { b: 'text' });
     expect([seen[0], seen.at(-1)[2]]).to.eql([[false, true, false], true]);
