@@ -83,8 +83,9 @@ export async function* firstCalls() {
   const sides = {
     Pling: await startPling({ expose: 'todo.overview todo.add' }),
     peer: await startMcpB({ tools }),
+    floor: await startFloor({}),
   };
-  const { Pling, peer } = await interleave(
+  const { Pling, peer, floor } = await interleave(
     sides,
     (side) => timeEach(10, () => side.call('todo_overview')),
     { rounds: 10, warmUp: 0 },
@@ -93,6 +94,6 @@ export async function* firstCalls() {
     measure: "The first 100 reads of a fresh process and page, over MCP-B's",
     most: 0.8,
     values: { Pling: Pling / peer },
-    detail: `MCP-B ${peer.toFixed(2)} ms`,
+    detail: `MCP-B ${peer.toFixed(2)} ms; the floor is ${(floor / peer).toFixed(2)} of that`,
   };
 }
