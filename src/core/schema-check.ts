@@ -2,7 +2,9 @@ import { dereference, validate, type OutputUnit, type Schema } from '@cfworker/j
 import { coreError, type CallError } from './call-error.js';
 import { clipText } from './clip.js';
 import { isObject, type JsonObject, type JsonSchema } from './json.js';
-import { noSuchArgument, takes, type Lookup } from './schema-words.js';
+import { replaceSlowFormats } from './schema-formats.js';
+import { guardPatterns, type Lookup } from './schema-patterns.js';
+import { noSuchArgument, takes } from './schema-words.js';
 
 const compiled = new WeakMap<JsonSchema, [Schema, Lookup]>();
 
@@ -37,7 +39,9 @@ function compile(schema: JsonSchema): [Schema, Lookup] {
     const text = JSON.stringify(schema);
     if (text.includes('"$dynamicRef"')) throw new Error('$dynamicRef is not supported');
     const copy = JSON.parse(text) as Schema;
-    compiled.set(schema, [copy, dereference(copy)]);
+    const lookup = dereference(copy);
+    if (text.includes('"format"')) replaceSlowFormats();
+    compiled.set(schema, [text.includes('"pattern') ? guardPatterns(copy, lookup) : copy, lookup]);
   }
   return compiled.get(schema)!;
 }
@@ -122,7 +126,9 @@ function faultsOf(errors: OutputUnit[], root: Schema, lookup: Lookup): Map<strin
         text = `It fits more than one alternative. ${text}`;
     }
     const field = clipText(path.join('.'), 100);
-    if (!faults.has(field)) faults.set(field, field ? text : text.replace('It', 'The input'));
+    // A text that is too long has met no pattern, so what those say of it means nothing.
+    if (!faults.has(field) || keyword === 'maxLength')
+      faults.set(field, field ? text : text.replace('It', 'The input'));
   }
   return faults;
 }

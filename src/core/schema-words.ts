@@ -1,9 +1,7 @@
 import type { Schema } from '@cfworker/json-schema';
 import { clipText } from './clip.js';
 import { isObject, type JsonSchema } from './json.js';
-
-/** The schemas that a `$ref` can name, by address. */
-export type Lookup = Record<string, Schema | boolean>;
+import { unguarded, type Lookup } from './schema-patterns.js';
 
 const FORMATS: Record<string, string> = {
   date: 'a date, such as 2027-01-31',
@@ -64,7 +62,7 @@ export function takes(schema: JsonSchema, lookup: Lookup = {}, depth = 0): strin
     string: [
       FORMATS[format!] ?? `text${say(' in the format ', format)}`,
       span(all.minLength, all.maxLength, 'character') +
-        (all.pattern ? ` that matches "${clipText(all.pattern, 200)}"` : ''),
+        (all.pattern ? ` that matches "${clipText(unguarded(all.pattern), 200)}"` : ''),
     ],
     number: ['a number', bounds],
     integer: ['a whole number', bounds],
@@ -94,8 +92,9 @@ export function takes(schema: JsonSchema, lookup: Lookup = {}, depth = 0): strin
   ].flat();
   const union = all.anyOf ?? all.oneOf;
   const kinds =
-    union?.map((part) => inner({ type: all.type, ...flat(part, lookup) })) ??
-    named.map((type) => types[type]?.join('') ?? type);
+    union?.map((part) =>
+      inner({ type: all.type, maxLength: all.maxLength, ...flat(part, lookup) }),
+    ) ?? named.map((type) => types[type]?.join('') ?? type);
   return (
     (clipText([...new Set(kinds)].join(', or '), 800) || 'any value') +
     say(', but not ', all.not, inner)

@@ -4,7 +4,7 @@ export const MAX_DEBOUNCE_MS = 10_000;
 
 /** In milliseconds. Nothing for one that is malformed or too long. */
 export function parseDebounce(text: string): number | undefined {
-  const [, amount, unit] = /^(\d*\.?\d+) ?(ms|s)?$/i.exec(text) ?? [];
+  const [, amount, unit] = /^(\d+|\d*\.\d+) ?(ms|s)?$/i.exec(text) ?? [];
   const ms = Number(amount) * (unit?.length === 1 ? 1000 : 1);
   return ms <= MAX_DEBOUNCE_MS ? ms : undefined;
 }

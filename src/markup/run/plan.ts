@@ -151,7 +151,7 @@ export function plan(
   /** A value that only repeats an argument is nothing that the person has not seen. */
   function withoutEchoes(now: JsonObject = {}, before: JsonObject = {}): JsonObject {
     const isEcho = (name: string): boolean =>
-      mirrored.has(name.replace(/′+$/, '')) ||
+      mirrored.has(name.replace(/(?<!′)′+$/, '')) ||
       Object.values(values).some((one) => alike(one, now[name]));
     const names = Object.keys({ ...before, ...now });
     return Object.fromEntries(names.map((name) => [name, (isEcho(name) ? before : now)[name]]));

@@ -22,9 +22,9 @@ export function checkConstraints(field: Field, reader: Reader): void {
     // Browsers check the length of typed text only, and count it in UTF-16 units.
     const { maxLength, value } = nativeOf(control);
     const problem =
-      control.validity?.valid === false
-        ? complaintOf(control, reader.page)
-        : maxLength >= 0 && value?.length > maxLength && `At most ${maxLength} characters fit.`;
+      maxLength >= 0 && value?.length > maxLength
+        ? `At most ${maxLength} characters fit.`
+        : control.validity?.valid === false && complaintOf(control, reader.page);
     if (problem)
       throw refusal([[name, `${problem.replace(/[^.!?]$/, '$&.')} ${whatItTakes(field, reader)}`]]);
   }

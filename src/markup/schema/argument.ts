@@ -2,10 +2,12 @@ import type { CallError } from '../../core/call-error.js';
 import type { JsonSchema } from '../../core/json.js';
 import { checkSchema, refusal } from '../../core/schema-check.js';
 import { listOf, takes } from '../../core/schema-words.js';
-import { matches } from '../dom.js';
+import { attribute, matches } from '../dom.js';
 import { choicesNamed, quoted, type Choice } from '../drivers/choices.js';
-import { isBlank, toNumber } from '../drivers/controls.js';
+import { isBlank, nativeOf, toNumber } from '../drivers/controls.js';
+import type { Control, Driver } from '../drivers/driver.js';
 import { holds, type Field } from '../drivers/fields.js';
+import { fromIso } from '../drivers/widgets/dates.js';
 import { choicesOf, fieldSchema, isRequired, sees, toChoices, type Reader } from './schema.js';
 
 // Reads an argument as a model sends it, and gives it as its control will hold it.
@@ -44,6 +46,17 @@ export function choose(choices: Choice[], text: string, refuse: (why: string) =>
   if (value === undefined) throw refuse('It has no such choice.');
   if (other !== undefined) throw refuse('Several choices have that label, so give a value.');
   return value;
+}
+
+/**
+ * A text past `maxlength`, for an input with a `pattern`, which may backtrack and freeze the page.
+ * The browser tries that on any value that is set, even where no schema states the limit.
+ */
+function overrunsPattern(control: Control, driver: Driver, text: string): boolean {
+  const input = nativeOf(control);
+  if (attribute(input, 'pattern') === null || !(input.maxLength >= 0)) return false;
+  // A widget writes a date in the page's own format.
+  return text.length > input.maxLength && !(driver.widget && fromIso(text));
 }
 
 /** Throws a refusal that names the field and what it takes, unless it takes this argument now. */
@@ -88,6 +101,8 @@ export function readArgument(field: Field, given: unknown, reading: Reading): un
         ? ''
         : choose(choices, value as string, refuse);
     if (value === '' || value === null) return value;
+    const control = controls[group === 'each' ? at : 0] ?? controls[0]!;
+    if (overrunsPattern(control, driver, `${value as string}`)) throw refuse('It is too long.');
     const isDigits =
       /number|integer/.test(item.type as string) && typeof value === 'string' && NUMBER.test(value);
     try {
@@ -96,7 +111,6 @@ export function readArgument(field: Field, given: unknown, reading: Reading): un
     } catch {
       throw refuse();
     }
-    const control = controls[group === 'each' ? at : 0] ?? controls[0]!;
     const held = driver.normalise ? driver.normalise(control, value) : value;
     // Limits that the caller may not see are left to the form.
     if (held === undefined && !reading.isDraft && sees(reading, control)) throw refuse();

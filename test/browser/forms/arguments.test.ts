@@ -248,3 +248,24 @@ describe('a description', () => {
     });
   });
 });
+
+// Nothing is timed: on these texts the pattern would take years.
+describe('a text past maxlength never meets a pattern that backtracks', () => {
+  const limits = 'pattern="([a-z😀]+ ?)+" maxlength="60"';
+  const letters = `${'a'.repeat(80)}!`;
+
+  for (const [name, controls, text] of [
+    ['in an input', input('name', limits), letters],
+    ['when only the browser counts it as too long', input('name', limits), `${'😀'.repeat(58)}!`],
+    ['in a combobox', input('name', `${limits} role="combobox" aria-expanded="false"`), letters],
+  ]) {
+    it(name, async () => {
+      const { message } = await openForm(controls).failsUntouched({ name: text });
+      expect(message).to.contain('too long');
+    });
+  }
+
+  it('and one that fits is saved', async () => {
+    await openForm(input('name', limits)).saves({ name: 'a'.repeat(60) }, `name=${'a'.repeat(60)}`);
+  });
+});

@@ -168,7 +168,7 @@ export class ComboboxList {
   async enter(text: string): Promise<void> {
     await this.type(text);
     const quoted = ({ label }: Option): boolean =>
-      /["“„«'‘] ?(.+?) ?["”“»'’]/.exec(label)?.[1] === text.trim();
+      /^[^"“„«'‘]*["“„«'‘] ?(.+?) ?["”“»'’]/.exec(label)?.[1] === text.trim();
     const offer = this.options.drawn().find(quoted);
     if (offer) return this.pick(offer);
     // Enter would pick the active option in its place.

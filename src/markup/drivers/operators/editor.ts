@@ -24,7 +24,7 @@ const linesOf = (text: string): string =>
   text
     .normalize()
     .replace(/[\u00a0\t]/g, ' ')
-    .replace(/ *\n(\s*\n)?/g, '\n')
+    .replace(/(?:(?<! ) +)?\n(\s*\n)?/g, '\n')
     .trim();
 
 /** Sends a copy or a paste with a clipboard of its own. Gives whether the editor took it. */

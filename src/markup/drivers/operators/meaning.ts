@@ -46,7 +46,8 @@ function amountIn(text: string): Amount | undefined {
 
 /** The number that a text gives, written with a point. Nothing if it is none, or could be two. */
 export function numberOf(text: string): string | undefined {
-  const { readings = [] } = (text.length <= LONGEST_MASK && amountIn(text)) || {};
+  if (text.length > LONGEST_MASK) return undefined;
+  const { readings = [] } = amountIn(text) ?? {};
   // What a model writes with one point is a fraction.
   return /^[^,]*\d\.\d+\D*$/.test(text)
     ? readings.at(-1)

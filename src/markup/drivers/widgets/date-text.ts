@@ -7,6 +7,8 @@ import { format, formatIn, formatShownBy, fromIso, parse, toIso } from './dates.
 import { originalOf } from './mirrored-text.js';
 import { isUnseenInput, wrapperOf } from './parts.js';
 
+const LONGEST_DATE = 40;
+
 function hintedFormatOf(input: Control): string | undefined {
   const hints = [
     ...['placeholder', 'aria-label', 'title'].map((name) => attribute(input, name)),
@@ -27,7 +29,7 @@ export const formatOf = (input: Control): string | undefined =>
 function isPicker(input: Control): unknown {
   return (
     /^$|\d{4}|\d[-./]\d+[-./]\d/.test(input.value) &&
-    input.value.length < 40 &&
+    input.value.length < LONGEST_DATE &&
     (declared(input, 'name') ||
       wrapperOf(input) ||
       viewOf(input).getComputedStyle(input).cursor === 'pointer')
@@ -71,6 +73,7 @@ export const dateText: Driver = {
     const date = (original && fromIso(original)) || (pattern && parse(value as string, pattern));
     // A browser reads the months of English alone.
     const words =
+      `${value as string}`.length < LONGEST_DATE &&
       /^\D*[a-z]{3}.*\d{4}$/i.test(`${value as string}`.replace(/^\d+/, '')) &&
       new Date(`${value as string} UTC`);
     return date ? toIso(date) : (words && words.toJSON()?.slice(0, 10)) || value;

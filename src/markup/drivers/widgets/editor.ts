@@ -31,7 +31,7 @@ export function plainTextOf(editor: Element): string {
       const element = node as Element;
       const text = node.nodeType === 3 && node.nodeValue!;
       // The line ends of markup between blocks are not drawn.
-      if (text && !(/^\s*\n\s*$/.test(text) && parent.firstElementChild)) add(text);
+      if (text && !(/^[^\S\n]*\n\s*$/.test(text) && parent.firstElementChild)) add(text);
       if (
         node.nodeType !== 1 ||
         matches(element, NO_TEXT) ||

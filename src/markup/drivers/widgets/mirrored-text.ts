@@ -3,7 +3,8 @@ import type { Control, Driver } from '../driver.js';
 import { isLine, text } from '../text.js';
 import { ADDED, framesOf, isUnseenInput, mirrorsOf, ownNameOf, wrapperOf } from './parts.js';
 
-const digitsOf = (value: string): string => value.replace(/\D/g, '');
+/** Without the zeros at the end, of which a format may add some. */
+const digitsOf = (value: string): string => value.replace(/\D/g, '').replace(/(?<!0)0+$/, '');
 
 /** Whether a formatted text may stand for a plain value: a date, a number, or the same words. */
 function standsFor(shown: string, value: string): boolean {
@@ -13,7 +14,7 @@ function standsFor(shown: string, value: string): boolean {
     shown === value ||
     (/^[-+]?[\d.]+$/.test(value) &&
       /^\D{0,4}\d[\d\s.,'’()+-]*\D{0,4}$/.test(shown) &&
-      digitsOf(shown).replace(/0+$/, '') === digitsOf(value).replace(/0+$/, ''))
+      digitsOf(shown) === digitsOf(value))
   );
 }
 
