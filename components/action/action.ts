@@ -1,4 +1,4 @@
-import { ReactiveElement, type PropertyDeclarations } from 'lit';
+import { ReactiveElement, type PropertyDeclarations } from '@lit/reactive-element';
 import type {
   Action,
   ConfirmMode,

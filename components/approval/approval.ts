@@ -1,4 +1,4 @@
-import { ReactiveElement, type PropertyDeclarations } from 'lit';
+import { ReactiveElement, type PropertyDeclarations } from '@lit/reactive-element';
 import type { ApprovalRequest, Decision } from '../../src/core/approval.js';
 import { addApprover } from '../shared/approvers.js';
 import { boxless } from '../shared/boxless.js';

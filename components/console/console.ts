@@ -1,4 +1,4 @@
-import { ReactiveElement, type PropertyDeclarations } from 'lit';
+import { ReactiveElement, type PropertyDeclarations } from '@lit/reactive-element';
 import { SurfaceConsumer } from '../shared/surface-consumer.js';
 import type { ConsoleView } from './view.js';
 

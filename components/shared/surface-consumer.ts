@@ -1,5 +1,5 @@
 import { ContextEvent, createContext } from '@lit/context';
-import type { ReactiveController, ReactiveElement } from 'lit';
+import type { ReactiveController, ReactiveElement } from '@lit/reactive-element';
 import type { Dispose } from '../../src/core/action.js';
 import type { Registry } from '../../src/core/registry.js';
 import type { Handle } from '../../src/surface/surface.js';

@@ -1,5 +1,5 @@
 import { ContextProvider } from '@lit/context';
-import { css, ReactiveElement } from 'lit';
+import { css, ReactiveElement } from '@lit/reactive-element';
 import type { Action, Dispose, InputSchema, RecordSource } from '../../src/core/action.js';
 import type { Confirm } from '../../src/core/approval.js';
 import type { Limits } from '../../src/core/limits.js';
