@@ -1,5 +1,6 @@
 import { build, defineConfig, type Plugin, type UserConfig } from 'vite';
 import pkg from './package.json' with { type: 'json' };
+import { boundedParts, helpersAtOnce, joinedParts } from './scripts/parts.mjs';
 
 const external = /^(node:|@?[a-z][\w-]+(\/|$))/;
 
@@ -63,6 +64,54 @@ const devtoolsModule: UserConfig = {
   },
 };
 
+/** A module for script tags, which loads each part from beside itself. */
+const browser: UserConfig = {
+  build: {
+    target: 'es2022',
+    outDir: 'dist/browser',
+    lib: { formats: ['es'], entry: { pling: 'components/browser/pling.ts' } },
+    rolldownOptions: {
+      plugins: [boundedParts, helpersAtOnce],
+      output: {
+        minify: true,
+        comments: { annotation: false, jsdoc: false },
+        chunkFileNames: '[name]-[hash].js',
+        // A group takes in what its modules import, so a first call costs one request for each.
+        // No part imports the entry, whose name has no hash and so may be another version's.
+        codeSplitting: {
+          groups: [
+            { name: 'elements', test: /components.(index|browser.load-part)\.ts$/ },
+            { name: 'standby', test: /(gateway-connection|activity.view)\.ts$/ },
+            { name: 'runtime', test: /components.surface.runtime\.ts$/ },
+          ],
+        },
+      },
+    },
+  },
+};
+
+/** The elements in one classic script. All but what defines them runs when it is first needed. */
+const classic: UserConfig = {
+  build: {
+    target: 'es2022',
+    emptyOutDir: false,
+    minify: false,
+    lib: { formats: ['cjs'], entry: 'components/index.ts', fileName: () => 'pling.js' },
+    rolldownOptions: {
+      plugins: [joinedParts, ascii],
+      checks: { ineffectiveDynamicImport: false },
+      output: {
+        chunkFileNames: '[name]',
+        dynamicImportInCjs: false,
+        minifyInternalExports: true,
+        codeSplitting: {
+          groups: [{ name: 'elements', test: /components.index\.ts$/ }, { name: 'rest' }],
+        },
+      },
+    },
+  },
+};
+
 /** A classic script that holds all it needs. */
 function script(entry: string, fileName: string): UserConfig {
   return {
@@ -123,7 +172,8 @@ const otherHomes: Plugin = {
 
 const builds: Record<string, UserConfig> = {
   production: modules,
-  script: script('components/index.ts', 'pling.js'),
+  browser,
+  script: classic,
   devtools: { ...script('devtools/index.ts', 'pling-devtools.js'), plugins: [otherHomes] },
 };
 

@@ -8,7 +8,18 @@ const dist = (name) => fileURLToPath(new URL(`../dist/${name}`, import.meta.url)
 
 export const gzipped = (code) => gzipSync(code, { level: 9 }).length;
 
-/** Gzipped bytes of the built script, and of what an app loads at once for `import 'pling-elements'`. */
+/** The files of `dist/browser` that its entry imports before it runs, each gzipped apart. */
+function measureBrowser() {
+  const read = (name) => readFileSync(dist(`browser/${name}`), 'utf8');
+  const eager = new Set(['./pling.js']);
+  for (const name of eager) {
+    for (const [, path] of read(name).matchAll(/\b(?:from|import)\s*"(\.\/[^"]+)"/g))
+      eager.add(path);
+  }
+  return [...eager].reduce((sum, name) => sum + gzipped(read(name)), 0);
+}
+
+/** Gzipped bytes that load at once: by an app's bundler, by the module's tag and by the script's. */
 export async function measureBytes() {
   const { output } = await build({
     configFile: false,
@@ -22,6 +33,7 @@ export async function measureBytes() {
   }
   return {
     atOnce: [...eager].reduce((sum, { code }) => sum + gzipped(code), 0),
+    browser: measureBrowser(),
     script: gzipped(readFileSync(dist('pling.js'))),
   };
 }
@@ -29,15 +41,17 @@ export async function measureBytes() {
 /** Each folder's and dependency's share of the script, largest first, when gzipped alone. */
 export async function profileScript() {
   const root = fileURLToPath(new URL('..', import.meta.url));
-  const [{ output }] = await build({ root, mode: 'script', build: { write: false } });
+  // The same modules, from the build that still tells them apart.
+  const [{ output }] = await build({ root, mode: 'browser', build: { write: false } });
   const groups = new Map();
-  for (const [id, { code }] of Object.entries(output[0].modules)) {
+  for (const [id, { code }] of output.flatMap(({ modules }) => Object.entries(modules))) {
     const path = relative(root, id);
     const dependency = path.includes('cfworker') ? 'JSON Schema validator' : 'Lit';
     const name =
       /^(src|components)\/\w+(?=\/)/.exec(path)?.[0] ??
       (path.startsWith('node_modules') && dependency);
-    if (name) groups.set(name, `${groups.get(name) ?? ''}\n${minifySync('part.js', code).code}`);
+    if (name)
+      groups.set(name, `${groups.get(name) ?? ''}\n${minifySync('part.js', code ?? '').code}`);
   }
   const sizes = [...groups].map(([name, code]) => [name, gzipped(code)]);
   const total = sizes.reduce((sum, [, size]) => sum + size, 0);

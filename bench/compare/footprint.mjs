@@ -5,19 +5,24 @@ import { readServed } from './site.mjs';
 import { saturate } from './timing.mjs';
 
 export async function* bytes() {
-  const { atOnce, script } = await measureBytes();
+  const { atOnce, browser, script } = await measureBytes();
   const peer = ['/polyfill.js', '/embed.js', '/widget.html'].map((at) => gzipped(readServed(at)));
   yield {
     measure: "Gzipped kB loaded at once by `import 'pling-elements'`",
     most: 12,
     values: { Pling: atOnce / 1000, 'MCP-B': peer.reduce((sum, one) => sum + one) / 1000 },
   };
+  yield {
+    measure: 'Gzipped kB loaded at once by `dist/browser/pling.js`',
+    most: 12,
+    values: { Pling: browser / 1000 },
+  };
   const shares = (await profileScript()).map(
     ([name, share]) => `${name} ${((share * script) / 1000).toFixed(1)}`,
   );
   yield {
     measure: 'Gzipped kB of `dist/pling.js`',
-    most: 45,
+    most: 90,
     values: { Pling: script / 1000 },
     detail: shares.join(', '),
   };

@@ -44,7 +44,7 @@ const gateway = await createGateway({
   logger: 'warn',
 });
 
-const script = fileURLToPath(import.meta.resolve('pling-elements/dist/pling.js'));
+const elements = new URL('.', import.meta.resolve('pling-elements/dist/browser/pling.js'));
 const app = express()
   .use(gateway.handle)
   .use((request, response, next) => {
@@ -53,7 +53,7 @@ const app = express()
     next();
   })
   .use('/api', createApi(gateway, origins))
-  .get('/pling.js', (request, response) => response.sendFile(script, { dotfiles: 'allow' }))
+  .use('/browser', express.static(fileURLToPath(elements)))
   .use(express.static(fileURLToPath(new URL('public', import.meta.url))));
 
 server.on('request', app).on('upgrade', gateway.upgrade);

@@ -107,6 +107,8 @@ export type Heard =
   | { readonly witness: 'download' }
   /** `amended`: the person changed an argument. `bypassed`: they may have saved it unfollowed. */
   | { readonly witness: 'handoff'; readonly is: 'amended' | 'bypassed' }
+  /** No save was traced to the step, and `message` names a script whose work cannot be. */
+  | { readonly witness: 'earlier script'; readonly message: string }
   /** A save has failed, and the app has set a timer that may send it again. */
   | { readonly witness: 'retry' }
   /** `asked`: the browser does not tell whether it blocked the tab. `posted`: it got a form. */

@@ -76,6 +76,7 @@ const SAYINGS: { [Fact in Heard as Fact['witness']]: (fact: Fact) => string } = 
   undo: ({ end }) =>
     `a notice with a button, such as Undo, ${{ open: 'is still showing', gone: 'came and went', pressed: 'was answered by the person' }[end]}`,
   error: () => "the page's code threw an error",
+  'earlier script': () => 'a script ran before Pling did, so its save may have gone unheard',
   retry: () => 'the app may yet try again',
   download: () => 'a download began',
   tab: ({ end }) =>

@@ -340,6 +340,18 @@ function notesOf({ of, reads }: Case): Heard[] {
   return [...of('download'), ...of('tab'), ...of('handoff'), ...unfinished, ...held];
 }
 
+/** Beside work that cannot be traced, a change may await its save, and a request be a poll's. */
+function unlessUnheard({ of, read, request, expect }: Case, verdict: Verdict): Verdict {
+  const doubt = of('earlier script');
+  const { status, restsOn } = verdict;
+  if (!doubt.length || read || request || expect === 'none' || status === 'unknown') return verdict;
+  const isPresumed = ({ witness }: Heard): boolean =>
+    witness === 'change' || witness === 'request' || (witness === 'feedback' && status === 'done');
+  return restsOn.every(isPresumed)
+    ? unknown('NO_OUTCOME', [...restsOn, ...doubt], verdict.patience)
+    : verdict;
+}
+
 /** In order: doubt about the server comes before what the page says, and failure before success. */
 const RULES = [
   stillOpen,
@@ -395,7 +407,8 @@ export function judge(heard: readonly Heard[], terms: Terms): Verdict {
     hasLed: of('next step').some(({ is }) => is === 'shown'),
   };
   for (const rule of RULES) {
-    const verdict = rule(facts);
+    const ruled = rule(facts);
+    const verdict = ruled && unlessUnheard(facts, ruled);
     if (verdict) return verdict.status === 'done' ? { ...verdict, notes: notesOf(facts) } : verdict;
   }
   const slow = terms.expect || of('control').length;

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import axe from 'axe-core';
@@ -24,12 +23,11 @@ beforeAll(async () => {
     },
   });
   hosts = bundle.output[0].code;
-  const pling = await readFile(path('../../dist/pling.js'));
+  const dist = sirv(path('../../dist'));
   const demo = sirv(path('../../demo/todo'));
   server = createServer((request, response) => {
     if (request.url === '/?strict') response.setHeader('content-security-policy', POLICY);
-    if (request.url !== '/pling.js') return demo(request, response);
-    response.setHeader('content-type', 'text/javascript; charset=utf-8').end(pling);
+    demo(request, response, () => dist(request, response));
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   url = `http://127.0.0.1:${server.address().port}/`;

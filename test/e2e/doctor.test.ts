@@ -54,6 +54,19 @@ describe('pling doctor', () => {
     expect((await doctor()).faults).toEqual(only(/^page: Nothing is served/));
   });
 
+  it('page: the light tag is not a module', async () => {
+    for (const [type, fault] of [
+      ['', /^page: .* Give its tag type="module"/],
+      ['type=module', /^page: No page on/],
+    ]) {
+      const tag = `<script src="/browser/pling.js" ${type}></script>`;
+      const site = await box.site(notesPage(`bridge="ws://127.0.0.1:${port}/bridge"`, tag));
+      const agent = await startAgent(site.url);
+      expect((await doctor()).faults[0]).toMatch(fault);
+      await agent.close();
+    }
+  });
+
   it("browser: the site's policy blocks the socket", async () => {
     const site = await box.site(notesPage(`bridge="ws://127.0.0.1:${port}/bridge"`));
     let policy = "default-src 'self'; img-src *";

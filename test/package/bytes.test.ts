@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { measureBytes } from '../../scripts/bytes.mjs';
 
 test('what a page loads stays within its budgets', async () => {
-  const { atOnce, script } = await measureBytes();
+  const { atOnce, browser, script } = await measureBytes();
   expect(atOnce).toBeLessThanOrEqual(12_000);
+  expect(browser).toBeLessThanOrEqual(12_000);
   // This holds the script where it is. docs/benchmarks.md reports its parts.
-  expect(script).toBeLessThanOrEqual(173_000);
+  expect(script).toBeLessThanOrEqual(168_500);
 });

@@ -110,6 +110,7 @@ describe.for(['a tarball', 'a git URL'])('installed from %s in an empty folder',
       const clearing = agent.call('todo_clear');
       await page.getByRole('button', { name: 'Approve', exact: true }).click();
       expect((await clearing).changed.removed).toEqual(['t1']);
+      expect(await page.locator('script[src]').getAttribute('src')).toBe('/browser/pling.js');
       await page.close();
     },
   );

@@ -1,9 +1,9 @@
 // Markup reaches only what the person has in view. These actions are in script, so that agents
 // can work on any order while that view stays where the person left it.
+import { CallError } from '/browser/pling.js';
 import { rows } from './app.js';
 import { euros, find, flag, orders, recall, refund, ship } from './orders.js';
 
-const { CallError } = window.Pling;
 const RECORD = { type: 'string', description: 'An order number, such as SO-20000' };
 
 const object = (properties, required = Object.keys(properties)) => ({

@@ -216,11 +216,13 @@ export function checkVerdict(id: string, verdict: Verdict): Diagnostic | undefin
   const seen = restsOn
     .slice(0, 5)
     .map((fact) => ('path' in fact ? `${say(fact)} (${fact.path})` : say(fact)));
+  const earlier = restsOn.find((fact) => fact.witness === 'earlier script');
   return {
     code: 'NO_OUTCOME',
     message: `"${id}" was answered unknown: ${seen.join('; ') || 'nothing was heard'}.`,
-    fix:
-      requests.length > 1
+    fix: earlier
+      ? `${earlier.message} ran first. Put it after Pling's tag, with defer or type="module", or load the classic dist/pling.js before it.`
+      : requests.length > 1
         ? 'Name the request that saves it with data-pling-request, or list the others in ignore-requests.'
         : 'Name the request that saves it with data-pling-request, mark its messages with data-pling-feedback, or say data-pling-expect="none" if the gesture is all there is.',
     capability: id,

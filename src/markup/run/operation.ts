@@ -19,6 +19,7 @@ import { soon } from '../drivers/gestures.js';
 import { personAt } from '../person.js';
 import { unheard } from '../witnesses/causes.js';
 import { dialogWitness, type DialogWitness } from '../witnesses/dialogs.js';
+import { earlierScriptWitness } from '../witnesses/earlier-scripts.js';
 import { errorWitness } from '../witnesses/errors.js';
 import { nativeDialogWitness } from '../witnesses/native-dialogs.js';
 import { pageLoadWitness } from '../witnesses/page-load.js';
@@ -50,6 +51,7 @@ const WITNESSES = [
   tabAndDownloadWitness,
   undoWitness,
   repeatedFeedbackWitness,
+  earlierScriptWitness,
 ];
 
 export interface HandoffRequest {

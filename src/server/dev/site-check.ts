@@ -28,6 +28,12 @@ export async function checkSite(origin: string, port: number): Promise<SiteFault
     return { topic: 'page', text: `Nothing is served at ${origin}. Start your app, and open it.` };
   }
 
+  const tag = /<script\b[^>]*\/browser\/pling\.js\b[^>]*>/i.exec(html)?.[0];
+  if (tag && !/\stype\s*=\s*["']?module\b/i.test(tag)) {
+    const text = `The page at ${origin} loads browser/pling.js as a classic script. Give its tag type="module".`;
+    return { topic: 'page', text };
+  }
+
   const wanted = bridgeAddress(port);
   const paired = /name="pling-pairing"[^>]*\sdata-bridge="([^"]+)/.exec(html);
   const named = paired ?? /<pling-surface\b[^>]*?\sbridge\s*=\s*["']?\s*([^\s"'>]+)/i.exec(html);

@@ -9,7 +9,7 @@ import sirv from 'sirv';
 import { SetupError } from '../shared-port/setup-error.js';
 import { sendText } from '../gateway/http/responses.js';
 
-const PACKAGE_SCRIPTS = ['/pling.js', '/pling-devtools.js'];
+const PACKAGE_SCRIPT = /^\/(pling|pling-devtools|browser\/[\w-]+)\.js$/;
 /** A byte order mark, comments, the doctype, `<html>` and `<head>`, any of which may be absent. */
 const DOCUMENT_START =
   /^(?:\xef\xbb\xbf)?(?:\s|<!--.*?-->|<[!?](?!--)[^>]*>|<(?:html|head)(?=[\s>])(?:"[^"]*"|'[^']*'|[^>"'])*>)*/is;
@@ -47,7 +47,7 @@ export async function openSite(folder: string): Promise<Site> {
     const path = url && decodePath(url.pathname);
     const name = path && (await findFile(root, path));
     if (!name) {
-      if (path && PACKAGE_SCRIPTS.includes(path)) return sendFile(servePackage, request, response);
+      if (path && PACKAGE_SCRIPT.test(path)) return sendFile(servePackage, request, response);
       return sendText(response, 404, 'NOT_FOUND: The served folder has no such file.');
     }
     if (name === `${path}/index.html`) {

@@ -44,6 +44,8 @@ export interface Globals {
   /** The arguments of each XHR's `open`, which may come long before its `send`. */
   readonly opened: WeakMap<object, unknown[]>;
   wrappedForCalls?: true;
+  /** The page's scripts that may have run before anything was wrapped. */
+  earlierScripts?: readonly HTMLScriptElement[];
 }
 
 type Callable = (...args: unknown[]) => unknown;
