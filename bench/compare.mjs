@@ -5,6 +5,7 @@ import { execSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { admin } from './compare/admin.mjs';
 import { stopAll } from './compare/contenders.mjs';
 import { bytes, heap, idle } from './compare/footprint.mjs';
 import { firstIndex, lists } from './compare/lists.mjs';
@@ -14,7 +15,19 @@ import { summarise } from './compare/runs.mjs';
 import { firstCalls, speed } from './compare/speed.mjs';
 import { tokens } from './compare/tokens.mjs';
 
-const PARTS = { speed, firstCalls, saves, wrappers, lists, firstIndex, tokens, bytes, idle, heap };
+const PARTS = {
+  speed,
+  firstCalls,
+  saves,
+  wrappers,
+  lists,
+  firstIndex,
+  tokens,
+  admin,
+  bytes,
+  idle,
+  heap,
+};
 const [peers, out] = ['peers', 'out'].map((name) => join(import.meta.dirname, name));
 
 const { values, positionals } = parseArgs({

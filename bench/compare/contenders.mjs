@@ -1,11 +1,12 @@
 // Each contender is an MCP server on stdio with a page of its own, driven by the same client.
+import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { Client } from '@modelcontextprotocol/client';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { chromium } from 'playwright-core';
 import { findChromium, QUIET_ARGS } from '../../scripts/browsers.mjs';
@@ -53,6 +54,10 @@ async function connect(args, env) {
     stderr: 'pipe',
   });
   transport.stderr.resume();
+  return agentOn(transport);
+}
+
+async function agentOn(transport) {
   const client = new Client({ name: 'bench', version: '1' });
   await client.connect(transport);
   stops.push(() => client.close());
@@ -131,15 +136,38 @@ export async function startMcpB({ tools, ...options }) {
   return open(agent, site.show({ ...options, port, scripts }));
 }
 
+/** The react-admin demo, and an agent on its gateway. */
+export async function startAdminDemo() {
+  const command = [path('../../demo/admin/server.js'), '--port', '0'];
+  const server = spawn(process.execPath, command, { stdio: ['ignore', 'pipe', 'inherit'] });
+  stops.push(() => server.kill());
+  let printed = '';
+  for await (const text of server.stdout.iterator({ destroyOnReturn: false })) {
+    const [json] = /^\{\n.*^\}/ms.exec((printed += text)) ?? [];
+    if (!json) continue;
+    const { url, headers } = JSON.parse(json).mcpServers.pling;
+    const transport = new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
+    return { url: new URL(url).origin, agent: await agentOn(transport) };
+  }
+  throw new Error('The admin demo did not start.');
+}
+
 /** It has a browser of its own. Its wait of 500 ms after each action is turned off. */
-export async function startPlaywright({ tools, ...options }) {
-  const site = await newSite();
+export async function connectPlaywright({ initScript } = {}) {
   const config = join(home, 'playwright.json');
   const args = [...QUIET_ARGS, '--enable-features=WebMCP'];
   const launchOptions = { executablePath: findChromium(), headless: true, args };
   writeFileSync(config, JSON.stringify({ browser: { browserName: 'chromium', launchOptions } }));
   const flags = ['--config', config, '--isolated', '--no-sandbox', '--timeout-settle', 0];
-  const agent = await connect([path('../peers/node_modules/@playwright/mcp/cli.js'), ...flags]);
+  if (initScript) {
+    writeFileSync(join(home, 'init.js'), initScript);
+    flags.push('--init-script', join(home, 'init.js'));
+  }
+  return connect([path('../peers/node_modules/@playwright/mcp/cli.js'), ...flags]);
+}
+
+export async function startPlaywright({ tools, ...options }) {
+  const [site, agent] = [await newSite(), await connectPlaywright()];
   const scripts = `<script>app.offerToWebMcp(${JSON.stringify(tools)})</script>`;
   await agent.call('browser_navigate', { url: site.show({ ...options, scripts }) });
   const reset = (rows) => agent.call('browser_evaluate', { function: `() => app.reset(${rows})` });

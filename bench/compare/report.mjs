@@ -17,7 +17,7 @@ export function tableRow({ measure, most = Infinity, least, values, ranges, deta
     const [low, high] = (ranges[side] ?? []).map(figure);
     return figure(values[side]) + (low === high ? '' : ` (${low}–${high})`);
   });
-  const target = least ? `≥ ${least}` : `≤ ${most}`;
+  const target = least ? `≥ ${least}` : most < Infinity ? `≤ ${most}` : '';
   return `| ${[measure, target, holds ? ours : `**${ours}, a miss**`, ...peers, detail].join(' | ')} |`;
 }
 
