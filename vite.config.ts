@@ -69,6 +69,8 @@ const browser: UserConfig = {
   build: {
     target: 'es2022',
     outDir: 'dist/browser',
+    // The notices of the libraries that it holds. The classic scripts hold the same ones.
+    license: { fileName: 'licenses.md' },
     lib: { formats: ['es'], entry: { pling: 'components/browser/pling.ts' } },
     rolldownOptions: {
       plugins: [boundedParts, helpersAtOnce],
