@@ -105,6 +105,7 @@ export class Follower {
     if (awaitsScripts()) return;
     const runtime = (this.#runtime = await this.#surface.load().catch(() => undefined));
     if (!runtime) return this.#report({ problem: 'The surface could not load. Reload the page.' });
+    await runtime.page.catchUp();
     // It runs the page's code, whose timers and requests must not pass for a running call's.
     await runtime.page.aside(() => {
       if (this.#stopped.signal.aborted) return;

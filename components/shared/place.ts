@@ -54,10 +54,14 @@ export function keepPlace(showModal: () => void): Place {
 }
 
 function openPopovers(root: ParentNode): Element[] {
-  return [...root.querySelectorAll('*')].flatMap((element) => [
-    ...(element.matches(':popover-open') ? [element] : []),
-    ...(element.shadowRoot ? openPopovers(element.shadowRoot) : []),
-  ]);
+  const open: Element[] = [];
+  const ahead = [...root.querySelectorAll('*')].reverse();
+  for (let element; (element = ahead.pop());) {
+    if (element.matches(':popover-open')) open.push(element);
+    const inside = [...(element.shadowRoot?.querySelectorAll('*') ?? [])];
+    for (const inner of inside.reverse()) ahead.push(inner);
+  }
+  return open;
 }
 
 /** The button that opens it. Nothing tells which of several was pressed. */

@@ -120,6 +120,7 @@ export function finishCrossing(
     const load = crossing.departure.heard.find((fact) => fact.witness === 'page load')!;
     if (!(await parsed())) return { end: 'missed' };
     await nextTask();
+    await page.catchUp();
     return { ...readArrival(window, load, crossing.leftAt), isClosed: isClosed() };
   };
   documentBook().arrive(page, crossing, arrival(), onEnd);

@@ -16,6 +16,7 @@ import { readStored, writeStored } from '../../src/transports/web-storage.js';
 import { isLoopback } from '../../src/bridge/origins.js';
 import { causesIn } from '../../src/markup/witnesses/causes.js';
 import { hasOutcomeDatabase } from '../../src/outcomes/indexed-db.js';
+import type { SurfacePort } from '../../src/surface/port.js';
 import { connectedAs } from '../activity/user.js';
 import { noteOf } from '../connection/note.js';
 import { askToPair } from '../connection/pairing.js';
@@ -137,12 +138,19 @@ function keepConnected(
     rememberToken(url, (paired = given));
   }
 
+  /** The gateway is sent the catalog first of all. */
+  async function indexedPort(): Promise<SurfacePort> {
+    const port = await host.port();
+    await port.catchUp();
+    return port;
+  }
+
   function start(): void {
     link?.end();
     if (!code && !paired && !hasOwnToken) return show(IDLE);
     let wanted = true;
     link = { end: () => (wanted = false), sayDisconnected() {}, presentToken: () => false };
-    host.port().then(
+    indexedPort().then(
       (port) => {
         if (!wanted) return;
         link = openGatewayLink({

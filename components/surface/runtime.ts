@@ -59,6 +59,8 @@ export function createRuntime(host: SurfaceHost): Runtime {
   let split: [text: string, ids: string[]] = ['', []];
   let reported = new Set<string>();
   let diagnosing: ReturnType<typeof setTimeout> | undefined;
+  /** The actions that have changed since the last diagnosis. Nothing if more may have. */
+  let changed: Set<string> | undefined;
   let stopTracing: Dispose | undefined;
 
   function allowlist(): Scope {
@@ -148,11 +150,20 @@ export function createRuntime(host: SurfaceHost): Runtime {
     if (document.readyState === 'loading') {
       return document.addEventListener('DOMContentLoaded', diagnose, { once: true });
     }
-    const standing = element.isConnected ? diagnostics() : [];
+    const indexing = page.catchUp();
+    if (indexing) return void indexing.then(() => diagnosing && diagnose());
+    const only = changed;
+    const find = (): Diagnostic[] =>
+      (only ? markup.source?.diagnostics(only) : diagnostics()) ?? [];
+    const standing = element.isConnected ? find() : [];
     clearTimeout(diagnosing);
     diagnosing = undefined;
+    changed = new Set();
     const known = reported;
-    reported = new Set(standing.map(({ code, message }) => code + message));
+    reported = new Set([
+      ...(only ? known : []),
+      ...standing.map(({ code, message }) => code + message),
+    ]);
     for (const one of standing) if (!known.has(one.code + one.message)) host.report(one);
   }
 
@@ -165,7 +176,9 @@ export function createRuntime(host: SurfaceHost): Runtime {
     log.follow(element);
   }
 
-  surface.onCatalogChange(() => {
+  surface.onCatalogChange((ids) => {
+    if (!ids) changed = undefined;
+    for (const id of ids ?? []) changed?.add(id);
     if (element.isConnected) diagnosing ??= setTimeout(diagnose, DIAGNOSE_AFTER_MS);
   });
   refresh();
@@ -184,7 +197,7 @@ export function createRuntime(host: SurfaceHost): Runtime {
     elementOf: (capability) => markup.source?.elementOf(capability),
     diagnostics,
     handle(envelope, caller) {
-      page.sync();
+      void page.catchUp();
       if (diagnosing) diagnose();
       return surface.handle(envelope, caller);
     },

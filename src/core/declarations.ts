@@ -3,11 +3,12 @@ import type { Diagnostic } from './diagnostic.js';
 import { ledgerOf, type Registry } from './registry.js';
 import { createScriptSource, declaredTwice, type ScriptSource } from './script-source.js';
 import { shownTo, type Scope } from './session.js';
-import type { Binding, RecordList, Source } from './source.js';
+import type { Binding, ChangeListener, RecordList, Source } from './source.js';
 
 /** All of a registry's sources, read as one. */
 export interface Declarations extends Source, Pick<ScriptSource, 'flows' | 'serverLists'> {
   aside: NonNullable<Source['aside']>;
+  catchUp: NonNullable<Source['catchUp']>;
   bindings(): Binding[];
   /** Finds an action by its id, or a row action by `id:RECORD`. */
   resolve(id: string): { binding: Binding; record?: string } | undefined;
@@ -38,8 +39,8 @@ function open(registry: Registry): Declarations {
   const ledger = ledgerOf(registry);
   const script = createScriptSource(ledger);
   let sources: Source[] = [script];
-  const listeners = new Set<() => void>();
-  const changed = (): void => listeners.forEach((listener) => listener());
+  const listeners = new Set<ChangeListener>();
+  const changed: ChangeListener = (ids) => listeners.forEach((listener) => listener(ids));
   script.onChange(changed);
   const promiseListeners = new Set<(promise: unknown) => void>();
 
@@ -59,6 +60,15 @@ function open(registry: Registry): Declarations {
     return found;
   }
 
+  function catchUp(): Promise<void> | undefined {
+    for (const source of sources) {
+      const waiting = source.catchUp?.();
+      // Another source may have taken its place by then.
+      if (waiting) return waiting.then(catchUp);
+    }
+    return undefined;
+  }
+
   const requiredOf = (list: string): string | undefined =>
     script.serverLists().find(({ name }) => name === list)?.requires;
 
@@ -73,6 +83,7 @@ function open(registry: Registry): Declarations {
 
   return {
     sync: () => sources.forEach((source) => source.sync()),
+    catchUp,
     binding,
     bindings: () => every((source) => source.bindings()).filter(({ id }) => binding(id)),
     lists: () => every((source) => source.lists()).map(withServersTerms),

@@ -14,10 +14,15 @@ import type { Proposal, Ticks } from './proposal.js';
 import type { Allows } from './session.js';
 import type { Leg, Step } from './step.js';
 
+/** With `ids`, only the schemas and descriptions of these bindings may differ. There may be none. */
+export type ChangeListener = (ids?: readonly string[]) => void;
+
 /** Where declarations come from: script or markup. No member's cost may grow with a list. */
 export interface Source {
   /** Catches up with the page. Called before each round of reads, so it must be cheap at rest. */
   sync(): void;
+  /** Spares `sync` a long task. Gives a promise while a large change is being read in short ones. */
+  catchUp?(): Promise<void> | undefined;
   binding(id: string): Binding | undefined;
   bindings(): Iterable<Binding>;
   lists(): Iterable<RecordList>;
@@ -30,8 +35,8 @@ export interface Source {
   ticks?(): Ticks;
   /** Starts following changes. `onActivity` says that something may have changed. */
   watch(target: WatchTarget, onActivity: () => void): Watch;
-  /** Reports that a binding came, went, changed or changed availability. May over-report. */
-  onChange(listener: () => void): Dispose;
+  /** Reports that a binding came, went or changed. May over-report. */
+  onChange(listener: ChangeListener): Dispose;
 }
 
 /** An action as the executor runs it. A row action is one binding for all its rows. */

@@ -6,13 +6,19 @@ const OURS =
   /^pling-(surface|approval|activity|console|action|declare|connection|handoff|devtools)$/;
 const HIDDEN = '[hidden],[inert],dialog:not([open])';
 
-/** Reads past a form's controls, which hide the members that they are named after. */
+/**
+ * Reads past a form's controls, which hide the members that they are named after. It is slower
+ * than a plain read, so what is asked of every element of a long list tries that first.
+ */
 export function own<Target extends Node, Key extends keyof Target>(
   node: Target,
   key: Key,
 ): Target[Key] {
+  const value = node[key];
+  // What hides a member is an element, or a list of them.
+  if (typeof value !== 'object' || !value) return value;
   const kind = (node as { [Symbol.toStringTag]?: string })[Symbol.toStringTag];
-  if (kind !== 'HTMLFormElement' && kind !== 'HTMLDocument') return node[key];
+  if (kind !== 'HTMLFormElement' && kind !== 'HTMLDocument') return value;
   return Reflect.get(Object.getPrototypeOf(node) as object, key, node) as Target[Key];
 }
 
@@ -30,17 +36,28 @@ export function setGiver(next: Giver | undefined): void {
 }
 
 export function attribute(element: Element, name: string): string | null {
-  const written = own(element, 'getAttribute').call(element, name);
+  const written =
+    typeof element.getAttribute === 'function'
+      ? element.getAttribute(name)
+      : own(element as Element, 'getAttribute').call(element, name);
   return giver ? giver.attribute(element, name, written) : written;
 }
 
+/** The browser is slow to look up a name that was joined anew. */
+const prefixed: Record<string, string> = {};
+
 /** A `data-pling-*` attribute, without the stray spaces and decomposed accents of typed markup. */
 export function declared(element: Element, name: string): string | undefined {
-  return attribute(element, `data-pling-${name}`)?.trim().normalize();
+  return attribute(element, (prefixed[name] ??= `data-pling-${name}`))
+    ?.trim()
+    .normalize();
 }
 
 export function matches(element: Element, selector: string): boolean {
-  return own(element, 'matches').call(element, giver?.widen(element, selector) ?? selector);
+  const wide = giver?.widen(element, selector) ?? selector;
+  return typeof element.matches === 'function'
+    ? element.matches(wide)
+    : own(element as Element, 'matches').call(element, wide);
 }
 
 export function holdsMatch(element: Element, selector: string): boolean {
@@ -56,7 +73,8 @@ export const isRead = (element: Element): boolean =>
   declared(element, 'effect')?.toLowerCase() === 'read';
 
 export function tagOf(element: Element): string {
-  return own(element, 'localName');
+  const tag = element.localName;
+  return typeof tag === 'string' ? tag : own(element, 'localName');
 }
 
 export function isCustom(element: Element): boolean {
@@ -95,7 +113,7 @@ export function parentOf(element: Element): Element | undefined {
 }
 
 export function shadowOf(element: Element): ShadowRoot | undefined {
-  const shadow = own(element, 'shadowRoot');
+  const shadow = element.shadowRoot && own(element, 'shadowRoot');
   return shadow && !OURS.test(tagOf(element)) ? shadow : undefined;
 }
 
@@ -107,29 +125,122 @@ export function closest(
   return element;
 }
 
-/** Visits the children as the person sees them, until `visit` returns true. */
-export function someChild(element: Element, visit: (child: Element) => unknown): boolean {
-  const each = (parent: Element | ShadowRoot, unslottedOnly?: boolean): boolean => {
-    for (let at = own(parent, 'firstElementChild'); at; at = own(at, 'nextElementSibling')) {
-      if (!(unslottedOnly && own(at, 'assignedSlot')) && visit(at) === true) return true;
-    }
-    return false;
-  };
+/**
+ * Works out what an element takes from its ancestors, from the outermost inwards. With `known`,
+ * which it adds to, asking about many elements of a deep tree passes each ancestor once.
+ */
+export function inherit<Value>(
+  element: Element | undefined,
+  derive: (element: Element, outer: Value | undefined) => Value | undefined,
+  known?: Map<Element, Value | undefined>,
+  isTop?: (element: Element) => boolean,
+): Value | undefined {
+  const chain: Element[] = [];
+  for (
+    ;
+    element && !known?.has(element);
+    element = isTop?.(element) ? undefined : parentOf(element)
+  )
+    chain.push(element);
+  let value = known?.get(element!);
+  while ((element = chain.pop())) {
+    value = derive(element, value);
+    known?.set(element, value);
+  }
+  return value;
+}
+
+const firstChildOf = (element: Element): Element | null =>
+  tagOf(element) === 'form' ? own(element, 'firstElementChild') : element.firstElementChild;
+
+const nextSiblingOf = (element: Element): Element | null =>
+  tagOf(element) === 'form' ? own(element, 'nextElementSibling') : element.nextElementSibling;
+
+/** It holds nothing but text. */
+export const isLeaf = (element: Element): boolean =>
+  !firstChildOf(element) && !shadowOf(element) && tagOf(element) !== 'slot';
+
+function elementsIn(parent: Element | ShadowRoot): Element[] {
+  const elements = [];
+  for (let at = own(parent, 'firstElementChild'); at; at = own(at, 'nextElementSibling'))
+    elements.push(at);
+  return elements;
+}
+
+/** The children that a person sees, where a shadow root or a slot makes them differ from its own. */
+function composedChildrenOf(element: Element): Element[] | undefined {
   const shadow = shadowOf(element);
-  if (shadow) return each(shadow) || each(element, true);
-  const slotted = tagOf(element) === 'slot' ? (element as HTMLSlotElement).assignedElements() : [];
-  return slotted.length ? slotted.some((child) => visit(child) === true) : each(element);
+  if (shadow)
+    return elementsIn(shadow).concat(elementsIn(element).filter((at) => !own(at, 'assignedSlot')));
+  const slotted = tagOf(element) === 'slot' && (element as HTMLSlotElement).assignedElements();
+  return slotted && slotted.length ? slotted : undefined;
+}
+
+/** As the person sees them. */
+export const childrenOf = (element: Element): Element[] =>
+  composedChildrenOf(element) ?? elementsIn(element);
+
+/** An element whose children a walk has not all visited. */
+interface Level<State> {
+  readonly parent: Element;
+  readonly state: State;
+  next: Element;
+  /** Those after `next`, last first, where they are not simply its siblings. */
+  readonly rest: Element[] | undefined;
+}
+
+/** Visits descendants in the order that the person sees them. No depth overflows the stack. */
+export class Walk<State = void> {
+  /** What was given for the parent of the element that was visited last. */
+  state!: State;
+  #levels: Level<State>[] = [];
+
+  constructor(root?: Element, state?: State) {
+    if (root) this.enter(root, state as State);
+  }
+
+  /** Has the children of this element visited next. */
+  enter(parent: Element, state: State): void {
+    const rest = composedChildrenOf(parent)?.reverse();
+    const next = rest ? rest.pop() : firstChildOf(parent);
+    if (next) this.#levels.push({ parent, state, next, rest });
+  }
+
+  next(): Element | undefined {
+    const level = this.#levels.at(-1);
+    if (!level) return undefined;
+    const { next: element, rest } = level;
+    this.state = level.state;
+    const following = rest ? rest.pop() : nextSiblingOf(element);
+    if (following) level.next = following;
+    else this.#levels.pop();
+    return element;
+  }
+
+  /**
+   * For a walk that paused while the page changed. It gives up, and returns, each parent that is
+   * lost or among whose children it has lost its place.
+   */
+  abandon(isLost: (parent: Element) => boolean, moved: ReadonlySet<Element>): Element[] {
+    const lost: Element[] = [];
+    this.#levels = this.#levels.filter(({ parent, next, rest }) => {
+      const holds = !isLost(parent) && !moved.has(next) && !rest?.some((at) => moved.has(at));
+      if (!holds) lost.push(parent);
+      return holds;
+    });
+    return lost;
+  }
 }
 
 /** The descendants that pass `test`, without looking inside them or behind fences. */
-export function findAll(
-  element: Element,
-  test: (descendant: Element) => unknown,
-  found: Element[] = [],
-): Element[] {
-  someChild(element, (child) =>
-    isFence(child) ? 0 : test(child) ? found.push(child) : findAll(child, test, found),
-  );
+export function findAll(element: Element, test: (descendant: Element) => unknown): Element[] {
+  const found: Element[] = [];
+  const walk = new Walk(element);
+  for (let at; (at = walk.next());) {
+    if (isFence(at)) continue;
+    if (test(at)) found.push(at);
+    else walk.enter(at);
+  }
   return found;
 }
 
@@ -157,10 +268,12 @@ export function isShown(element: Element): boolean {
       !closest(element, (at) => styleOf(at).display === 'none') &&
       styleOf(element).visibility !== 'hidden'
     );
-  if (element.checkVisibility({ visibilityProperty: true })) return true;
-  // Such an element has no box of its own to be visible.
-  const isBoxless = styleOf(element).display === 'contents';
-  return isBoxless && isShown(parentOf(element)!);
+  for (let at: Element | undefined = element; at; at = parentOf(at)) {
+    if (at.checkVisibility({ visibilityProperty: true })) return true;
+    // Such an element has no box of its own to be visible.
+    if (styleOf(at).display !== 'contents') break;
+  }
+  return false;
 }
 
 /** The element that has the focus, inside shadow roots too. */

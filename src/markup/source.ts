@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../core/diagnostic.js';
 import { declaredTwice } from '../core/script-source.js';
 import { masked } from '../core/withheld.js';
-import type { Binding, RecordList, Source, StateEntry } from '../core/source.js';
+import type { Binding, ChangeListener, RecordList, Source, StateEntry } from '../core/source.js';
 import { createBinding } from './binding.js';
 import { searchOf, wholeOf } from './declarations/extent.js';
 import { createFlowBinding } from './flow-binding.js';
@@ -55,15 +55,15 @@ export interface MarkupOptions {
 export interface MarkupSource extends Source {
   readonly index: PageIndex;
   elementOf(id: string): Element | undefined;
-  /** The mistakes that the markup has now. */
-  diagnostics(): Diagnostic[];
+  /** The mistakes that the markup has now, or only those of some actions. */
+  diagnostics(only?: ReadonlySet<string>): Diagnostic[];
   dispose(): void;
 }
 
 /** Reads actions, records and state from `data-pling-*` attributes. It indexes at first use. */
 export function createMarkupSource(options: MarkupOptions): MarkupSource {
   const { root, host, rules, ignored = () => [], report, showHandoff } = options;
-  const listeners = new Set<() => void>();
+  const listeners = new Set<ChangeListener>();
   const bindings = new Map<string, Binding>();
   const flowBindings = new Map<string, Binding>();
   let flows: readonly Binding[] = [];
@@ -79,11 +79,16 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
   const page = new PageIndex(root, host, onIndexed, rules, options.passesOver);
   const stops = [followPersonsSaves(page), followPicks(page)];
 
-  function onIndexed(families: Family[]): void {
+  function onIndexed(families: Family[], affected?: ReadonlySet<Family>): void {
     for (const { id, isStep } of families) if (!isStep) rebind(id);
     for (const flow of flows)
       if (families.some(({ id }) => id === flow.steps![0])) rebindFlow(flow);
-    for (const listener of listeners) listener();
+    const ids = affected && [...affected].flatMap(capabilitiesOf);
+    for (const listener of listeners) listener(ids);
+  }
+
+  function capabilitiesOf({ id, isStep }: Family): string[] {
+    return isStep ? flows.filter(({ steps }) => steps![0] === id).map((flow) => flow.id) : [id];
   }
 
   function rebind(id: string): void {
@@ -172,6 +177,7 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
   return {
     index: page,
     sync,
+    catchUp: () => page.catchUp(),
     binding: (id) =>
       bindings.has(id) && flowBindings.has(id)
         ? undefined
@@ -201,8 +207,14 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
       const family = familyOf(id);
       return family && sampleOf(family).element;
     },
-    diagnostics() {
+    diagnostics(only) {
       sync();
+      if (only) {
+        return [...only].flatMap((id) => {
+          const family = familyOf(id);
+          return family ? checkAction(family, page).map((one) => ({ ...one, capability: id })) : [];
+        });
+      }
       return [
         ...flows.flatMap(({ id }) => (bindings.has(id) ? declaredTwice(id) : [])),
         ...checkSteps(page, flows),

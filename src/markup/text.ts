@@ -4,8 +4,10 @@ import {
   byId,
   closest,
   declared,
+  inherit,
   isFence,
   isHidden,
+  isLeaf,
   isWithin,
   matches,
   own,
@@ -50,14 +52,16 @@ function isDrawnWithin(part: Element, whole: Element): boolean | undefined {
   return drawn.get(part);
 }
 
-/** Whether `part` shows whenever `whole` does: nothing hides it that does not hide both. */
-export function showsWith(part: Element, whole: Element): boolean {
-  const stop = closest(
-    part,
-    (at) => isWithin(whole, at) || isHidden(at) || !isDrawnWithin(at, whole),
-  );
-  return !!stop && isWithin(whole, stop);
+/** Tests whether parts show whenever `whole` does: nothing hides them that does not hide both. */
+export function showingWith(whole: Element): (part: Element) => boolean {
+  const known = new Map<Element, boolean | undefined>();
+  for (let at: Element | undefined = whole; at; at = parentOf(at)) known.set(at, true);
+  const shows = (at: Element, outer: boolean | undefined): boolean | undefined =>
+    outer && !isHidden(at) && isDrawnWithin(at, whole);
+  return (part) => !!inherit(part, shows, known);
 }
+
+export const showsWith = (part: Element, whole: Element): boolean => showingWith(whole)(part);
 
 /** Whether it lies inside a field or a state, where a user may have written it. */
 export function isInValue(element: Element): boolean {
@@ -70,26 +74,36 @@ export function isInValue(element: Element): boolean {
  * such text, so they are only for comparing.
  */
 export function runsOf(element: Element, styled?: boolean, skip = NEVER_TEXT): string[] {
+  if (isLeaf(element)) return [own(element, 'textContent')];
   const runs = [''];
-  const read = (parent: Element, shown: boolean | undefined): void => {
-    const add = (node: Node): void => {
-      const child = node as Element;
-      const type = own(node, 'nodeType');
-      if (type === 3 && shown !== false) runs[runs.length - 1] += shown ? node.nodeValue! : UNSEEN;
-      else if (type === 1 && !isFence(child) && !isHidden(child) && !matches(child, skip)) {
-        const showsChild = shown && (!styled || isDrawnWithin(child, element));
-        const gap = showsChild && BREAKS.test(tagOf(child)) ? ' ' : '';
-        runs.push(gap, '');
-        read(child, showsChild);
-        runs.push(gap, '');
-      }
-    };
+  /** Last first: a node with whether it shows, or the gap that ends an element. */
+  const ahead: ([Node, boolean | undefined] | string)[] = [];
+  const enter = (parent: Element, shown: boolean | undefined): void => {
     const slotted = tagOf(parent) === 'slot' ? (parent as HTMLSlotElement).assignedNodes() : [];
-    if (slotted.length) return slotted.forEach(add);
+    for (const node of slotted.reverse()) ahead.push([node, shown]);
+    if (slotted.length) return;
     const holder: Node = shadowOf(parent) ?? parent;
-    for (let at = own(holder, 'firstChild'); at; at = own(at, 'nextSibling')) add(at);
+    for (let at = own(holder, 'lastChild'); at; at = own(at, 'previousSibling'))
+      ahead.push([at, shown]);
   };
-  read(element, true);
+  enter(element, true);
+  for (let next; (next = ahead.pop()) !== undefined;) {
+    if (typeof next === 'string') {
+      runs.push(next, '');
+      continue;
+    }
+    const [node, shown] = next;
+    const child = node as Element;
+    const type = own(node, 'nodeType');
+    if (type === 3 && shown !== false) runs[runs.length - 1] += shown ? node.nodeValue! : UNSEEN;
+    else if (type === 1 && !isFence(child) && !isHidden(child) && !matches(child, skip)) {
+      const showsChild = shown && (!styled || isDrawnWithin(child, element));
+      const gap = showsChild && BREAKS.test(tagOf(child)) ? ' ' : '';
+      runs.push(gap, '');
+      ahead.push(gap);
+      enter(child, showsChild);
+    }
+  }
   return runs;
 }
 

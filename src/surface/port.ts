@@ -43,9 +43,11 @@ export interface SurfacePort {
   /** Never rejects. */
   handle(envelope: unknown, caller?: Caller): Promise<SurfaceResponse>;
   /** Every exposed capability, available now or not, before any caller's scope. Rows count 0. */
-  catalog(): readonly Capability[];
-  /** Reports that `catalog()` may differ. It fires often, so compare before acting. */
-  onCatalogChange(listener: () => void): Dispose;
+  catalog(only?: ReadonlySet<string>): readonly Capability[];
+  /** Reports that `catalog()` may differ: in these ids, if it names any. Compare before acting. */
+  onCatalogChange(listener: (ids?: readonly string[]) => void): Dispose;
+  /** Gives a promise while a large page is being indexed, which `catalog()` would finish at once. */
+  catchUp(): Promise<void> | undefined;
   /** The callers of all that `withdraw` could still end. */
   callers(): Caller[];
   /** Withdraws the prompts, and aborts the handlers, of the calls whose caller matches. */

@@ -4,6 +4,7 @@ import { declarationsOf } from '../core/declarations.js';
 import { isObject } from '../core/json.js';
 import { DEFAULT_LIMITS } from '../core/limits.js';
 import type { Session } from '../core/session.js';
+import type { Binding } from '../core/source.js';
 import { testify } from '../core/testimony.js';
 import { maskedData } from '../core/withheld.js';
 import { accessFor, admit, allowlistOf } from './access.js';
@@ -66,6 +67,8 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
   const held = new Map<Exchange, WithdrawCode | undefined>();
   /** Descriptions that wait for a server. */
   const searches = new Map<Exchange, { searching: AbortController; review(): void }>();
+  /** The page has changed in a way that was not reported as bearing on the whole catalog. */
+  let mayHaveDrifted = false;
   let calls = 0;
 
   function emit(event: CallEvent): void {
@@ -156,6 +159,8 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
     exchange.enter('session');
     const vouching = exchange.caller.voucher?.vouch();
     if (vouching) await hold(exchange, vouching);
+    const indexing = page.catchUp();
+    if (indexing) await hold(exchange, indexing);
     let access = exchange.admit();
     exchange.session = access.session;
     if (limitRate) {
@@ -178,6 +183,12 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
     return { protocol: SURFACE_PROTOCOL, id: exchange.id, ok: true, result };
   }
 
+  function exposed(only?: ReadonlySet<string>): Binding[] {
+    const { allows } = accessFor(page, [allowlistOf(options)]);
+    const bindings = only ? [...only].flatMap((id) => page.binding(id) ?? []) : page.bindings();
+    return bindings.filter(({ id }) => allows(id));
+  }
+
   async function handle(envelope: unknown, caller?: Caller): Promise<SurfaceResponse> {
     const exchange = begin(envelope, caller ?? {});
     let response: SurfaceResponse;
@@ -187,6 +198,9 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
       response = failureFrom(exchange.id, error);
     }
     exchange.report(response);
+    // Scripts fill forms and stylesheets hide fields with no mutation of their own to tell of it.
+    if (mayHaveDrifted) for (const listener of catalogListeners) listener();
+    mayHaveDrifted = false;
     return response;
   }
 
@@ -200,15 +214,24 @@ export function openSurface(options: SurfaceOptions, book = new CallBook()): Ope
       page.sync();
       return describer.describe(admit(page, options, session), readDescribeInput(input), false);
     },
-    catalog() {
+    catalog(only) {
       page.sync();
-      const { allows } = accessFor(page, [allowlistOf(options)]);
-      return page
-        .bindings()
-        .flatMap((binding) => (allows(binding.id) ? toCapability(binding, 0) : []));
+      return exposed(only).map((binding) => toCapability(binding, 0));
     },
+    catchUp: () => page.catchUp(),
     onCatalogChange(listener) {
-      const stop = page.onChange(listener);
+      let allowed = '';
+      const stop = page.onChange((ids) => {
+        const before = allowed;
+        // A function may answer by anything on the page.
+        if (typeof options.expose === 'function')
+          allowed = exposed()
+            .map(({ id }) => id)
+            .join();
+        mayHaveDrifted = !!ids;
+        if (allowed !== before || !ids) listener();
+        else if (ids.length) listener(ids);
+      });
       catalogListeners.add(listener);
       return () => {
         stop();

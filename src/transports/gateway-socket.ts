@@ -12,8 +12,9 @@ import { isObject } from '../core/json.js';
 import { ownSockets } from '../core/own-sockets.js';
 import { masked } from '../core/withheld.js';
 import { statusOnly } from '../protocol/status-only.js';
-import type { InvokeResponse, SurfaceResponse } from '../protocol/envelopes.js';
+import type { Capability, InvokeResponse, SurfaceResponse } from '../protocol/envelopes.js';
 import type { SurfacePort } from '../surface/port.js';
+import { FollowedCatalog } from './followed-catalog.js';
 import { frameEvent, type FrameEvent } from './frame-tap.js';
 import { abridgeResponse, surfaceActions } from './surface-dispatcher.js';
 import type { Vouching } from './vouching.js';
@@ -63,6 +64,8 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
   /** Set by `welcome`, before which the gateway is told nothing about the page. */
   let maxBytes = 0;
   let published = '';
+  /** What `published` was made from. */
+  let listed: readonly Capability[] | undefined;
   /** The title and the path that the gateway has. */
   let place: string | undefined;
   let catalogTimer: ReturnType<typeof setTimeout> | undefined;
@@ -109,17 +112,21 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
   function publish(): void {
     clearTimeout(catalogTimer);
     catalogTimer = undefined;
+    const capabilities = catalog.read();
+    if (capabilities === listed && place === currentPlace()) return;
     place = currentPlace();
+    listed = undefined;
     const [title, path] = [masked(document.title), masked(location.pathname)];
-    const capabilities = port.catalog();
     const frame = { type: 'catalog', app: port.app ?? '', title, path, capabilities } as const;
     const text = JSON.stringify(frame);
+    if (text === published) listed = capabilities;
     if (text === published || !socket.onmessage) return;
     // A title, a path and a control's choices may be private, so the user is confirmed first. If
     // that fails, the next ping tries again.
     const vouched = published && vouching.vouchForUser();
     if (vouched) return void vouched.then(publish, () => (place = undefined));
     published = text;
+    listed = capabilities;
     dispatcher.actions = surfaceActions({ app: port.app, handle }, capabilities);
     if (!maxBytes) return;
     if (fitsIn(text, maxBytes)) return send(frame);
@@ -134,6 +141,7 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
     if (frame.type === 'welcome') {
       maxBytes = frameLimit(frame.maxMessageBytes);
       published = '';
+      catalog.forget();
     }
     // First, since the page may not accept the welcome.
     options.onFrame(frame);
@@ -161,13 +169,24 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
   }
 
   function publishSoon(): void {
-    if (published) catalogTimer ??= setTimeout(publish, CATALOG_DELAY_MS);
+    if (published) catalogTimer ??= setTimeout(publishOnceIndexed, CATALOG_DELAY_MS);
   }
 
-  const stopWatching = port.onCatalogChange(publishSoon);
-  // Without the Navigation API, a `pushState` that changes no markup is noticed at the next ping.
+  function publishOnceIndexed(): void {
+    const indexing = port.catchUp();
+    if (indexing) void indexing.finally(publish);
+    else publish();
+  }
+
+  function onNavigation(): void {
+    catalog.forget();
+    publishSoon();
+  }
+
+  const catalog = new FollowedCatalog(port, publishSoon);
+  // Without the Navigation API, a `pushState` that changes no action is noticed at the next ping.
   const { navigation } = globalThis as { navigation?: EventTarget };
-  navigation?.addEventListener('currententrychange', publishSoon);
+  navigation?.addEventListener('currententrychange', onNavigation);
   socket.onmessage = ({ data }) => {
     if (typeof data !== 'string') return;
     if (isBatch(data)) outbox.hold((release) => nextTask().then(release));
@@ -183,8 +202,8 @@ export function openGatewaySocket(options: GatewaySocketOptions): GatewaySocket 
   return {
     send,
     close() {
-      stopWatching();
-      navigation?.removeEventListener('currententrychange', publishSoon);
+      catalog.stop();
+      navigation?.removeEventListener('currententrychange', onNavigation);
       clearTimeout(catalogTimer);
       socket.onmessage = socket.onclose = null;
       outbox.flush();

@@ -1,4 +1,5 @@
 import type { SurfacePort } from '../surface/port.js';
+import { FollowedCatalog } from './followed-catalog.js';
 import type { SurfaceRequest } from '../protocol/envelopes.js';
 import { describeRequest, invokeRequest, toAnswer, type Answer } from '../protocol/tool-call.js';
 import { DESCRIBE_TOOL } from '../protocol/tool-describe.js';
@@ -36,6 +37,7 @@ export function mirrorToWebMcp(
   while (mirrors.has(number)) number++;
   mirrors.add(number);
   let due = false;
+  let mirrored: unknown;
   let ended = false;
 
   // The caller is anonymous: the browser tells us nothing about it.
@@ -70,12 +72,17 @@ export function mirrorToWebMcp(
   }
 
   function sync(): void {
+    const indexing = !ended && surface.catchUp();
+    if (indexing) return void indexing.finally(sync);
     due = false;
+    const capabilities = ended ? [] : catalog.read();
+    if (capabilities === mirrored) return;
+    mirrored = capabilities;
     const wanted = new Map<string, [signature: string, ToolDefinition, ToRequest]>();
     const want = (id: string, tool: ToolDefinition, toRequest: ToRequest): unknown =>
       wanted.set(tool.name, [JSON.stringify([id, tool]), tool, toRequest]);
 
-    for (const tool of toTools(ended ? [] : surface.catalog(), ['key'])) {
+    for (const tool of toTools(capabilities, ['key'])) {
       const capability = tool.capability.id;
       want(capability, tool.definition, (id, args) =>
         invokeRequest(id, capability, tool.toCall(args)),
@@ -102,7 +109,7 @@ export function mirrorToWebMcp(
     }
   }
 
-  const stopFollowing = surface.onCatalogChange(() => {
+  const catalog = new FollowedCatalog(surface, () => {
     if (!due) queueMicrotask(sync);
     due = true;
   });
@@ -111,7 +118,7 @@ export function mirrorToWebMcp(
   return () => {
     if (ended) return;
     ended = true;
-    stopFollowing();
+    catalog.stop();
     sync();
     mirrors.delete(number);
     // The browser lets the calls of an unregistered tool go on.

@@ -1,5 +1,5 @@
 import { hasCaption } from '../../../src/markup/declarations/caption.js';
-import { attribute, isFence, own, parentOf, someChild, tagOf } from '../../../src/markup/dom.js';
+import { attribute, isFence, own, parentOf, tagOf, Walk } from '../../../src/markup/dom.js';
 import { isUnseen, obstacle } from '../../../src/markup/reach/reach.js';
 import { squeeze } from '../../../src/markup/text.js';
 import type { Match } from '../contract.js';
@@ -43,14 +43,14 @@ export function descendantsOf(
   enters: (descendant: Element) => boolean = () => true,
 ): Element[] {
   const found: Element[] = [];
-  const visit = (parent: Element): void => {
-    let count = 0;
-    someChild(parent, (child) => {
-      if (isRead(child) && found.push(child) < limit && enters(child)) visit(child);
-      return found.length >= limit || ++count >= MAX_CHILDREN;
-    });
-  };
-  visit(element);
+  const levelIn = (parent: Element) => ({ children: new Walk(parent), left: MAX_CHILDREN });
+  const levels = [levelIn(element)];
+  for (let level; (level = levels.at(-1)) && found.length < limit;) {
+    const child = level.left-- > 0 && level.children.next();
+    if (!child) levels.pop();
+    else if (isRead(child) && found.push(child) < limit && enters(child))
+      levels.push(levelIn(child));
+  }
   return found;
 }
 

@@ -100,7 +100,7 @@ export class Marks {
   }
 
   /** Checks each element that these mutations bear on, up to the `tops` of what is observed. */
-  follow(mutations: readonly MutationRecord[], tops: WeakSet<Node>): void {
+  follow(mutations: readonly MutationRecord[], tops: ReadonlySet<Node>): void {
     const checked = new Set<Element>();
     const climbed = new Set<Element>();
     /** Where children came, went or changed, which may bear on the siblings to both sides. */

@@ -1,5 +1,4 @@
 import { passwords } from '../drivers/controls.js';
-import { unheard } from '../witnesses/causes.js';
 import {
   attribute,
   elementAt,
@@ -15,12 +14,28 @@ import { STRUCTURAL } from './attribute-names.js';
 import { toggle } from './multimap.js';
 import { Selectors } from './selectors.js';
 
-/** What happened since the index last caught up. */
+/** How much of an element has changed. Each level takes in those below it. */
+export const Touch = {
+  /** Only what a field or a state reads. */
+  Value: 0,
+  /** What it holds, from which a schema may take words. */
+  Content: 1,
+  /** An attribute, which may bear on all that it holds. */
+  Attribute: 2,
+  /** What it declares. */
+  Declaration: 3,
+} as const;
+export type Touch = (typeof Touch)[keyof typeof Touch];
+
+export function touch(touched: Map<Element, Touch>, element: Element, how: Touch): void {
+  if (how >= (touched.get(element) ?? Touch.Value)) touched.set(element, how);
+}
+
+/** What happened since the index was last told. */
 export interface Changes {
   /** Subtrees that came, went or changed their meaning. */
   readonly subtrees: Set<Element>;
-  /** Elements whose content, attributes or value changed: true if a schema may have too. */
-  readonly touched: Map<Element, boolean>;
+  readonly touched: Map<Element, Touch>;
 }
 
 export interface Observer {
@@ -29,6 +44,7 @@ export interface Observer {
   annex(element: Element, present: boolean): void;
   /** Follows, or stops following, what a mutation observer misses about an element. */
   follow(element: Element, present: boolean, inRow: boolean): void;
+  /** Hands over the changes that have not been reported yet. */
   flush(): void;
   stop(): void;
 }
@@ -42,21 +58,31 @@ const LATE_SHADOW_LIMIT = 64;
 /** One reaction for each awaited definition: one that never comes must not hold old surfaces. */
 const awaiting = new WeakMap<Promise<unknown>, Set<(tag: string) => void>>();
 
-export function observe(root: Element, host: Element, apply: (changes: Changes) => void): Observer {
+/** `onHeard` is called once `receive` has been given changes that came with no `flush`. */
+export function observe(
+  root: Element,
+  host: Element,
+  receive: (changes: Changes) => void,
+  onHeard: () => void,
+): Observer {
   const view = viewOf(root);
-  const trees = new WeakSet<Node>();
+  const trees = new Set<Element | ShadowRoot>();
   const undefinedElements = new Set<Element>();
   const shadowless = new Set<Element>();
   const waits = new Map<string, Set<(tag: string) => void>>();
   let subtrees = new Set([root]);
-  let touched = new Map<Element, boolean>();
+  let touched = new Map<Element, Touch>();
+  let isStopped = false;
 
-  const observer = new view.MutationObserver(take);
+  const observer = new view.MutationObserver((mutations) => {
+    take(mutations);
+    onHeard();
+  });
   const selectors = new Selectors(
     root,
     host,
-    (element, isDeep) => (isDeep ? subtrees.add(element) : touched.set(element, true)),
-    flush,
+    (element, isDeep) => (isDeep ? subtrees.add(element) : touched.set(element, Touch.Declaration)),
+    report,
   );
 
   function take(mutations: MutationRecord[]): void {
@@ -81,21 +107,29 @@ export function observe(root: Element, host: Element, apply: (changes: Changes) 
       }
       const shadow = shadowOf(element);
       if (shadow && !trees.has(shadow) && element !== outerHost) subtrees.add(element);
-      if (!touched.get(element)) touched.set(element, telling);
+      const isDeclaring = attributeName && /^(data-)?pling-|^(for|form|id)$/.test(attributeName);
+      const how = isDeclaring ? Touch.Declaration : attributeName ? Touch.Attribute : Touch.Content;
+      touch(touched, element, telling ? how : Touch.Value);
     }
     if (mutations.length) selectors.marks?.follow(mutations, trees);
     if (!subtrees.size && !touched.size) return;
     const changes = { subtrees, touched };
     subtrees = new Set();
     touched = new Map();
-    unheard(() => apply(changes));
+    receive(changes);
+  }
+
+  function report(): void {
+    if (isStopped) return;
+    flush();
+    onHeard();
   }
 
   function hear(event: Event): void {
     const element = event.composedPath()[0] as Element;
-    if (!touched.get(element)) touched.set(element, event.type === 'toggle');
+    touch(touched, element, event.type === 'toggle' ? Touch.Attribute : Touch.Value);
     // The page's own listeners go first: they may set the value again.
-    queueMicrotask(flush);
+    queueMicrotask(report);
   }
 
   function listen(tree: Element | ShadowRoot, present: boolean): void {
@@ -108,7 +142,7 @@ export function observe(root: Element, host: Element, apply: (changes: Changes) 
 
   function onDefined(tag: string): void {
     for (const element of undefinedElements) if (tagOf(element) === tag) subtrees.add(element);
-    flush();
+    report();
   }
 
   function awaitDefinition(tag: string): void {
@@ -133,7 +167,6 @@ export function observe(root: Element, host: Element, apply: (changes: Changes) 
     annex(element, present) {
       listen(element, present);
       subtrees.add(element);
-      flush();
     },
     follow(element, present, inRow) {
       const shadow = shadowOf(element);
@@ -155,13 +188,12 @@ export function observe(root: Element, host: Element, apply: (changes: Changes) 
       toggle(shadowless, element, present && !shadow && !inRow && room);
     },
     stop() {
+      isStopped = true;
       observer.disconnect();
       selectors.stop();
-      listen(root, false);
-      if (outerHost) listen(outerHost, false);
+      for (const tree of trees) listen(tree, false);
       for (const listeners of waits.values()) listeners.delete(onDefined);
-      subtrees.clear();
-      touched.clear();
+      for (const held of [subtrees, touched, undefinedElements, shadowless]) held.clear();
     },
   };
 }

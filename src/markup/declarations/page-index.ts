@@ -1,4 +1,5 @@
 import type { Dispose } from '../../core/action.js';
+import { Affected } from './affected.js';
 import { requirements } from './cells.js';
 import { passwords } from '../drivers/controls.js';
 import { driverOf } from '../drivers/drivers.js';
@@ -6,19 +7,23 @@ import {
   attribute,
   closest,
   declared,
+  inherit,
   isFence,
+  isLeaf,
   matches,
   own,
   parentOf,
-  someChild,
   tagOf,
+  Walk,
 } from '../dom.js';
 import { enrol, readDeclaration, type Declaration, type Family } from './family.js';
 import { file, toggle, type Multimap } from './multimap.js';
-import { observe, type Changes } from './observer.js';
+import { observe, touch, Touch, type Changes } from './observer.js';
 import { MESSAGES, NOTES, readRow, type List, type Row } from './records.js';
 import type { Selectors } from './selectors.js';
+import { Slices } from './slices.js';
 import { VALUES, type Labels } from '../text.js';
+import { unheard } from '../witnesses/causes.js';
 
 /** What an element inherits from the declarations around it. */
 export interface Scope {
@@ -45,11 +50,16 @@ interface Entry {
 
 /** Follows the index while a call runs. */
 export interface Follower {
+  /** It can wait while a large change is indexed in slices. */
+  readonly mayLag?: boolean;
   /** Called before a row's entry changes. `placed` says that its element came or went. */
   row(list: List, id: string, placed: boolean): void;
   element(element: Element): void;
   activity(): void;
 }
+
+/** The scopes that were worked out in one go, while no ancestor's entry changes. */
+type Scopes = Map<Element, Scope | undefined>;
 
 const DECLARATIONS =
   '[data-pling-action],[data-pling-step],[data-pling-records],[data-pling-record],[data-pling-state],[data-pling-feedback]';
@@ -67,7 +77,10 @@ function isContent(element: Element, value: Element | undefined): boolean {
   );
 }
 
-/** The declarations under a root, kept current from mutations so that no call rescans the page. */
+/**
+ * The declarations under a root, kept current from mutations so that no call rescans the page.
+ * A large change is indexed in slices, so read it only after `sync` or `catchUp`.
+ */
 export class PageIndex implements Labels {
   readonly families = new Map<string, Family>();
   readonly steps = new Map<string, Family>();
@@ -90,17 +103,36 @@ export class PageIndex implements Labels {
   readonly #dirtyRows = new Set<Row>();
   readonly #dirtyLists = new Set<List>();
   readonly #dirtyFamilies = new Set<Family>();
+  /** The subtrees that are yet to be walked, and the walk through the one that was begun. */
+  readonly #waiting = new Set<Element>();
+  #walk = new Walk<Scope | undefined>();
+  readonly #touched = new Map<Element, Touch>();
+  /** Changes were received, and not all is done about them. */
+  #isBehind = false;
+  /** One of those changes lay under the root, and one of these may bear on a schema. */
+  #wasActive = false;
+  #wasTelling = false;
+  readonly #affected = new Affected((element) => this.#entries.get(element));
+  readonly #slices = new Slices(
+    (mustPause) => !this.#isBehind || unheard(() => this.#work(mustPause)),
+  );
   readonly #observer;
 
   constructor(
     readonly root: Element,
     readonly host: Element,
-    readonly onChange: (families: Family[]) => void,
+    /** `affected` are all whose schemas and descriptions may differ. Without it, any may. */
+    readonly onChange: (families: Family[], affected?: ReadonlySet<Family>) => void,
     rules = host,
     readonly passesOver?: (element: Element) => boolean,
   ) {
     this.#tops.set(root, TOP);
-    this.#observer = observe(root, rules, (changes) => this.#apply(changes));
+    this.#observer = observe(
+      root,
+      rules,
+      (changes) => unheard(() => this.#receive(changes)),
+      () => void this.#advance(),
+    );
   }
 
   get selectors(): Selectors {
@@ -110,23 +142,41 @@ export class PageIndex implements Labels {
   /** Reads the labels and feedback of a subtree outside the root, such as a step's dialog. */
   annex(element: Element): Dispose {
     if (this.#scopeIn(element)) return () => {};
+    const follow = (present: boolean): void => {
+      this.#observer.annex(element, present);
+      this.sync();
+    };
     this.#tops.set(element, ANNEXED);
-    this.#observer.annex(element, true);
-    return () => this.#tops.delete(element) && this.#observer.annex(element, false);
+    follow(true);
+    return () => this.#tops.delete(element) && follow(false);
   }
 
+  /** Catches up with the page at once, however long that takes. */
   sync(): void {
     this.#observer.flush();
+    this.#slices.finish();
+  }
+
+  /** As `sync`, but in short tasks. Gives nothing if it is up to date already, or after the first. */
+  catchUp(): Promise<void> | undefined {
+    this.#observer.flush();
+    return this.#advance();
   }
 
   dispose(): void {
-    this.followers.clear();
-    this.#walk(this.root, undefined);
     this.#observer.stop();
-    this.lists.clear();
-    this.families.clear();
-    this.steps.clear();
-    for (const dirty of [this.#dirtyLists, this.#dirtyFamilies]) dirty.clear();
+    this.#isBehind = false;
+    this.#walk = new Walk();
+    const { followers, families, steps, lists, states, links, notes, rowNotes, liveRows } = this;
+    const read = [followers, families, steps, lists, states, links, notes, rowNotes, liveRows];
+    const due = [
+      this.#waiting,
+      this.#touched,
+      this.#dirtyRows,
+      this.#dirtyLists,
+      this.#dirtyFamilies,
+    ];
+    for (const held of [...read, ...due, this.ignored, this.#entries]) held.clear();
   }
 
   /** The scope inside an element, or nothing where nothing may be declared. */
@@ -160,18 +210,17 @@ export class PageIndex implements Labels {
   order(list: List, count: number): readonly string[] {
     if (list.order.length >= Math.min(count, list.rows.size)) return list.order;
     // Doubling keeps paging through a whole list linear.
-    const wanted = Math.max(count, list.order.length * 2);
+    const wanted = Math.max(count, list.order.length * 2, 1);
     const ids = new Set<string>();
-    const visit = (element: Element): boolean => {
-      const row = this.rowAt(element);
-      if (row?.list === list && row.id) {
-        if (ids.add(row.id).size >= wanted) return true;
-        if (!list.irregular) return false;
-      } else if (this.#isFence(element)) return false;
-      return someChild(element, visit);
-    };
     const [container, another] = list.containers;
-    visit(another || list.irregular ? this.root : container!);
+    const walk = new Walk();
+    let at = another || list.irregular ? this.root : container;
+    for (; at && ids.size < wanted; at = walk.next()) {
+      const row = this.rowAt(at);
+      const isListed = row?.list === list && row.id;
+      if (isListed) ids.add(row.id);
+      if (isListed ? list.irregular : !this.#isFence(at)) walk.enter(at);
+    }
     return (list.order = [...ids]);
   }
 
@@ -199,82 +248,155 @@ export class PageIndex implements Labels {
     return element !== this.host && isFence(element);
   }
 
-  #scopeIn(element: Element | undefined): Scope | undefined {
-    let scope: Scope | undefined;
+  #scopeIn(element: Element | undefined, known?: Scopes): Scope | undefined {
+    return inherit(element, this.#scopeWithin, known, this.#isTop);
+  }
+
+  readonly #isTop = (element: Element): boolean => this.#tops.has(element);
+
+  readonly #scopeWithin = (element: Element, around: Scope | undefined): Scope | undefined => {
+    const outer = this.#tops.get(element) ?? around;
+    if (!outer || this.#isFence(element)) return undefined;
+    const scope = this.#entries.get(element)?.scope ?? outer;
     // Fields have no entries, of which a long list would need several a row.
-    let value: Element | undefined;
-    for (; element && !this.#isFence(element); element = parentOf(element)) {
-      scope ??= this.#entries.get(element)?.scope;
-      if (matches(element, VALUES)) value = element;
-      const top = this.#tops.get(element);
-      if (top) return value ? { ...(scope ?? top), value } : (scope ?? top);
-    }
-    return undefined;
+    const value = outer.value ?? (matches(element, VALUES) ? element : undefined);
+    return value && value !== scope.value ? { ...scope, value } : scope;
+  };
+
+  #outerScope(element: Element, known: Scopes): Scope | undefined {
+    return this.#tops.get(element) ?? this.#scopeIn(parentOf(element), known);
   }
 
-  #outerScope(element: Element): Scope | undefined {
-    return this.#tops.get(element) ?? this.#scopeIn(parentOf(element));
+  #advance(): Promise<void> | undefined {
+    // A running call's witnesses read the index as each change happens.
+    for (const { mayLag } of this.followers) if (!mayLag) this.#slices.finish();
+    return this.#slices.advance();
   }
 
-  #apply({ subtrees, touched }: Changes): void {
-    let active = false;
-    let telling = false;
-    // Siblings arrive together, and share the answer about their ancestors.
-    let last: { parent?: Element | undefined; covered?: unknown; scope?: Scope | undefined } = {};
+  #receive({ subtrees, touched }: Changes): void {
+    this.#isBehind = true;
+    for (const [element, how] of touched) touch(this.#touched, element, how);
+    if (!subtrees.size) return;
+    const scopes: Scopes = new Map();
+    const moved = new Map<Element, boolean | undefined>();
+    const hasMoved = (parent: Element): boolean =>
+      !!inherit(parent, (at, outer) => outer || subtrees.has(at), moved);
+    for (const parent of this.#walk.abandon(hasMoved, subtrees)) this.#waiting.add(parent);
+    const gone = new Set<Element>();
     for (const element of subtrees) {
-      const parent = this.#tops.has(element) ? undefined : parentOf(element);
-      if (parent !== last.parent) {
-        const covered = closest(parent, (at) => subtrees.has(at));
-        last = { parent, covered, scope: this.#scopeIn(parent) };
+      if (this.#outerScope(element, scopes)) this.#waiting.add(element);
+      else gone.add(element);
+    }
+    // What has left is no longer observed, so it is taken out before it can lose a part unheard.
+    const walk = new Walk<Scope | undefined>();
+    for (const element of gone) {
+      for (let at: Element | undefined = element; at; at = walk.next()) {
+        gone.delete(at);
+        this.#visit(at, at === element ? undefined : walk.state, walk);
       }
-      if (last.covered && last.scope) continue;
-      const scope = this.#tops.get(element) ?? last.scope;
-      this.#walk(element, scope);
-      if (scope) touched.set(parent ?? element, true);
     }
-    for (const [element, tells] of touched) {
-      const scope = this.#scopeIn(element);
+  }
+
+  /** Does what the changes call for. Gives false if it has paused. */
+  #work(mustPause: () => boolean): boolean {
+    if (!this.#walkSubtrees(mustPause) || !this.#readTouched(mustPause)) return false;
+    for (const row of this.#dirtyRows) {
+      this.#dirtyRows.delete(row);
+      this.reread(row);
+      if (mustPause()) return false;
+    }
+    this.#announce();
+    return true;
+  }
+
+  #walkSubtrees(mustPause: () => boolean): boolean {
+    const waiting = this.#waiting;
+    const walk = this.#walk;
+    const scopes: Scopes = new Map();
+    const covered = new Map<Element, boolean | undefined>();
+    const isCovered = (at: Element, outer?: boolean): boolean => outer || waiting.has(at);
+    const walkOn = (): boolean => {
+      for (let at; (at = walk.next());) {
+        this.#visit(at, walk.state, walk);
+        if (mustPause()) return false;
+      }
+      return true;
+    };
+    if (!walkOn()) return false;
+    for (const element of waiting) {
+      waiting.delete(element);
+      const parent = this.#isTop(element) ? undefined : parentOf(element);
+      if (inherit(parent, isCovered, covered, this.#isTop)) continue;
+      const scope = this.#outerScope(element, scopes);
+      this.#visit(element, scope, walk);
+      if (scope) touch(this.#touched, parent ?? element, Touch.Content);
+      if (mustPause() || !walkOn()) return false;
+    }
+    return true;
+  }
+
+  #readTouched(mustPause: () => boolean): boolean {
+    const scopes: Scopes = new Map();
+    const owners = new Map<Element, Declaration | undefined>();
+    const ownerIn = (at: Element, outer?: Declaration): Declaration | undefined =>
+      this.#operatedAt(at) ?? outer;
+    const rows = new Set<Row>();
+    for (const [element, how] of this.#touched) {
+      this.#touched.delete(element);
+      const scope = this.#scopeIn(element, scopes);
+      if (how === Touch.Declaration) this.#affected.noteAll();
       if (!scope) continue;
-      active = true;
-      if (tells) this.#index(element, this.#outerScope(element), true);
-      for (let row = scope.row; row; row = row.outer) this.#dirtyRows.add(row);
-      const owner = tells && closest(element, (at) => this.#operatedAt(at));
-      if (owner) this.#dirtyFamilies.add(this.#operatedAt(owner)!.family);
-      telling ||= tells && !scope.row;
+      this.#wasActive = true;
+      for (let row = scope.row; row && !rows.has(row); row = row.outer) {
+        rows.add(row);
+        this.#dirtyRows.add(row);
+      }
+      if (how !== Touch.Value) {
+        this.#index(element, this.#outerScope(element, scopes), true);
+        const owner = inherit(element, ownerIn, owners, this.#isTop);
+        if (owner) this.#dirtyFamilies.add(owner.family);
+        if (owner || !scope.row) this.#affected.noteChanged(element, how !== Touch.Content);
+        this.#wasTelling ||= !scope.row;
+      }
+      if (mustPause()) return false;
     }
-    for (const row of this.#dirtyRows) this.reread(row);
-    this.#dirtyRows.clear();
+    return true;
+  }
+
+  #announce(): void {
     for (const list of this.#dirtyLists) {
       if (!list.rows.size && !list.containers.size) this.lists.delete(list.key);
     }
-    for (const family of this.#dirtyFamilies)
+    const families = [...this.#dirtyFamilies];
+    for (const family of families)
       if (!family.places.size) this[family.isStep ? 'steps' : 'families'].delete(family.id);
-    if (telling || this.#dirtyFamilies.size || this.#dirtyLists.size) {
-      const families = [...this.#dirtyFamilies];
-      this.#dirtyFamilies.clear();
-      this.#dirtyLists.clear();
+    const hasChanged = this.#wasTelling || families.length || this.#dirtyLists.size;
+    const isActive = hasChanged || this.#wasActive;
+    const affected = this.#affected.take();
+    this.#dirtyFamilies.clear();
+    this.#dirtyLists.clear();
+    this.#isBehind = this.#wasActive = this.#wasTelling = false;
+    if (hasChanged) {
       this.version++;
-      this.onChange(families);
-      active = true;
+      this.onChange(families, affected);
     }
-    if (active) for (const follower of this.followers) follower.activity();
+    if (isActive) for (const follower of this.followers) follower.activity();
   }
 
-  /** Indexes a subtree afresh, or with no scope takes it out. */
-  #walk(element: Element, outer: Scope | undefined): void {
-    const fenced = this.#isFence(element);
-    const scope = this.#index(element, fenced ? undefined : outer);
+  /** Indexes an element afresh, or with no scope takes it out, and has its children follow. */
+  #visit(element: Element, around: Scope | undefined, walk: Walk<Scope | undefined>): void {
+    if (this.passesOver?.(element) && !this.#isTop(element)) return;
+    if (this.#waiting.size) this.#waiting.delete(element);
+    const outer = around ?? this.#tops.get(element);
+    this.#affected.noteMoved(element);
+    const scope = this.#index(element, this.#isFence(element) ? undefined : outer);
     const tag = tagOf(element);
     this.selectors.follow(element, tag, !!outer);
     if (tag !== 'pling-surface') this.#observer.follow(element, !!scope, !!scope?.row);
-    // Worked out at the first child, since most fields have none.
-    let inner: Scope | undefined;
-    someChild(element, (child) => {
-      if (this.passesOver?.(child)) return;
-      inner ??=
-        scope && !scope.value && matches(element, VALUES) ? { ...scope, value: element } : scope;
-      this.#walk(child, inner);
-    });
+    // Most fields hold no element, and need no scope of their own.
+    if (isLeaf(element)) return;
+    const isValue = scope && !scope.value && matches(element, VALUES);
+    walk.enter(element, isValue ? { ...scope, value: element } : scope);
   }
 
   /** `inPlace` keeps the list and row that an element declares, which its descendants refer to. */
@@ -285,7 +407,8 @@ export class PageIndex implements Labels {
       outer?.value &&
       (matches(element, `${DECLARATIONS},${VALUES}`) ||
         (matches(element, `${SIGNS},form :is([name],button)`) && isContent(element, outer.value)));
-    toggle(this.ignored, element, isIgnored);
+    if (isIgnored || this.ignored.size) toggle(this.ignored, element, isIgnored);
+    this.#affected.follow(element, !!outer && !outer.row);
     if (!outer || !matches(element, INDEXED)) {
       if (old) this.#entries.delete(element);
       return outer;
@@ -375,6 +498,7 @@ export class PageIndex implements Labels {
     if (!scope.row)
       toggle(this.notes, element, present && !scope.requires.length && matches(element, NOTES));
     if (inPlace) return;
+    if (action ?? step ?? list ?? row ?? link) this.#affected.noteAll();
     if (list) {
       toggle(list.containers, element, present);
       this.#dirtyLists.add(list);

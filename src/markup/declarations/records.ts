@@ -3,7 +3,7 @@ import type { Allows } from '../../core/session.js';
 import { readCell, requirements, toFields, type Cell } from './cells.js';
 import { same } from '../drivers/controls.js';
 import type { Control } from '../drivers/driver.js';
-import { attribute, declared, isFence, matches, someChild } from '../dom.js';
+import { attribute, declared, isFence, matches, Walk } from '../dom.js';
 import type { Multimap } from './multimap.js';
 
 /** Elements whose text is feedback. */
@@ -39,6 +39,7 @@ export interface Row {
 export function readRow(row: Row): { cells: Cell[]; notes: Element[] } {
   const cells: Cell[] = [];
   const notes: Element[] = [];
+  const walk = new Walk<readonly string[]>();
   const visit = (element: Element, outer: readonly string[]): void => {
     const requires = requirements(element, outer);
     const name = declared(element, 'field');
@@ -46,12 +47,12 @@ export function readRow(row: Row): { cells: Cell[]; notes: Element[] } {
     if (cell) cells.push(cell);
     if (!requires.length && matches(element, NOTES)) notes.push(element);
     // Nothing inside a field or a state declares anything.
-    if ((name ?? declared(element, 'state')) !== undefined) return;
-    someChild(element, (child) => {
-      if (!isFence(child) && attribute(child, 'data-pling-record') === null) visit(child, requires);
-    });
+    if ((name ?? declared(element, 'state')) === undefined) walk.enter(element, requires);
   };
   visit(row.element, row.requires);
+  for (let at; (at = walk.next());) {
+    if (!isFence(at) && attribute(at, 'data-pling-record') === null) visit(at, walk.state);
+  }
   return { cells, notes };
 }
 

@@ -25,7 +25,7 @@ export const select: Driver = {
   ...customList,
   claims: (control, named) =>
     tagOf(control) === 'select' ||
-    (tagOf(nativeOf(control)) === 'select' && customList.claims(control, named)),
+    (customList.claims(control, named) && tagOf(nativeOf(control)) === 'select'),
   options: (control) => customList.options!(nativeOf(control)),
   write(control, value) {
     const native = nativeOf(control);

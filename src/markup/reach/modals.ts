@@ -1,4 +1,5 @@
 import {
+  childrenOf,
   closest,
   focusedIn,
   isShown,
@@ -6,7 +7,6 @@ import {
   matches,
   own,
   parentOf,
-  someChild,
   viewOf,
   type View,
 } from '../dom.js';
@@ -14,6 +14,9 @@ import { isInValue } from '../text.js';
 
 export const DIALOG = 'dialog[open],[aria-modal=true i],[role=dialog i],[role=alertdialog i]';
 export const LAYER = `${DIALOG},[role=menu i],[role=listbox i]`;
+
+/** Past this many changes at once, one search of the document is quicker than one for each. */
+const MANY = 1000;
 
 /** Gives a document's dialogs that are in view, oldest first. */
 const trackers = new WeakMap<Document, () => Element[]>();
@@ -27,7 +30,7 @@ function isInView(dialog: Element): boolean {
   const isEmptied =
     !own(dialog as HTMLElement, 'innerText')?.trim() &&
     !!own(dialog, 'firstElementChild') &&
-    !someChild(dialog, isShown);
+    !childrenOf(dialog).some(isShown);
   if ((opacity === '0' && pointerEvents === 'none') || isEmptied) return false;
   const { left, right, top, bottom, width } = own(dialog, 'getBoundingClientRect').call(dialog);
   const { innerWidth, innerHeight } = viewOf(dialog);
@@ -39,7 +42,10 @@ function track(document: Document): () => Element[] {
   const dialogs = new Set(document.querySelectorAll(DIALOG));
   let inView: Element[] | undefined;
   const take = (mutations: MutationRecord[]): void => {
-    for (const { target, attributeName, addedNodes } of mutations) {
+    const areMany =
+      mutations.length > MANY || mutations.some(({ addedNodes }) => addedNodes.length > MANY);
+    for (const dialog of areMany ? document.querySelectorAll(DIALOG) : []) dialogs.add(dialog);
+    for (const { target, attributeName, addedNodes } of areMany ? [] : mutations) {
       for (const element of (attributeName ? [target] : addedNodes) as Iterable<Element>) {
         if (own(element, 'nodeType') !== 1) continue;
         dialogs.delete(element);

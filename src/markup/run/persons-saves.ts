@@ -34,6 +34,7 @@ export function followPersonsSaves(page: PageIndex): Dispose {
     const isAnswer = (time = view.performance.now()): boolean =>
       time >= began && time - began < ANSWER_MS;
     const follower = {
+      mayLag: true,
       row: () => isAnswer() && decide(true),
       element() {},
       activity: () => isAnswer() && states() !== before && decide(true),

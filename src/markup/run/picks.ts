@@ -36,7 +36,8 @@ export function followPicks(page: PageIndex): Dispose {
   function begin(target: Element): typeof current {
     const holder = closest(target, isOperated);
     if (!holder || !page.scopeOf(holder) || !formOf(holder)) return undefined;
-    page.sync();
+    // The person's gesture must not wait for a long list to be indexed.
+    void page.catchUp();
     const { element, fields } = readForm(holder, page);
     const control = [...fields.values()]
       .flatMap(({ driver, controls }) => (driver.widget ? controls : []))

@@ -84,13 +84,19 @@ function optionsNamed(options: Option[], text: string): Option[] {
     : options.filter(({ heading }) => heading && fold(heading) === fold(text));
 }
 
+/** How far inside an option its words are followed. */
+const MAX_WORD_LEVELS = 32;
+
 /** A pointer lands on the words, and their element may be the one that listens. */
-function wordsIn(element: Element): Element {
-  const child = [...element.children].find((one) => one.textContent.trim() && isShown(one));
-  const takesPointer = child && viewOf(child).getComputedStyle(child).pointerEvents !== 'none';
-  return takesPointer && !matches(child, 'button,[role=button],[aria-hidden=true]')
-    ? wordsIn(child)
-    : element;
+function wordsIn(option: Element): Element {
+  let element = option;
+  for (let level = 0; level < MAX_WORD_LEVELS; level++) {
+    const child = [...element.children].find((one) => one.textContent.trim() && isShown(one));
+    const takesPointer = child && viewOf(child).getComputedStyle(child).pointerEvents !== 'none';
+    if (!takesPointer || matches(child, 'button,[role=button],[aria-hidden=true]')) break;
+    element = child;
+  }
+  return element;
 }
 
 /** How many options its list has, where that draws only some. */

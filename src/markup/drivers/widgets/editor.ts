@@ -26,29 +26,33 @@ export function plainTextOf(editor: Element): string {
     lines.push((isOpen ? lines.pop()! : '') + text);
     isOpen = true;
   };
-  const read = (parent: Element): void => {
-    for (const node of parent.childNodes) {
-      const element = node as Element;
-      const text = node.nodeType === 3 && node.nodeValue!;
-      // The line ends of markup between blocks are not drawn.
-      if (text && !(/^[^\S\n]*\n\s*$/.test(text) && parent.firstElementChild)) add(text);
-      if (
-        node.nodeType !== 1 ||
-        matches(element, NO_TEXT) ||
-        isHidden(element) ||
-        isFence(element) ||
-        (element.checkVisibility?.({ visibilityProperty: true }) === false &&
-          editor.checkVisibility())
-      )
-        continue;
-      const isBlock = BLOCK.test(tagOf(element));
-      if (tagOf(element) === 'br') add('');
-      if (isBlock) isOpen = false;
-      read(element);
-      if (isBlock || tagOf(element) === 'br') isOpen = false;
+  /** Last first. Nothing stands for the end of a line. */
+  const ahead: (Node | undefined)[] = [...editor.childNodes].reverse();
+  while (ahead.length) {
+    const node = ahead.pop();
+    if (!node) {
+      isOpen = false;
+      continue;
     }
-  };
-  read(editor);
+    const element = node as Element;
+    const text = node.nodeType === 3 && node.nodeValue!;
+    // The line ends of markup between blocks are not drawn.
+    if (text && !(/^[^\S\n]*\n\s*$/.test(text) && node.parentElement!.firstElementChild)) add(text);
+    if (
+      node.nodeType !== 1 ||
+      matches(element, NO_TEXT) ||
+      isHidden(element) ||
+      isFence(element) ||
+      (element.checkVisibility?.({ visibilityProperty: true }) === false &&
+        editor.checkVisibility())
+    )
+      continue;
+    const isBlock = BLOCK.test(tagOf(element));
+    if (tagOf(element) === 'br') add('');
+    if (isBlock) isOpen = false;
+    if (isBlock || tagOf(element) === 'br') ahead.push(undefined);
+    for (let at = node.lastChild; at; at = at.previousSibling) ahead.push(at);
+  }
   return lines
     .join('\n')
     .replace(/[\u200b\ufeff]/g, '')

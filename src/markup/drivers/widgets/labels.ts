@@ -1,5 +1,5 @@
 import { attribute, findAll, isHidden, matches, viewOf } from '../../dom.js';
-import { referenced, showsWith, squeeze, textOf } from '../../text.js';
+import { referenced, showingWith, squeeze, textOf } from '../../text.js';
 import type { Control } from '../driver.js';
 import { framesOf } from './parts.js';
 
@@ -47,11 +47,9 @@ export function labelsIn(face: Element): string[] {
   const captions = ['aria-labelledby', 'aria-describedby', 'aria-errormessage']
     .flatMap((name) => referenced(face, name))
     .filter((one) => !face.contains(one));
+  const shows = showingWith(face);
   const isRead = (child: Element): boolean =>
-    !matches(child, NO_VALUE) &&
-    !captions.includes(child) &&
-    !isHidden(child) &&
-    showsWith(child, face);
+    !matches(child, NO_VALUE) && !captions.includes(child) && !isHidden(child) && shows(child);
 
   function wordsIn(node: Node): string {
     if (node.nodeType === 3) return node.nodeValue!;
@@ -59,12 +57,18 @@ export function labelsIn(face: Element): string[] {
     return HAS_WORDS.test(text) ? text : '';
   }
 
-  function piecesOf(element: Element): string[] {
-    const nodes = [...element.childNodes];
-    if (!nodes.some((node) => node.nodeType === 3 && node.nodeValue!.trim())) {
-      return [...element.children].filter(isRead).flatMap(piecesOf);
+  function piecesOf(frame: Element): string[] {
+    const pieces: string[] = [];
+    const ahead = [frame];
+    for (let element; (element = ahead.pop());) {
+      const nodes = [...element.childNodes];
+      if (!nodes.some((node) => node.nodeType === 3 && node.nodeValue!.trim())) {
+        for (const child of [...element.children].filter(isRead).reverse()) ahead.push(child);
+      } else if (element === face || !isFaint(element)) {
+        pieces.push(squeeze(nodes.map(wordsIn).join('')));
+      }
     }
-    return element !== face && isFaint(element) ? [] : [squeeze(nodes.map(wordsIn).join(''))];
+    return pieces;
   }
 
   for (const frame of isInput ? framesOf(face).slice(1, MAX_LEVELS + 1) : [face]) {

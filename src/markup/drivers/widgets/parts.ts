@@ -27,6 +27,8 @@ export const RECORD_ID = /^(.*[[.$:])?_?(id|pk|uuid)\]?$/i;
 /** How far a widget's frame may lie above it, and its hidden input beside that. */
 const MAX_LEVELS = 8;
 const MAX_SIBLINGS = 3;
+/** A wrapper may lie at any height. Each frame is searched, so past this many only it counts. */
+const MAX_FRAMES = 32;
 
 type Side = 'previousElementSibling' | 'nextElementSibling';
 
@@ -93,7 +95,7 @@ export function framesOf(face: Element): Element[] {
   const frames = [face];
   for (let at = parentOf(face); at && !isForm(at); at = parentOf(at)) {
     if (!wrapper && (frames.length > MAX_LEVELS || othersIn(at, face).length)) break;
-    frames.push(at);
+    if (frames.length < MAX_FRAMES || at === wrapper) frames.push(at);
     if (at === wrapper) break;
   }
   return frames;
