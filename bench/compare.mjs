@@ -6,6 +6,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { admin } from './compare/admin.mjs';
+import { clock } from './compare/clock.mjs';
 import { stopAll } from './compare/contenders.mjs';
 import { bytes, heap, idle } from './compare/footprint.mjs';
 import { firstIndex, lists } from './compare/lists.mjs';
@@ -22,6 +23,7 @@ const PARTS = {
   wrappers,
   lists,
   firstIndex,
+  clock,
   tokens,
   admin,
   bytes,
