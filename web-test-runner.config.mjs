@@ -6,18 +6,20 @@ import {
   sendMousePlugin,
 } from '@web/test-runner-commands/plugins';
 import { playwrightLauncher } from '@web/test-runner-playwright';
-import { findChromium, findFirefox, QUIET_ARGS } from './scripts/browsers.mjs';
+import { findChromium, findFirefox, findWebKit, QUIET_ARGS } from './scripts/browsers.mjs';
 import { bundlePlugin } from './test/browser/harm/server/bundle.mjs';
 import { personPlugin } from './test/browser/harm/server/person.mjs';
 import { storeMiddleware } from './test/browser/harm/server/store.mjs';
+import { webkitLauncher } from './test/browser/webkit.mjs';
 
 const ALL = 'test/browser/**/*.test.ts';
 const CONTROLS =
   'test/browser/{forms,widgets,steps,handoff,declare,activity,console,devtools}/*.test.ts';
-/** `npm test -- firefox` runs these side by side. */
+/** `npm test -- firefox` and `-- webkit` run these side by side. */
 const PARTS = { controls: CONTROLS, elements: [ALL, `!${CONTROLS}`] };
 
 function launcher() {
+  if (process.env.PLING_TEST_BROWSER === 'webkit') return webkitLauncher(findWebKit());
   if (process.env.PLING_TEST_BROWSER !== 'firefox') {
     return playwrightLauncher({
       launchOptions: { executablePath: findChromium(), args: QUIET_ARGS },

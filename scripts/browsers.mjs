@@ -54,6 +54,11 @@ export function findFirefox() {
   return process.env.FIREFOX_PATH || onPath(['firefox-esr', 'firefox']);
 }
 
+/** WebKitGTK's driver, which finds its own browser. It needs a virtual display. */
+export function findWebKit() {
+  return onPath(['Xvfb']) && onPath(['WebKitWebDriver']);
+}
+
 export function installChromium() {
   const run = (command, ...args) => execFileSync(command, args, { stdio: 'inherit' });
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {

@@ -1,5 +1,5 @@
 // `npm test`: installs what is missing, builds, then runs the Node, end-to-end and browser tests.
-// `npm test -- firefox` runs the browser tests in Firefox instead, and `npm test -- slow` the rest.
+// `npm test -- firefox` or `-- webkit` runs the browser tests there, and `-- slow` runs the rest.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
@@ -34,8 +34,8 @@ async function run(command, { env, held } = {}) {
 }
 
 const [part = 'main'] = process.argv.slice(2);
-if (!['main', 'firefox', 'slow'].includes(part)) {
-  console.error(`There is no "${part}" part. Give none, "firefox" or "slow".`);
+if (!['main', 'firefox', 'webkit', 'slow'].includes(part)) {
+  console.error(`There is no "${part}" part. Give none, "firefox", "webkit" or "slow".`);
   process.exit(1);
 }
 
@@ -45,18 +45,25 @@ const installed =
 if (!installed || !(await run('npm run build')).passed) process.exit(1);
 
 // These need the packages that were just installed.
-const { findChromium, findFirefox, installChromium } = await import('./browsers.mjs');
+const { findChromium, findFirefox, findWebKit, installChromium } = await import('./browsers.mjs');
 const { default: which } = await import('which');
-const inFirefox = part === 'firefox';
-if (inFirefox && !findFirefox()) {
+if (part === 'firefox' && !findFirefox()) {
   console.error('Firefox is absent. Install it, or set FIREFOX_PATH.');
   process.exit(1);
 }
-if (!inFirefox && !findChromium()) installChromium();
+if (part === 'webkit' && !findWebKit()) {
+  console.error('WebKitWebDriver or Xvfb is absent. On Debian, install webkit2gtk-driver and xvfb.');
+  process.exit(1);
+}
+if (['main', 'slow'].includes(part) && !findChromium()) installChromium();
 
 // Two runners that start together would both find the default port free.
 const inBrowser = async (env) => run(`npx wtr --port ${await freePort()}`, { env, held: true });
-const firefoxPart = (name) => inBrowser({ PLING_TEST_BROWSER: 'firefox', PLING_TEST_PART: name });
+const half = (name) => inBrowser({ PLING_TEST_BROWSER: part, PLING_TEST_PART: name });
+const inHalves = (browser) => ({
+  [`The elements in ${browser}`]: half('elements'),
+  [`Forms, widgets and whole apps in ${browser}`]: half('controls'),
+});
 const excluded = SLOW.map((path) => `--exclude "${path.replace(/\/$/, '/**')}"`);
 
 // Most tests wait more than they compute. More than four at once would still fill two cores, and
@@ -66,10 +73,8 @@ const suites = {
     'Node and end-to-end tests': run(`npx vitest run ${excluded.join(' ')}`),
     'Browser tests': inBrowser(),
   }),
-  firefox: () => ({
-    'The elements in Firefox': firefoxPart('elements'),
-    'Forms, widgets and whole apps in Firefox': firefoxPart('controls'),
-  }),
+  firefox: () => inHalves('Firefox'),
+  webkit: () => inHalves('WebKit'),
   slow: () => ({
     'The slow tests': run(`npx vitest run --maxWorkers 2 ${SLOW.join(' ')}`),
   }),

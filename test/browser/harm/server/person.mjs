@@ -45,7 +45,10 @@ export function personPlugin() {
         return true;
       }
       if (command === 'answer-next-dialog') {
-        browser.getPage(id).once('dialog', (dialog) => dialog[payload]());
+        const page = browser.getPage(id);
+        const answer = (dialog) => dialog[payload]();
+        if (browser.name === 'WebKit') page.nextDialog().then(answer).catch(console.error);
+        else page.once('dialog', answer);
         return true;
       }
       return undefined;
