@@ -32,7 +32,11 @@ export function keepPlace(showModal: () => void): Place {
     closed.unshift(popover);
   }
 
-  quietly(openPopovers(document), showModal);
+  const open = openPopovers(document);
+  quietly(open, showModal);
+  // WebKit closes them with no event, and so does not tell their order.
+  const untold = open.filter((one) => !one.matches(':popover-open') && !closed.includes(one));
+  closed.push(...outermostFirst(untold));
   return {
     editable: focused.matches(':read-write'),
     restore() {
@@ -53,11 +57,18 @@ export function keepPlace(showModal: () => void): Place {
   };
 }
 
-function openPopovers(root: ParentNode): Element[] {
-  const open: Element[] = [];
+function outermostFirst(popovers: HTMLElement[]): HTMLElement[] {
+  const isNested = (inner: HTMLElement): boolean =>
+    popovers.some((outer) => outer !== inner && outer.contains(openerOf(inner) ?? inner));
+  const first = popovers.find((one) => !isNested(one));
+  return first ? [first, ...outermostFirst(popovers.filter((one) => one !== first))] : popovers;
+}
+
+function openPopovers(root: ParentNode): HTMLElement[] {
+  const open: HTMLElement[] = [];
   const ahead = [...root.querySelectorAll('*')].reverse();
   for (let element; (element = ahead.pop());) {
-    if (element.matches(':popover-open')) open.push(element);
+    if (element.matches(':popover-open')) open.push(element as HTMLElement);
     const inside = [...(element.shadowRoot?.querySelectorAll('*') ?? [])];
     for (const inner of inside.reverse()) ahead.push(inner);
   }
