@@ -13,6 +13,7 @@ import {
 import { STRUCTURAL } from './attribute-names.js';
 import { toggle } from './multimap.js';
 import { Selectors } from './selectors.js';
+import { SHELVING } from './shelved.js';
 
 /** How much of an element has changed. Each level takes in those below it. */
 export const Touch = {
@@ -97,6 +98,7 @@ export function observe(
           passwords.add(element);
         if (value === oldValue) continue;
         if (STRUCTURAL.test(attributeName)) subtrees.add(element);
+        if (!oldValue?.includes(SHELVING) !== !value?.includes(SHELVING)) subtrees.add(element);
         // Animations rewrite `style` on every frame.
         if (attributeName === 'style') telling = /none/i.test(`${oldValue}${value}`);
       }

@@ -22,6 +22,7 @@ import { observe, touch, Touch, type Changes } from './observer.js';
 import { MESSAGES, NOTES, readRow, type List, type Row } from './records.js';
 import type { Selectors } from './selectors.js';
 import { Slices } from './slices.js';
+import { isShelved } from './shelved.js';
 import { VALUES, type Labels } from '../text.js';
 import { unheard } from '../witnesses/causes.js';
 
@@ -245,7 +246,7 @@ export class PageIndex implements Labels {
   }
 
   #isFence(element: Element): boolean {
-    return element !== this.host && isFence(element);
+    return element !== this.host && (isFence(element) || isShelved(element));
   }
 
   #scopeIn(element: Element | undefined, known?: Scopes): Scope | undefined {

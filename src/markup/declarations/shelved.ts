@@ -1,0 +1,12 @@
+import { attribute, matches } from '../dom.js';
+import { VALUES } from '../text.js';
+
+/** How React hides a view that it keeps for later, such as a route that the person has left. */
+export const SHELVING = 'display: none !important';
+
+/** These are hidden for other reasons, and still count. */
+const PARTS = `input,select,textarea,[data-pling-record],${VALUES}`;
+
+/** Such a view is no part of the page: its forms and values are stale twins of those in sight. */
+export const isShelved = (element: Element): boolean =>
+  !!attribute(element, 'style')?.includes(SHELVING) && !matches(element, PARTS);
