@@ -10,6 +10,7 @@ import {
   rememberedToken,
   rememberToken,
   servedPairing,
+  spendPairingCode,
   takePairingCode,
 } from '../../src/transports/pairing.js';
 import { readStored, writeStored } from '../../src/transports/web-storage.js';
@@ -197,7 +198,7 @@ function keepConnected(
       const message = `A pairing link cannot connect to ${url.host}, which is not loopback.`;
       report(host, { code: 'PAIRING_NOT_LOCAL', message, fix: 'Give the surface a token.' });
     } else if (await askToPair(element, { bridge: url.href, signal })) {
-      code = offered;
+      spendPairingCode((code = offered));
       connect();
     }
   }

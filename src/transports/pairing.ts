@@ -3,6 +3,7 @@ import { bridgeAddress } from './bridge-address.js';
 import { readStored, writeStored } from './web-storage.js';
 
 const PREFIX = 'pling.pairing:';
+const SPENT = 'pling.spent-code';
 
 /** The `storage` event tells other tabs of a change. This one tells the tab's other surfaces. */
 const CHANGED = 'pling-pairing';
@@ -14,7 +15,12 @@ const unstored = new Map<string, string | undefined>();
 export function takePairingCode(): string | undefined {
   const code = /^#pling-pair=([\w.~-]+)$/.exec(location.hash)?.[1];
   if (code) history.replaceState(history.state, '', location.href.split('#')[0]);
-  return code;
+  return code === readStored('sessionStorage', SPENT) ? undefined : code;
+}
+
+/** A router may put back the address that it began at, which must not ask again after a reload. */
+export function spendPairingCode(code: string): void {
+  writeStored('sessionStorage', SPENT, code);
 }
 
 /** The pairing that the page's own server put in the head, if it may stand in for `named`. */
