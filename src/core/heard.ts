@@ -75,9 +75,11 @@ export interface HeardControl {
   /**
    * `held`: it had the value already. `unsaved`: the same, but from a call that was not done.
    * `invalid`: it is marked so, maybe since before the call. `altered`: it had another value as
-   * its form was sent. `stopped`: the same, and the sending was stopped.
+   * its form was sent. `stopped`: the same, and the sending was stopped. `faulted`: its form
+   * shows error feedback, maybe since before the call.
    */
-  readonly is: 'held' | 'unsaved' | 'disabled' | 'invalid' | 'unset' | 'altered' | 'stopped';
+  readonly is:
+    'held' | 'unsaved' | 'disabled' | 'invalid' | 'faulted' | 'unset' | 'altered' | 'stopped';
   readonly message?: string;
 }
 

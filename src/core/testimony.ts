@@ -51,6 +51,7 @@ const SAYINGS: { [Fact in Heard as Fact['witness']]: (fact: Fact) => string } = 
         'the control still shows the value from an earlier call that was not done, so nothing was sent. Set another value first',
       disabled: 'the control is still disabled',
       invalid: 'a field is still marked invalid',
+      faulted: 'the form still shows an error',
       unset: 'the control does not show the value',
       altered: 'the page changed a value as it sent the form',
       stopped: 'the form was not sent, since the page changed a value',

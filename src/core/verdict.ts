@@ -254,10 +254,14 @@ function onlyDrafted({ vouched, submits, request, change, praise }: Case): Verdi
   return { status: 'unknown', code: 'NO_OUTCOME', message, restsOn: vouched, patience: 'quiet' };
 }
 
-function vouchedFor({ of, vouched, change, expect }: Case): Verdict | undefined {
+function vouchedFor({ of, vouched, change, expect, praise }: Case): Verdict | undefined {
   if (!vouched.length) return undefined;
   const faulty = of('control').find(({ is }) => is === 'unset');
   if (faulty) return unknown('NO_OUTCOME', [...vouched, faulty], 'quiet');
+  // A framework does not draw an error again, so a second refusal with status 200 changes nothing.
+  const standing = of('control').find(({ is }) => is === 'invalid' || is === 'faulted');
+  const showsSave = of('app').length || praise.length || some(change.all, DATA);
+  if (standing && !showsSave) return unknown('NO_OUTCOME', [...vouched, standing], 'quiet');
   const basis = of('app').length ? 'app' : 'server';
   const done: Verdict = { status: 'done', basis, restsOn: vouched };
   if (!expect || expect === 'none' || meets(change.all, expect) || of('page load').length) {

@@ -112,6 +112,21 @@ describe('what the page says', () => {
     `await send(200, 9, 'graphql'); $('i').textContent = 'Out of stock';`,
     { more: '<i data-pling-feedback="error">Out of stock</i>' },
   );
+  const standing = `$('form').insertAdjacentHTML('beforeend', '<i data-pling-feedback="error">Taken</i>');`;
+  submitting(
+    'an error that stays in the form leaves a 200 in doubt',
+    NO_OUTCOME,
+    `await send(200, 9, 'graphql');`,
+    { script: standing, says: /still shows an error/ },
+  );
+  submitting('unless the save shows', SAVED, `await send(200); addRow(text);`, {
+    script: standing,
+  });
+  submitting(
+    "so does a router's move to the sign-in page",
+    { status: 'unknown', code: 'REQUEST_FAILED' },
+    `await send(200, 9, 'action'); history.pushState(null, '', '/login');`,
+  );
   submitting(
     'success feedback is an outcome, even if it soon goes',
     SHOWN,

@@ -4,7 +4,7 @@ import type { Control } from '../drivers/driver.js';
 import { readControl } from '../drivers/fields.js';
 import { ownMirrorsOf, ownNameOf, sharedNameOf } from '../drivers/widgets/parts.js';
 import { fieldDriverOf } from '../drivers/widgets/widgets.js';
-import { closest, declared, isHidden, isShown, matches, own } from '../dom.js';
+import { closest, declared, isHidden, isShown, isWithin, matches, own } from '../dom.js';
 import { first } from './multimap.js';
 import type { PageIndex } from './page-index.js';
 import { MESSAGES } from './records.js';
@@ -75,6 +75,14 @@ export function isFlaggedBlank(page: PageIndex, name: string): boolean {
   return [...page.notes, ...[...page.rowNotes.values()].flat()]
     .filter((note) => fieldOf(note) === name)
     .every((note) => isBlank(readControl(note)));
+}
+
+export function showsErrorIn(form: Element, page: PageIndex): boolean {
+  const row = page.scopeOf(form)?.row;
+  return (row ? (page.rowNotes.get(row) ?? []) : first(page.notes, LIMIT)).some(
+    (note) =>
+      severityOf(note) === 'error' && isWithin(note, form) && isShown(note) && messageOf(note),
+  );
 }
 
 export function readFeedback(page: PageIndex): Feedback[] {

@@ -2,6 +2,7 @@ import { coreError } from '../../core/call-error.js';
 import type { HeardControl } from '../../core/heard.js';
 import type { Proposal } from '../../core/proposal.js';
 import { outOfReach } from '../declarations/advice.js';
+import { showsErrorIn } from '../declarations/feedback.js';
 import { elementsOf, matches, own } from '../dom.js';
 import type { Control } from '../drivers/driver.js';
 import type { Field } from '../drivers/fields.js';
@@ -217,8 +218,8 @@ export class FormRun {
       return { witness: 'control', is: 'disabled' };
     // A field that was marked invalid before the call shows as no change.
     const faults = form && faultsOf(form.fields.values(), this.#operation.page);
-    return faults
-      ? { witness: 'control', is: 'invalid', message: `The page refused${faults}` }
-      : undefined;
+    if (faults) return { witness: 'control', is: 'invalid', message: `The page refused${faults}` };
+    const isFaulted = form && showsErrorIn(form.element, this.#operation.page);
+    return isFaulted ? { witness: 'control', is: 'faulted' } : undefined;
   }
 }

@@ -43,8 +43,8 @@ const isSame = (one: Sent, other: Sent): boolean =>
 const succeeded = ({ fact }: Followed): boolean => fact.end === 'answered' && fact.status! < 400;
 
 /** A server answers a stale session with a redirect, which ends in a 200 like a save's. */
-const isSignIn = (address: string | URL): boolean =>
-  /\/(log[-_]?[io]n|sign[-_]?in|sso|authorize)\b/i.test(new URL(address).pathname);
+const isSignIn = ({ pathname }: { pathname: string }): boolean =>
+  /\/(log[-_]?[io]n|sign[-_]?in|sso|authorize)\b/i.test(pathname);
 
 function readFetch([input, options]: unknown[]): Sent {
   const request =
@@ -90,6 +90,7 @@ export function requestWitness(scene: Scene): Witness {
   const followed: Followed[] = [];
   /** The reads since the last save. One that comes again is a poll. */
   let reads: Followed[] = [];
+  const beganAtSignIn = isSignIn(scene.view.location);
 
   function roleOf(sent: Sent, url: URL, isOwn: boolean): HeardRequest['role'] | undefined {
     const declared = scene.isDeclared(sent.method, url);
@@ -128,7 +129,8 @@ export function requestWitness(scene: Scene): Witness {
     return ({ status, url: last, aborted }) => {
       Object.assign(fact, status ? { end: 'answered', status } : { end: 'lost' });
       fact.redirected = !!last && last !== url.href.split('#')[0];
-      if (fact.redirected && isSignIn(last!) && !isSignIn(url)) fact.end = 'sent to sign in';
+      if (fact.redirected && isSignIn(new URL(last!)) && !isSignIn(url))
+        fact.end = 'sent to sign in';
       // The app no longer wanted it, as with a search that a newer one replaced.
       if (aborted && role === 'read') fact.role = 'aside';
       if (role === 'aside') return;
@@ -179,7 +181,12 @@ export function requestWitness(scene: Scene): Witness {
       const saved = followed.some(
         (one) => one.fact.role === 'decides' && !isEarly(one) && succeeded(one),
       );
+      // A router may follow a redirect itself, which the server then sends with status 200.
+      const isSentToSignIn = saved && !beganAtSignIn && isSignIn(scene.view.location);
       return followed.map((one) => {
+        if (isSentToSignIn && one.fact.role === 'decides' && succeeded(one)) {
+          return { ...one.fact, end: 'sent to sign in' };
+        }
         const early = isEarly(one);
         // The save outweighs a check that failed during the typing.
         const outweighed = saved && early && one.fact.end === 'answered' && !succeeded(one);
