@@ -61,9 +61,11 @@ export interface SurfaceAttributes extends Pick<
 
 export interface ActionAttributes extends Pick<
   PlingAction,
-  'description' | 'effect' | 'confirm' | 'input' | 'steps' | 'disabled' | 'for' | 'expect'
+  'description' | 'effect' | 'confirm' | 'steps' | 'disabled' | 'for' | 'expect'
 > {
   name: string;
+  /** As text, a JSON Schema survives server rendering. */
+  input?: Extract<PlingAction['input'], object> | string;
   /** Markup cannot infer `input`'s type, so annotate it. As a method, this accepts that. */
   run?(input: object, context: RunContext): unknown;
   preview?(input: object): string | PromiseLike<string>;

@@ -1,0 +1,3 @@
+export default function Login() {
+  return <input type="password" aria-label="Password" />;
+}

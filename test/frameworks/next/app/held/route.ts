@@ -1,0 +1,3 @@
+import { query } from '../store';
+
+export const GET = async () => Response.json(await query());
