@@ -5,6 +5,7 @@ import { isSubmitButton } from '../drivers/controls.js';
 import { personAt, type Edit } from '../person.js';
 import { formSentBy } from '../schema/holder.js';
 import { unheard } from '../witnesses/causes.js';
+import { onRequest } from '../witnesses/globals/answers.js';
 import { picksIn } from './picks.js';
 import { statesOf } from './subject.js';
 
@@ -31,30 +32,28 @@ export function followPersonsSaves(page: PageIndex): Dispose {
     const decide = (isSent: boolean): void => {
       for (const edit of edits) edit.submitted = isSent && !hasFailed;
     };
-    const isAnswer = (time = view.performance.now()): boolean =>
-      time >= began && time - began < ANSWER_MS;
+    const isAnswer = (): boolean => view.performance.now() - began < ANSWER_MS;
     const follower = {
       mayLag: true,
       row: () => isAnswer() && decide(true),
       element() {},
       activity: () => isAnswer() && states() !== before && decide(true),
     };
-    const requests = new view.PerformanceObserver((list) => {
-      for (const entry of list.getEntries() as PerformanceResourceTiming[]) {
-        const { initiatorType, startTime, responseStatus: status, name } = entry;
-        if (!isAnswer(startTime) || !/fetch|xmlhttp/.test(initiatorType)) continue;
-        // Another origin's status may be withheld, which reads like a lost connection.
-        hasFailed ||= status >= 400 || (status === 0 && name.startsWith(view.origin));
-        decide(true);
-      }
+    let isFollowing = true;
+    const stopHearing = onRequest(view, (accepted) => {
+      if (!isAnswer()) return;
+      void accepted.then((isAccepted) => {
+        hasFailed ||= !isAccepted;
+        if (isFollowing) decide(true);
+      });
     });
     decide(false);
-    requests.observe({ type: 'resource' });
     page.followers.add(follower);
     const timer = unheard(() => setTimeout(() => stop!(), SAVE_MS));
     stop = () => {
       clearTimeout(timer);
-      requests.disconnect();
+      isFollowing = false;
+      stopHearing();
       page.followers.delete(follower);
     };
   }

@@ -41,6 +41,8 @@ export interface Interceptor {
 
 export interface Globals {
   interceptor?: Interceptor;
+  /** Told of each use, in a call or not. */
+  listeners?: Set<(use: Use, result: unknown) => void>;
   /** The arguments of each XHR's `open`, which may come long before its `send`. */
   readonly opened: WeakMap<object, unknown[]>;
   wrappedForCalls?: true;
@@ -86,7 +88,11 @@ export function wrap(view: View, globals: Globals, table: Partial<Record<Wrapped
     const wrapper = new Proxy(real, {
       apply(_real, self: object, args: unknown[]) {
         const use = { name, shape, self, args };
-        const pass = (given: unknown[]): unknown => real.apply(self, given);
+        const pass = (given: unknown[]): unknown => {
+          const result = real.apply(self, given);
+          globals.listeners?.forEach((listener) => listener(use, result));
+          return result;
+        };
         if (name === 'XMLHttpRequest.open') globals.opened.set(self, args);
         return globals.interceptor
           ? globals.interceptor.intercept(use, pass)
