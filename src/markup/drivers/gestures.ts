@@ -104,6 +104,8 @@ export function type(control: Control, value: unknown, keys?: boolean): void {
   if (keys) fire(target, 'keydown', 'KeyboardEvent', key);
   if (fire(target, 'beforeinput', 'InputEvent', edit)) {
     assign(target, 'value', isCustom(target) ? value : data);
+    // WebKit judges a date before it empties the boxes, and would keep its form from being sent.
+    if (!data && /^(date|time|month|week)/.test(target.type)) assign(target, 'value', '');
     fire(target, 'input', 'InputEvent', edit);
   }
   if (keys) fire(target, 'keyup', 'KeyboardEvent', key);

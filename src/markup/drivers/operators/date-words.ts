@@ -31,13 +31,12 @@ export function monthIn(text: string, near: Element): number | undefined {
     .reverse();
   const [, counted] = /\d{4} ?[年년] ?(\d\d?)/.exec(text) ?? [];
   if (counted) return Number(counted);
-  const pages =
-    near
-      .closest('[lang]')
-      ?.getAttribute('lang')
-      ?.match(/^[a-z]{2,3}\b/i) ?? [];
+  // `Intl` throws on a tag that is none, such as the `C` of a system with no locale.
+  const local = [near.closest('[lang]')?.getAttribute('lang'), navigator.language].flatMap(
+    (tag) => tag?.match(/^[a-z]{2,3}\b/i) ?? [],
+  );
   for (const length of ['long', 'short'] as const) {
-    for (const language of [...pages, navigator.language, ...COMMON_LANGUAGES]) {
+    for (const language of [...local, ...COMMON_LANGUAGES]) {
       const [month] = words.flatMap((word) => monthsOf(language, length).get(word) ?? []);
       if (month) return month;
     }
