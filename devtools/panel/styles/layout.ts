@@ -50,6 +50,8 @@ export const layout = css`
   }
   .bar.top {
     min-height: 32px;
+    /* WebKit lays the page's scrollbar over this edge, where it takes the clicks. */
+    padding-right: 14px;
   }
   .bar.tinted {
     background: color-mix(in srgb, var(--accent) 8%, var(--background));

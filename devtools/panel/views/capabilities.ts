@@ -73,9 +73,11 @@ function detailBar(store: Store, id: string): TemplateResult {
 function suggestions(store: Store, name: string): unknown {
   const ids = idsNear(store.state.capabilities ?? [], name);
   const link = (capability: string, at: number): TemplateResult =>
-    html`${at ? ' or ' : ''}<button class="link mono" @click=${() => store.set({ capability })}>
-        ${capability}
-      </button>`;
+    html`${at ? ' or ' : ''}<button
+        class="link mono"
+        .textContent=${capability}
+        @click=${() => store.set({ capability })}
+      ></button>`;
   return ids.length ? html`<p>Did you mean ${ids.map(link)}?</p>` : nothing;
 }
 
