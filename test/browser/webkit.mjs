@@ -8,6 +8,9 @@ import { freePort } from '../../scripts/free-port.mjs';
 /** As in the other browsers' launchers. */
 const VIEWPORT = { width: 800, height: 600 };
 const DIALOG_WAIT_MS = 20_000;
+
+/** With no graphics card, compositing takes most of the time. */
+const GTK_SETTINGS = { GDK_BACKEND: 'x11', WEBKIT_DISABLE_COMPOSITING_MODE: '1' };
 /** WebKit counts two clicks this close together as a double click. */
 const DOUBLE_CLICK = { ms: 510, px: 10 };
 
@@ -68,7 +71,7 @@ export function webkitLauncher(driverPath) {
 
   async function start() {
     display = await startDisplay();
-    const env = { ...process.env, DISPLAY: display.name, GDK_BACKEND: 'x11' };
+    const env = { ...process.env, ...GTK_SETTINGS, DISPLAY: display.name };
     const port = await freePort();
     service = new DriverService(driverPath, {
       port,

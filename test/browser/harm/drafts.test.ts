@@ -1,6 +1,6 @@
 import { closeApps, form, input, openApp } from './app.js';
 import { expect } from 'chai';
-import { person } from './person.js';
+import { itComposes, person } from './person.js';
 
 afterEach(() => person.stopComposing().then(closeApps));
 
@@ -79,7 +79,7 @@ describe('keys that are held during a save', () => {
     expect(await duringSave((city) => (city.select(), person.type('Rome')))).to.equal('Rome');
   });
 
-  it('come once, in order with a word that an input method composed', async () => {
+  itComposes('come once, in order with a word that an input method composed', async () => {
     const value = await duringSave(async () => {
       await person.type('ab');
       await person.compose('にほん');

@@ -9,6 +9,9 @@ function compose(text, commit) {
   return executeServerCommand('compose', { text, commit });
 }
 
+/** For a test that composes. WebDriver, which drives WebKit, has no way to an input method. */
+export const itComposes = navigator.vendor.startsWith('Apple') ? it.skip : it;
+
 /** Everything here reaches the page from the browser, as trusted events. */
 export const person = {
   click,

@@ -1,6 +1,6 @@
 import { closeApps, form, input, invoices, openApp } from './app.js';
 import { expect } from 'chai';
-import { person } from './person.js';
+import { itComposes, person } from './person.js';
 import { pause, until } from './unheard.js';
 
 // A call waits out the person's pace over their last eight keys, so what they type here is longer
@@ -48,7 +48,7 @@ describe('a call that comes while the person types', () => {
     expect(page.field('text').value).to.equal('Call the plumbe!r');
   });
 
-  it('waits for an input method, however long the person takes to choose', async () => {
+  itComposes('waits for an input method, however long the person takes to choose', async () => {
     const page = openComposer();
     page.answers.push(true);
     await person.typeInto(page.field('text'), 'A trip to ');
@@ -61,7 +61,7 @@ describe('a call that comes while the person types', () => {
     expect(page.field('text').value).to.equal('A trip to 日本');
   });
 
-  it('gives up after 30 s, and has touched nothing', async () => {
+  itComposes('gives up after 30 s, and has touched nothing', async () => {
     const page = openComposer();
     await person.click(page.field('text'));
     await person.compose('にほ');
@@ -185,7 +185,7 @@ describe('what the person typed', () => {
     expect(page.field('text').value).to.equal('Feed the cat');
   });
 
-  it('through an input method during a slow save arrives whole, and once', async () => {
+  itComposes('through an input method during a slow save arrives whole, and once', async () => {
     const { page, call } = await beginSlowSave();
     await person.compose('にほ');
     await finishWord();
@@ -194,16 +194,19 @@ describe('what the person typed', () => {
     expect(page.field('text').value).to.equal('日本');
   });
 
-  it('by an input method is whole, though the save empties the form in mid-word', async () => {
-    const { page, call } = await beginSlowSave();
-    await person.compose('に');
-    await page.release();
-    await until(() => !page.field('text').value);
-    await person.compose('にほ');
-    await person.commit('日本');
-    await call;
-    expect(page.field('text').value).to.equal('日本');
-  });
+  itComposes(
+    'by an input method is whole, though the save empties the form in mid-word',
+    async () => {
+      const { page, call } = await beginSlowSave();
+      await person.compose('に');
+      await page.release();
+      await until(() => !page.field('text').value);
+      await person.compose('にほ');
+      await person.commit('日本');
+      await call;
+      expect(page.field('text').value).to.equal('日本');
+    },
+  );
 
   it('comes back into a form that adds records, though they open one during the save', async () => {
     const page = openApp(
@@ -237,7 +240,7 @@ describe('what the person typed', () => {
     expect(page.field('body').value).to.equal('Between us');
   });
 
-  it('by an input method stops a call that is filling the form, and stays', async () => {
+  itComposes('by an input method stops a call that is filling the form, and stays', async () => {
     const page = openApp(LETTER);
     let lookUp;
     page.field('to').onchange = () => (lookUp ??= page.get({ hold: true }));
