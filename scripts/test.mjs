@@ -52,7 +52,9 @@ if (part === 'firefox' && !findFirefox()) {
   process.exit(1);
 }
 if (part === 'webkit' && !findWebKit()) {
-  console.error('WebKitWebDriver or Xvfb is absent. On Debian, install webkit2gtk-driver and xvfb.');
+  console.error(
+    'WebKitWebDriver or Xvfb is absent. On Debian, install webkit2gtk-driver and xvfb.',
+  );
   process.exit(1);
 }
 if (['main', 'slow'].includes(part) && !findChromium()) installChromium();

@@ -10,6 +10,13 @@ const NOTE = input('to') + input('note');
 describe("a draft stays the person's", () => {
   for (const [when, setUp] of Object.entries({
     'the server refuses their own save': (page) => (page.saving = { status: 500 }),
+    'it refuses one sent by XHR': (page) =>
+      (page.$('form').onsubmit = (event) => {
+        event.preventDefault();
+        const request = new XMLHttpRequest();
+        request.open('POST', page.url({ status: 500 }), false);
+        request.send();
+      }),
     "the app's script refuses it": (page) =>
       (page.$('form').onsubmit = (event) => event.preventDefault()),
   })) {
