@@ -10,7 +10,6 @@ import { findChromium, findFirefox, findWebKit, QUIET_ARGS } from './scripts/bro
 import { bundlePlugin } from './test/browser/harm/server/bundle.mjs';
 import { personPlugin } from './test/browser/harm/server/person.mjs';
 import { storeMiddleware } from './test/browser/harm/server/store.mjs';
-import { webkitLauncher } from './test/browser/webkit.mjs';
 
 const ALL = 'test/browser/**/*.test.ts';
 const CONTROLS =
@@ -18,8 +17,11 @@ const CONTROLS =
 /** `npm test -- firefox` and `-- webkit` run these side by side. */
 const PARTS = { controls: CONTROLS, elements: [ALL, `!${CONTROLS}`] };
 
-function launcher() {
-  if (process.env.PLING_TEST_BROWSER === 'webkit') return webkitLauncher(findWebKit());
+async function launcher() {
+  if (process.env.PLING_TEST_BROWSER === 'webkit') {
+    const { webkitLauncher } = await import('./test/browser/webkit.mjs');
+    return webkitLauncher(findWebKit());
+  }
   if (process.env.PLING_TEST_BROWSER !== 'firefox') {
     return playwrightLauncher({
       launchOptions: { executablePath: findChromium(), args: QUIET_ARGS },
@@ -36,7 +38,7 @@ export default {
   files: PARTS[process.env.PLING_TEST_PART] ?? ALL,
   hostname: '127.0.0.1',
   nodeResolve: { exportConditions: ['browser', 'production'] },
-  browsers: [launcher()],
+  browsers: [await launcher()],
   // Focus and real key presses need the only tab.
   concurrency: 1,
   browserStartTimeout: 120_000,
