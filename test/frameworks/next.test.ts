@@ -79,6 +79,13 @@ afterAll(async () => {
 const call = (capability, input = {}) => agent.call('pling_invoke', { capability, input });
 const held = async () => (await fetch(`${url}/held`)).json();
 const heldItems = async () => (await held()).map(({ item }) => item);
+/** The console's lines may come after the call's answer. */
+async function complained(...texts) {
+  await eventually(() =>
+    expect(complaints).toEqual(texts.map((text) => expect.stringContaining(text))),
+  );
+  complaints.length = 0;
+}
 const SAVED = { status: 'done', basis: 'server' };
 
 // Each test goes on from what the one before has saved.
@@ -106,7 +113,7 @@ describe('a surface in a layout, over Server Components', () => {
       message: expect.stringContaining('That is on order already.'),
     });
     expect((await call('orders.add', { item: 'Lamp' })).status).toBe('unknown');
-    expect(complaints.splice(0)).toEqual([expect.stringContaining('still shows an error')]);
+    await complained('still shows an error');
     expect(await call('orders.add', { item: 'Shelf' })).toMatchObject(SAVED);
     expect(await heldItems()).toEqual(['Desk', 'Lamp', 'Chair', 'Shelf']);
   });
@@ -119,6 +126,8 @@ describe('a surface in a layout, over Server Components', () => {
 
   test('links lead to routes, and those that are kept hidden declare nothing', async () => {
     await page.evaluate('window.neverReloaded = true');
+    // This error comes back with its route, and is not about the saves that lead there.
+    expect((await call('orders.add', { item: 'Desk' })).status).toBe('failed');
     for (const record of ['lamp', 'chair']) {
       expect(await call('orders.open', { record })).toMatchObject({
         status: 'done',
@@ -159,7 +168,7 @@ describe('a surface in a layout, over Server Components', () => {
       code: 'REQUEST_FAILED',
     });
     expect(await heldItems()).toEqual(['Red lamp', 'Stool']);
-    expect(complaints.splice(0)).toContainEqual(expect.stringContaining('status of 500'));
+    await complained('status of 500', 'React error');
   });
 });
 

@@ -8,6 +8,7 @@ import { closest, declared, isHidden, isShown, isWithin, matches, own } from '..
 import { first } from './multimap.js';
 import type { PageIndex } from './page-index.js';
 import { MESSAGES } from './records.js';
+import { oldNotes } from './shelved.js';
 import { messageOf, referenced, squeeze } from '../text.js';
 
 /** How many alerts and invalid controls are read outside rows, and in how many rows. */
@@ -59,6 +60,7 @@ export function severityOf(element: Element): Feedback['severity'] {
 /** The page has said this again, so it is read as new feedback from now on. */
 export function renewFeedback(element: Element): void {
   ids.delete(element);
+  oldNotes.delete(element);
 }
 
 /** The name of an invalid control. */
@@ -89,6 +91,7 @@ export function readFeedback(page: PageIndex): Feedback[] {
   const notes = [...first(page.notes, LIMIT), ...first(page.rowNotes.values(), LIMIT).flat()];
   return notes.flatMap((element): Feedback | [] => {
     if (closest(element, isHidden) || isPrivate(element)) return [];
+    if (oldNotes.get(element) === element.textContent) return [];
     const alert = matches(element, MESSAGES);
     // A widget may hide the control that it stands in for, and show that control's message.
     const isExplained = (name: string): unknown => !alert && notesOn(element, name, page);

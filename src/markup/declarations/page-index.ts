@@ -22,7 +22,7 @@ import { observe, touch, Touch, type Changes } from './observer.js';
 import { MESSAGES, NOTES, readRow, type List, type Row } from './records.js';
 import type { Selectors } from './selectors.js';
 import { Slices } from './slices.js';
-import { isShelved } from './shelved.js';
+import { isShelved, shelveNotes } from './shelved.js';
 import { VALUES, type Labels } from '../text.js';
 import { unheard } from '../witnesses/causes.js';
 
@@ -390,7 +390,9 @@ export class PageIndex implements Labels {
     if (this.#waiting.size) this.#waiting.delete(element);
     const outer = around ?? this.#tops.get(element);
     this.#affected.noteMoved(element);
-    const scope = this.#index(element, this.#isFence(element) ? undefined : outer);
+    const isFenced = this.#isFence(element);
+    if (isFenced && outer && isShelved(element)) shelveNotes(element);
+    const scope = this.#index(element, isFenced ? undefined : outer);
     const tag = tagOf(element);
     this.selectors.follow(element, tag, !!outer);
     if (tag !== 'pling-surface') this.#observer.follow(element, !!scope, !!scope?.row);

@@ -23,4 +23,18 @@ describe('a view that React keeps hidden', () => {
     }
     expect(pressed).to.eql(['second', 'first']);
   });
+
+  it('brings back its old error as no news, but a new one fails the call', async () => {
+    const page = mount(`<button data-pling-action="back" data-pling-expect="none">Back</button>
+      <section><p data-pling-feedback="error">Taken</p></section>`);
+    const { style } = page.$('section');
+    const goBack = (also = () => {}) => {
+      style.setProperty('display', 'none', 'important');
+      page.$('button').onclick = () => (also(), (style.display = ''));
+      return page.invoke('back');
+    };
+    expect((await goBack()).error).to.equal(undefined);
+    const { error } = await goBack(() => (page.$('p').textContent = 'Too long'));
+    expect(error.message).to.contain('Too long');
+  });
 });
