@@ -31,10 +31,10 @@ export interface ApprovalRequest {
   /**
    * @internal Call just before showing it. Waits for earlier writes and for a pause in typing, and
    * gives the request as it stands then. Never rejects: one that no longer stands is withdrawn.
-   * Absent when the call holds the page while it asks.
+   * Absent when the call keeps its turn among the writes while it asks, as in the middle of a form.
    */
   readonly refresh?: () => Promise<Omit<ApprovalRequest, 'signal'>>;
-  /** @internal While it is, the page cannot learn whether the request still stands. */
+  /** @internal While the page is offline, it cannot learn whether the request was withdrawn. */
   readonly isOffline?: () => boolean;
 }
 

@@ -75,7 +75,8 @@ export function prepareBatch(
   const offers = rows.map(({ offer }) => offer);
   const edits = [...new Set(offers.flatMap((offer) => offer.edits ?? []))];
 
-  // Also with no prompt, since an id that is a row's place comes to name another as rows leave.
+  // Each row's fields are compared even with no prompt: where ids are positions, an id comes to
+  // name another row as earlier rows leave.
   const shownOf = (record: string): string =>
     JSON.stringify(visibleLists(page, allows).flatMap((list) => list.get(record, allows) ?? []));
 
@@ -95,7 +96,7 @@ export function prepareBatch(
   return {
     ...strictestOfAll(offers),
     args: input,
-    // The rows share their words, and not what they hold.
+    // Labels and captions are the same for every row. Old values are not, so they are left out.
     word: () =>
       new Map(
         [...(offers[0]!.word?.() ?? [])].map(([name, { label, choice }]) => [

@@ -35,15 +35,21 @@ export class Call {
   data: unknown;
   /** @internal How many of a list's rows the page's author wants an agent to be given unasked. */
   recordLimit: number | undefined;
-  /** @internal Which of them it has reached, if it has several steps or rows. */
+  /** @internal The step and row that it has reached, if it has several of either. */
   position: Position | undefined;
   /** @internal The person's answer, from `approved` on, or with a denial. */
   approval: Execution['approval'];
-  /** @internal Present while witnesses follow a gesture: the page is going, and what goes along. */
+  /**
+   * @internal Present while witnesses follow a gesture. Call it as the page or the surface goes: it
+   * gives what the next one needs to finish the call.
+   */
   leave: (() => Departure | undefined) | undefined;
-  /** @internal Reserves whatever keeps a retry from running too. Absent if nothing does. */
+  /** @internal Reserves the call's key, so that a retry cannot run too. Absent without a key. */
   claim: (() => Promise<void>) | undefined;
-  /** @internal Absent if its transport learns of a withdrawal or another user at once. */
+  /**
+   * @internal Confirms that the call still stands. Absent if its transport hears of a withdrawal,
+   * or a change of user, at once.
+   */
   voucher: Voucher | undefined;
   readonly #states: CallState[] = ['admitted'];
   #reason: Error | undefined;
@@ -102,7 +108,7 @@ export class Call {
   /** @internal Told what a step's witnesses heard, and which of it decided. */
   hear(_heard: readonly Heard[], _decided: readonly Heard[]): void {}
 
-  /** @internal What its caller may use of a surface that took its own's place, if it may see any. */
+  /** @internal What its caller may use on a surface that replaced the call's own, if anything. */
   allowsOn(_successor: Successor): Allows | undefined {
     return this.allows;
   }
@@ -137,5 +143,8 @@ export function takeCall(given: Call | undefined, capability: string): Call {
   return call;
 }
 
-/** Whether an executor moves this call. If none does, its states say nothing of what has run. */
+/**
+ * Whether an executor advances this call's states. If none does, its states say nothing of what has
+ * run.
+ */
 export const isTaken = (call: Call): boolean => taken.has(call);

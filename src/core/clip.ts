@@ -17,7 +17,10 @@ export function clipText(text: string, chars: number): string {
   return text.length > chars ? text.slice(0, chars).replace(/[\ud800-\udbff]$/, '') + CUT : text;
 }
 
-/** The page's own text, fit to leave it. An agent's words are not masked, which would confirm a guess. */
+/**
+ * Clips the page's own text, and masks what the person entered in a handoff. Do not use it on an
+ * agent's words: a mask there would confirm a guess.
+ */
 export const clipShown = (text: string, chars: number): string => clipText(masked(text), chars);
 
 /** A bounded JSON copy of any value, with each cut marked. */

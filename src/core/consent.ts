@@ -35,7 +35,7 @@ const shownOf = (offer: Offer): unknown[] => {
 };
 const unseenOf = ({ hidden, place }: Offer): unknown[] => [hidden, place];
 
-/** Text, so that nothing can alter it afterwards. */
+/** An offer as it was approved. It is held as text, so that nothing can alter it afterwards. */
 interface Seal {
   readonly shown: string;
   readonly unseen: string;
@@ -103,7 +103,7 @@ export class Consent {
     return this.covers(part);
   }
 
-  /** Whether a prompt can make up for the difference: it is the person's own typing. */
+  /** Whether to ask again about a changed offer. Only the person's own typing is a reason to. */
   mayAsk(offer: Offer): boolean {
     return !this.#seal
       ? !!offer.edits
@@ -112,7 +112,7 @@ export class Consent {
 
   /**
    * Throws unless the person agrees. `reread` gives the offer as it stands when its prompt is
-   * about to show. Without it the call holds the page, and is asking again.
+   * about to show. It is absent when a call that has already started asks again.
    */
   async ask(offer: Offer, reread?: () => Promise<Offer>): Promise<void> {
     const call = this.#call;
@@ -146,7 +146,7 @@ export class Consent {
       try {
         const now = await reread!();
         const next = seal(now);
-        // What a prompt cannot show, a fresh one cannot make right.
+        // A hidden value or the place has changed. No prompt would show that, so the call fails.
         if (now.hidden && next.unseen !== sealed.unseen) throw stale();
         if (isOpen && needsAsking(now)) [offer, sealed] = [now, next];
       } catch (error) {

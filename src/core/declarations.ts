@@ -72,7 +72,7 @@ function open(registry: Registry): Declarations {
   const requiredOf = (list: string): string | undefined =>
     script.serverLists().find(({ name }) => name === list)?.requires;
 
-  /** The page's rows of a list are as restricted as its server's. */
+  /** What a server list `requires` also applies to the page's own rows under that name. */
   function withServersTerms(list: RecordList): RecordList {
     const more = requiredOf(list.name);
     if (!more) return list;

@@ -15,7 +15,7 @@ import {
 } from './view.js';
 
 export const LISTED = 5;
-/** As many as one batch can make room for. */
+/** The most rows that are reported as moved up: as many as one batch can remove. */
 const MOVED_UP = 100;
 const RECORDS_AFTER = 12;
 
@@ -112,7 +112,7 @@ function recordChanges(delta: Delta): Changed['records'] {
       reordered,
       ...(isCounted && { total: { from, to } }),
       ...(now.whole !== undefined && { partial: true }),
-      // Whoever has just searched knows that.
+      // A call that made the search itself (`unlisted` is set) need not be told of the filter.
       ...(isCounted && now.isFiltered && unlisted === undefined && { filtered: true }),
       ...(movedUp.length > 0 && { movedUp: movedUp.slice(0, MOVED_UP).map(({ id }) => id) }),
     }

@@ -164,7 +164,8 @@ async function makeReady(
         await consent.ask(offer, reread);
         if (takesTurn) await queue.enter(call, limits);
       }
-      // Before the claim too, since a page that dies after that leaves its call unknown.
+      // Vouch before claiming the key, since a page that dies after the claim leaves the call
+      // unknown.
       await call.vouch();
       await call.claim?.();
       if (previews) await askPreview();
@@ -213,7 +214,7 @@ function findAvailable(page: Declarations, call: Call, id: string, record?: stri
   for (const row of call.records ?? [record]) {
     const reason = whyUnavailable(binding, row);
     if (reason === undefined) continue;
-    // Another screen is no help to one row.
+    // A row that is unavailable gets no `via`, since no other screen would bring it back.
     if (row !== undefined) throw unavailable({ id: `${binding.id}:${row}`, reason });
     throw unavailable(outOfUse(page, call.allows, [{ id, description: '', reason }])[0]!);
   }

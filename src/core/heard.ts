@@ -63,7 +63,7 @@ export interface HeardChange {
   readonly witness: 'change';
   /** The changes that belong to the call. */
   readonly own: readonly ChangeKind[];
-  /** With those that others made, or that the call typed. They only confirm a server's word. */
+  /** Also those that others made, or that the call typed. These only confirm a server's answer. */
   readonly all: readonly ChangeKind[];
   /** The call's change to a record showed, and then went. */
   readonly takenBack?: boolean;
@@ -107,7 +107,7 @@ export type Heard =
   | { readonly witness: 'undo'; readonly end: 'open' | 'gone' | 'pressed' }
   | { readonly witness: 'error'; readonly message: string }
   | { readonly witness: 'download' }
-  /** `amended`: the person changed an argument. `bypassed`: they may have saved it unfollowed. */
+  /** `amended`: the person changed an argument. `bypassed`: they may have saved unobserved. */
   | { readonly witness: 'handoff'; readonly is: 'amended' | 'bypassed' }
   /** No save was traced to the step, and `message` names a script whose work cannot be. */
   | { readonly witness: 'earlier script'; readonly message: string }

@@ -6,7 +6,7 @@ const GRACE_MS = 25;
 const unarmed = new Set<() => void>();
 let sweep: ReturnType<typeof setTimeout> | undefined;
 
-/** A timer that costs nothing if it is stopped at once: waits share one until they have lasted. */
+/** A timer that is cheap to stop early. A long one gets a real timeout only after `GRACE_MS`. */
 export function setLazyTimer(callback: () => void, ms: number): Dispose {
   const due = Date.now() + ms;
   let timer: ReturnType<typeof setTimeout> | undefined;

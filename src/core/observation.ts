@@ -25,9 +25,9 @@ const POLL_MS = 30;
 const LINGERING_POLL_MS = 1000;
 /** How long a save may wait behind Undo, or a declared request take to start. */
 const LATE_MS = 15_000;
-/** A longer gap between two looks is a frozen tab or a message box, and is not held against it. */
+/** A longer gap between looks means a frozen tab or a message box, and counts as only this long. */
 const LONGEST_GAP_MS = 2000;
-/** Work that ends this soon starts no wait anew: an open dialog may tick without end. */
+/** Work this brief does not restart the wait for quiet: an open dialog may tick without end. */
 const TICK_MS = 100;
 
 export interface ObservationSetting {
@@ -90,11 +90,15 @@ export class Observation {
     try {
       if (!this.#stopped) this.#read();
     } catch {
-      // A reader of the page's threw. It will again before the verdict, which fails the call.
+      // The page's own read function threw. It is read again before the verdict, and fails the call
+      // then.
     }
   }
 
-  /** The surface is being taken away. The next one can only be read later, in a task of any cause. */
+  /**
+   * The surface is being taken away. Notes now whether the step did that, since its successor is
+   * read in a later task, which may be anyone's work.
+   */
   leave(): void {
     this.#ownsSwap = this.#owns();
     this.#watch.leave();
@@ -196,7 +200,8 @@ export class Observation {
     const own = rows.filter(
       (row) => earlier.has(rowKey(row)) || (this.#changes?.own.has(rowKey(row)) ?? true),
     );
-    // A server may show a save only through its feed.
+    // A save may show only through the server's feed. If the step is done and changed no row
+    // itself, the feed's rows are reported.
     const pushed = !own.length && judge(this.heard, this.#step.terms).status === 'done';
     const caused = {
       ...delta,

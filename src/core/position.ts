@@ -21,8 +21,8 @@ const isLast = (position: Position): boolean =>
   position.at + 1 === stepsPerRow(position) * (position.records?.length ?? 1);
 
 /**
- * A step's verdict as the whole call's, and the step that it is about. One that did its part, and
- * that nothing follows, leaves the next one undone.
+ * Turns the verdict of the step at which a call ends into the whole call's, with the position to
+ * report. If that step was done but is not the last, the next one is reported as failed, for `why`.
  */
 export function asFinal(verdict: Verdict, position: Position, why: string): [Verdict, Position] {
   const next = { ...position, at: position.at + 1 };

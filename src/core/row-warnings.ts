@@ -2,7 +2,7 @@ import { listOf } from './schema-words.js';
 import { sentence } from './testimony.js';
 import type { Verdict } from './verdict.js';
 
-/** What a batch's receipt says besides, which is seldom true of all its rows. */
+/** Gathers a batch's warnings, each with the rows that it applies to. */
 export class RowWarnings {
   readonly #rows = new Map<string, string[]>();
 

@@ -56,9 +56,9 @@ class StepRun {
   #watch: PageWatch | undefined;
   /** Absent while the next step is being worked out. */
   #step: Step | undefined;
-  /** That of the last step to have begun. */
+  /** The observation of the last step to have begun. */
   #observation: Observation | undefined;
-  /** What has yet to be told that its row has ended. */
+  /** The current row's latest step, whose `end` has not been called yet. */
   #open: LaterStep | undefined;
   readonly #warnings = new RowWarnings();
   #isOverdue = false;
@@ -252,7 +252,7 @@ class StepRun {
     try {
       if (!isCallError(thrown)) this.#setting.onError?.(thrown, call.capability);
       if (this.#step && observation?.gesture) {
-        // A page that saves as it is filled may have, before the step had to stop.
+        // A page that saves as it is filled may have saved before the step failed.
         observation.judge();
         isInDoubt ||= mayHaveSaved(observation.heard);
         call.hear(observation.heard, []);

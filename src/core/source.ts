@@ -59,8 +59,9 @@ export interface Binding {
   /** Validates in place of `schema()` when present. */
   readonly standard?: StandardSchema;
   /**
-   * Never lists `record`, nor what `allows` does not meet, which by default is all that is
-   * restricted. Returning the same object while nothing changed saves compiling it.
+   * Never lists `record`, nor anything that requires a capability outside `allows`. With no
+   * `allows`, all restricted parts are left out. Returning the same object while nothing changed
+   * saves compiling it.
    */
   schema(record?: string, allows?: Allows): JsonSchema | undefined;
   /** `prepare` checks the arguments in place of `schema()`, against controls that may yet change. */
@@ -79,7 +80,7 @@ export interface Binding {
   prepare(input: JsonObject, record: string | undefined, allows: Allows): Prepared;
 }
 
-/** Minds the person while a call waits to start. */
+/** Watches the person while a call waits to start. */
 export interface PersonWatch {
   /** Nothing if they are not typing. `signal` is asked for only then, since it is costly to make. */
   whenPaused(signal: () => AbortSignal): Promise<void> | undefined;

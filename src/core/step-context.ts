@@ -21,7 +21,7 @@ export interface Shared {
   hasLeft(): boolean;
 }
 
-/** What a step has of its call while it is being worked out. */
+/** What a step may use of its call while the step is being worked out. */
 export class ReadyingContext implements Readying {
   protected readonly shared: Shared;
 
@@ -63,7 +63,7 @@ export class ReadyingContext implements Readying {
   }
 }
 
-/** What a step has of its call while it runs. */
+/** What a step may use of its call while the step runs. */
 export class RunningContext extends ReadyingContext implements StepContext {
   /** Absent for a read in script, which needs no evidence. */
   readonly #observation: Observation | undefined;

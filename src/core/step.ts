@@ -19,8 +19,8 @@ export interface LaterStep {
   ready(context: Readying): Step | Promise<Step>;
   /**
    * Called once, on the last step that its row reached. After a failure it closes what the steps
-   * opened, and gives whether some of that is still open. It also does after a success, if that
-   * is in the way of a batch's next row, of which `canGoOn` says whether it is in reach.
+   * opened, and gives whether some of that is still open. After a success it closes them only if
+   * `canGoOn` says that a batch's next row is out of reach.
    */
   end?(status: Verdict['status'], canGoOn?: () => boolean): Promise<boolean> | undefined;
 }
@@ -30,7 +30,7 @@ export type Leg = Step | LaterStep;
 export const readied = (leg: Leg, context: Readying): Step | Promise<Step> =>
   'ready' in leg ? leg.ready(context) : leg;
 
-/** What a step has of its call while it is being worked out. */
+/** What a step may use of its call while the step is being worked out. */
 export interface Readying extends RunContext {
   /** Throws if the call may no longer go on. */
   check(): void;
@@ -67,7 +67,7 @@ export interface GestureWatch {
   readonly witnesses: readonly Witness[];
   /** A form is being filled, so what changes beside its records only mirrors the typing. */
   readonly filling: boolean;
-  /** A save has ended, so what the page shows from now on is not shown ahead of it. */
+  /** A save has ended, so the page's changes from now on are no longer optimistic updates. */
   readonly saveEnded: boolean;
   /** Whether the code that is running now is this step's work. */
   owns(): boolean;

@@ -97,7 +97,10 @@ function unknown(code: CoreCode, restsOn: readonly Heard[], patience?: Patience)
   return { status: 'unknown', code, message: `${seen}.`, restsOn, patience };
 }
 
-/** A sign of failure. Beside a word that it worked, nobody can tell which of them is right. */
+/**
+ * A sign of failure fails the step, unless the server or the app reported success: then it is
+ * unknown.
+ */
 function unlessVouched({ vouched }: Case, code: CoreCode, fact: Heard, message?: string): Verdict {
   return vouched.length ? unknown(code, [...vouched, fact]) : failed(code, [fact], message);
 }
@@ -119,7 +122,9 @@ function lostOrSplit({ writes }: Case): Verdict | undefined {
   return fates.has('lost') || fates.size > 1 ? unknown('REQUEST_FAILED', writes) : undefined;
 }
 
-/** Ahead of the page's own complaints, which a stopped request brings on. */
+/**
+ * This rule precedes `pageObjects`, since a request that we stopped makes the page complain too.
+ */
 function sentOtherValue(facts: Case): Verdict | undefined {
   const fact = facts.of('control').find(({ is }) => is === 'altered' || is === 'stopped');
   if (fact?.is !== 'stopped') return fact && unknown('VALUE_REJECTED', [fact]);

@@ -9,8 +9,8 @@ import type { RecordList } from './source.js';
 // What one caller may see of the page. `describe` and evidence both read through here.
 
 /**
- * What a call may see. It notes each id that it allows, as one that its answer needs. It does not
- * with `toName`, which says that only the id itself will be told.
+ * What a call may see. Each id that it allows is noted, since a later caller needs that id in scope
+ * to be told the whole answer. With `toName` it is not noted, as the answer will only name the id.
  */
 export type Viewer = (id: string, toName?: true) => boolean;
 

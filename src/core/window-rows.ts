@@ -5,8 +5,9 @@ import type { Allows } from './session.js';
 import { visibleLists } from './view.js';
 
 /**
- * What a read did to a window on a longer list, as the rows that show now. As a difference it would
- * leave out the matches that showed before, and call those that went out of sight removed.
+ * After a read that searched or paged a partly shown list, reports the rows that show now. A plain
+ * difference would omit the matches that showed before, and call rows that went out of sight
+ * removed.
  */
 export function withWindowRows(
   delta: Delta,

@@ -71,7 +71,7 @@ export class ChangeWitness {
     }
     if (this.#gesture.saveEnded) return;
     const records = this.#counted().filter(({ row }) => row);
-    // Several rows that leave together are a list that shows it is loading.
+    // Several rows that leave together mean that the list is reloading, so they do not count.
     this.#shownRecord ||= records.length === 1 || records.some(({ kind }) => kind !== 'removed');
   }
 
