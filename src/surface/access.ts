@@ -79,8 +79,8 @@ export function admit(page: Declarations, options: SurfaceOptions, verified?: Se
 
 /** A caller that may use nothing sees nothing. */
 export function seesContext(page: Declarations, { scopes, allows }: Access): boolean {
-  // An id that nothing declares counts only against a listed allowlist. A function may allow any
-  // word, and a token's scope holds the words of other services too.
+  // An id that nothing declares now counts only if the allowlist is a list that has it. A function
+  // may allow any text, and a token's scope holds the names of other services too.
   const isListed = typeof scopes[0] === 'object';
   return (
     (isListed && scopes.some((scope) => typeof scope === 'object' && scope.some(allows))) ||

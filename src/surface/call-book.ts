@@ -28,9 +28,9 @@ export interface Crossing {
 export class CallBook {
   readonly record: OutcomeRecord;
   readonly unanswered: Unanswered;
-  /** With those that have settled as unknown, while their saves may still end. */
+  /** The open calls, and those that have settled as unknown while their saves may still end. */
   readonly calls = new Set<SurfaceCall>();
-  /** Present while this page finishes a call of the last one's. Requests wait for it. */
+  /** Present while this page finishes a call that the previous page began. Requests wait for it. */
   arriving: Promise<void> | undefined;
   /** What was heard of that call, for devtools to show with its look-up. */
   arrived: { id: string; heard: readonly Heard[]; decided: readonly Heard[] } | undefined;
@@ -79,7 +79,7 @@ export class CallBook {
       if (!loads && call.state !== 'settled' && call.was('started') && call.position) {
         this.#keepPosition(call);
       }
-      // What goes along holds the page's text.
+      // A crossing holds the page's text, so none is stored after a sign-out.
       if (!loads || call.erased) continue;
       if (call.state !== 'settled' && call.stage !== 'load') call.enter('load');
       const entries = call.ids.map((id) => this.entryOf(call, id));
@@ -89,7 +89,7 @@ export class CallBook {
         departure: departure!,
         userId: call.session?.userId,
       };
-      // Should this page come back from the browser's cache, its call is no longer its to file.
+      // The next page records the outcome, even if this one comes back from the browser's cache.
       this.calls.delete(call);
     }
     this.unanswered.shelve();
@@ -102,7 +102,7 @@ export class CallBook {
     for (const id of call.ids) this.record.keep(this.entryOf(call, id), response);
   }
 
-  /** Finishes a call of the last page's, once `arrival` says that this one has loaded. */
+  /** Finishes a call that the previous page began, once `arrival` says that this one has loaded. */
   arrive(
     page: Declarations,
     { entries, departure }: Crossing,

@@ -18,11 +18,14 @@ export interface Invocation {
   readonly records: readonly string[] | undefined;
   readonly key: string | undefined;
   readonly isRead: boolean;
-  /** If not, it is at most the retry of a call that another page began. */
+  /** This page exposes it. If not, it can only be the retry of a call that another page began. */
   readonly isExposed: boolean;
   /** JSON text, without `record` and `records`. */
   readonly args: string;
-  /** Why it cannot run. A retry still gets its stored outcome, since the first try may be why. */
+  /**
+   * Why it cannot run. A retry still gets its stored outcome: the first try may have removed its
+   * row.
+   */
   readonly fault: CallError | undefined;
   digest(): string;
 }

@@ -184,7 +184,7 @@ export class Invoker {
     const first = (await record.standing(firstId)) ?? entry;
     const response = this.#retell(recall(first), first, exchange);
     unanswered.tell(firstId, exchange.caller);
-    // Whole, since whoever looks it up may have another scope again.
+    // Stored uncut by this caller's scope, since a later look-up may come with another.
     record.keep({ ...first, id, expiresAt: entry.expiresAt }, recall(first));
     return response;
   }
@@ -308,7 +308,8 @@ export class Invoker {
     const page = this.#page;
     const { capability, record, records, crossed } = call;
     const facts = { capability, record, records, needs: [...call.needs] };
-    // The call itself follows the allowlist, which its own action may have changed.
+    // The first caller is held only to its sessions, since its action may have changed the
+    // allowlist.
     return isFirst
       ? retell(response, facts, page, withinSessions(page, exchange.access!))
       : retell(response, { ...facts, crossed }, page, exchange.access!);
@@ -327,7 +328,7 @@ export class Invoker {
 
   #respond(call: SurfaceCall, execution: Execution): InvokeResponse {
     const { evidence } = execution;
-    // An executor that never saw the call did not know its scope, so its evidence stays behind.
+    // An executor that never saw the call did not know its scope, so its evidence is left out.
     const scoped = isTaken(call);
     call.exchange.rows = evidence?.rows;
     const after = evidence && scoped ? this.#describer.after(call, evidence) : undefined;

@@ -40,7 +40,9 @@ function rowsOf({ capability, record, records, response }: Origin): readonly str
   return records ?? [row, done, stopped, notRun].flat();
 }
 
-/** Throws unless the caller may use what the call did. It names neither: that too may be secret. */
+/**
+ * Throws unless the call's capability and rows are in the caller's scope. The error names neither.
+ */
 export function requireCall(origin: Origin, { scopes, allows, grants }: Access): void {
   const { capability, crossed } = origin;
   const rows = rowsOf(origin);
@@ -55,7 +57,9 @@ function common(told: JsonObject = {}, now: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(told).filter(([key, was]) => sameValue(was, now[key])));
 }
 
-/** Nothing tells which values were restricted, so those stay that the caller can read by itself. */
+/**
+ * An outcome does not mark its restricted values, so this keeps those that the caller can read now.
+ */
 function stillShown(
   { records: rows, state: keys, ...rest }: Changed,
   after: After,

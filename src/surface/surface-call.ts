@@ -42,7 +42,9 @@ export class SurfaceCall extends Call {
   readonly exchange: Exchange;
   /** What its outcome is filed under: its own id, then those of the retries that joined it. */
   readonly ids: [string, ...string[]];
-  /** For a write with no key: what it has in common with its retries. */
+  /**
+   * For a write with no key: a digest of its agent, capability and arguments, which retries share.
+   */
   readonly twin: string | undefined;
   /** Some request was answered before it settled. */
   outlived = false;
@@ -50,7 +52,7 @@ export class SurfaceCall extends Call {
   crossed = false;
   /** Its user signed out while it was open, so its outcome is kept without the page's text. */
   erased = false;
-  /** The ids in its scope that let restricted things be read for it. */
+  /** The capability ids in its scope that unlocked restricted context for it. */
   readonly needs = new Set<string>();
   /** The outcome of an earlier call under its key, which it answers with. */
   earlier: StoredOutcome | undefined;

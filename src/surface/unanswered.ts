@@ -7,7 +7,7 @@ const MAX_UNANSWERED = 1000;
 
 /** A write with no key that may have had its effect. */
 export interface UnansweredWrite {
-  /** What it has in common with its retries. */
+  /** A digest of its agent, capability and arguments, which its retries share. */
   readonly twin: string;
   /** Its ids in the outcome record. */
   readonly ids: readonly string[];
@@ -21,7 +21,7 @@ interface Entry extends UnansweredWrite {
 
 const isLost = ({ fates }: Entry): boolean => fates.every((fate) => fate() === 'lost');
 
-/** Where they wait between one document and the next. */
+/** Where unanswered writes are stored between one document and the next. */
 export interface Shelf {
   read(): readonly UnansweredWrite[];
   write(writes: readonly UnansweredWrite[]): void;
