@@ -48,7 +48,9 @@ export function createBinding(
   const now = (): Family => (family = live() ?? family);
   const formAt = (element: Element | undefined): Form | undefined =>
     element && formOf(element) && readForm(element, page);
-  /** What any call to it may come to, by whichever of its form's buttons. */
+  /**
+   * The strictest effect and confirm that a call could have, whichever submit button it presses.
+   */
   const policy = (): Caution =>
     strictest(policyOf(now()), (live() && formAt(sampleOf(now()).element)?.buttons) ?? []);
   const report = ([code, problem, fix]: Advice): void =>

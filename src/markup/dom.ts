@@ -7,8 +7,8 @@ const OURS =
 const HIDDEN = '[hidden],[inert],dialog:not([open])';
 
 /**
- * Reads past a form's controls, which hide the members that they are named after. It is slower
- * than a plain read, so what is asked of every element of a long list tries that first.
+ * Reads a node's own member. On a form, a control named `id` or `children` would shadow it. It is
+ * slower than a plain read, so what is asked of every element of a long list tries that first.
  */
 export function own<Target extends Node, Key extends keyof Target>(
   node: Target,
@@ -244,7 +244,7 @@ export function findAll(element: Element, test: (descendant: Element) => unknown
   return found;
 }
 
-/** The native controls of a `<form>`, or of a wrapper that does for one. */
+/** The native controls of a `<form>`, or of a wrapper that stands in for one. */
 export function elementsOf(form: Element): Element[] {
   return [...(own(form as HTMLFormElement, 'elements') ?? form.querySelectorAll(CONTROLS))];
 }

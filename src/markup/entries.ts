@@ -7,7 +7,7 @@ const CHOICES = 'select,[type=checkbox i],[type=radio i],[type=range i]';
 /** What the person has left in each control during a handoff. */
 const left = new WeakMap<Element, string>();
 
-/** They may go on typing there after the handoff is over. */
+/** Whether a control holds what the person entered in a handoff, or has typed on to that since. */
 export const holdsEntry = (control: Element): boolean =>
   left.has(control) &&
   [left.get(control), personAt(viewOf(control)).edits.get(control)?.value].includes(

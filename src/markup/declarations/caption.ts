@@ -25,7 +25,7 @@ function isVeiled(part: Element, whole: Element): boolean {
   );
 }
 
-/** It does not use `textOf`, which asks the rules about each part, while they ask this. */
+/** It cannot use `textOf`: that consults the `<pling-declare>` rules, which in turn call this. */
 function visibleText(element: Element): string | undefined {
   let left = MAX_NODES;
   const inside = (parent: Element): string => {

@@ -25,7 +25,7 @@ function tableOf(list: List): Element | undefined {
   return isPart ? closest(part, (at) => matches(at, TABLE)) : undefined;
 }
 
-/** The elements that may speak for a list: its containers, and its table. */
+/** The elements whose attributes may give a list's total: its containers, and its table. */
 export function holdersOf(list: List): Element[] {
   const containers = first(list.containers, MAX_CONTAINERS);
   const row = containers.length ? undefined : firstRowOf(list);

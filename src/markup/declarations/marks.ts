@@ -37,7 +37,7 @@ export class Marks {
   readonly #groups: [anyOf: string, probes: Probe[]][] = [];
   readonly #looksInside: boolean;
   readonly #onChange: OnChange;
-  /** What bears on an element's content, a null, and what bears on it alone. */
+  /** Each element's matching probes: those that affect its descendants, a NUL, then the others. */
   readonly #marks = new WeakMap<Element, string>();
   /** The parents among whose children position counts. */
   readonly #reaches = new WeakMap<Node, Reach>();

@@ -56,7 +56,10 @@ const OPTIONS = { subtree: true, childList: true, characterData: true, attribute
 /** How many custom elements are checked at each call for a shadow root attached late. */
 const LATE_SHADOW_LIMIT = 64;
 
-/** One reaction for each awaited definition: one that never comes must not hold old surfaces. */
+/**
+ * Surfaces share one `then` on each `whenDefined` promise, so that an element which is never
+ * defined does not keep old surfaces in memory.
+ */
 const awaiting = new WeakMap<Promise<unknown>, Set<(tag: string) => void>>();
 
 /** `onHeard` is called once `receive` has been given changes that came with no `flush`. */

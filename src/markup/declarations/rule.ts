@@ -75,7 +75,7 @@ function idIn(row: Element, part: string, source: string | undefined): string {
   );
 }
 
-/** It need not be written, and means the same where it is. */
+/** A rule's attributes may be written with or without this prefix. */
 const PREFIX = 'data-pling-';
 
 export function readRule(element: Element): Rule {
@@ -115,7 +115,8 @@ export function readRule(element: Element): Rule {
   const part =
     place === ITSELF ? place : has('record-text') ? selectorIn('record-text', place) : '';
   const text = attribute(element, 'text') ?? undefined;
-  // To pass over an empty one, as before a translation has loaded, would widen the rule.
+  // An empty `text`, as before a translation has loaded, is refused. Ignoring it would widen the
+  // rule.
   const isBlank = text !== undefined && !fold(text);
   if (isBlank) refuse('text', 'has no words', 'Give it the words of the element, or remove it.');
   const isSound = select !== undefined && part !== undefined && !isBlank;
@@ -134,7 +135,7 @@ export function readRule(element: Element): Rule {
     const read = (row: Element): string => idIn(row, part, source);
     gifts.push({ name: 'data-pling-record', selector: select, text, read, source: 'content' });
   }
-  // What it was meant to guard could be anywhere.
+  // A broken rule that restricts could have meant any element, so the whole page is withheld.
   const withholds = !isSound && restricts;
   if (withholds) gifts.push({ name: 'data-pling-ignore', selector: '*', read: () => '' });
 

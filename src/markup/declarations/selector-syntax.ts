@@ -2,7 +2,7 @@ const OPAQUE =
   /\\[\da-f]{1,6}\s?|\\.|\[(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\\.|[^\]"'\\])*\]/gis;
 const POSITION = /:(?:nth-(last-)?|(first|last|only)-)(child|of-type)(?:\(([^()]*)\))?/gi;
 const TOKEN = new RegExp(`${POSITION.source}|[\\s>+~]+|[(,)]`, 'gi');
-/** The others, such as `:hover` and `:checked`, begin and cease to match with no mutation. */
+/** The pseudo-classes that a rule may use. Others, such as `:hover`, change with no mutation. */
 const PSEUDO_CLASS = /:(is|where|not|has|empty|root|(any-)?link|(en|dis)abled|required)(?![\w-])/gi;
 
 /** A selector's syntax alone, at the same offsets: its escapes and attribute tests are blanked. */
@@ -27,7 +27,8 @@ export function isFollowable(near: Element, selector: string): boolean {
     outline.split('(').length === outline.split(')').length &&
     !/[[/&:\\]|[(,]\s*[+~]/.test(rest) &&
     !/\sof\b/i.test(outline) &&
-    // These two forgive a mistake in their lists, and `:not` does not.
+    // `:is` and `:where` forgive a mistake in their lists, so they are parsed as `:not`, which does
+    // not.
     parses(near, selector.replace(/:(is|where)\(/gi, ':not('))
   );
 }

@@ -7,7 +7,7 @@ import { isFor, isRuleAttribute, readRule, type Gift, type Rule } from './rule.j
 const TAG = 'pling-declare';
 
 const all = new Set<Selectors>();
-/** Those that have rules. */
+/** The `Selectors` of the surfaces that have at least one rule. */
 let giving: Selectors[] = [];
 
 /** Whether a surface's rules hold for an element. One in a portal may be any surface's. */

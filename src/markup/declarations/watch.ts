@@ -24,8 +24,9 @@ function pollRows(page: PageIndex, target: Row | undefined): void {
 }
 
 /**
- * What a cell showed before its row changed, if nobody looked then. Its styles are past asking, so
- * it is taken to have hidden the same runs as its successor, and is never quoted.
+ * What a cell showed before its row changed, if nobody looked then. Its old styles can no longer be
+ * read, so we assume that they hid the same runs of text as the new cell's do. This gives the new
+ * text if the two then match, and else `UNSEEN`: the old text is never quoted.
  */
 function earlierValue({ name, value, runs }: Cell, now: readonly Cell[] = []): unknown {
   if (!runs) return value;

@@ -13,7 +13,10 @@ export type Control = HTMLInputElement & { plingAdapter?: ControlAdapter; select
 
 export type Undo = (hand: Hand) => Promise<void>;
 
-/** What a driver has of the call while it operates a control. After each wait, its gestures are the call's. */
+/**
+ * What a driver may use of the call while it operates a control. Wait only through these methods,
+ * so that the gestures after a wait still count as the call's work.
+ */
 export interface Hand {
   /** The argument's name, for a refusal. */
   readonly name: string;
@@ -46,7 +49,7 @@ export interface Driver {
   write(control: Control, value: unknown, hand: Hand): Written;
   /** For a control that has settled on something else: sees if that means the same, or tries again. */
   amend?(control: Control, value: unknown, hand: Hand): Written;
-  /** Of one value, without the choices. */
+  /** The schema of one value, without the choices. */
   schema(control: Control, required: boolean): JsonSchema;
   /** The choices that can be read without opening it, where its value is one or several of them. */
   options?(control: Control): Control[] | undefined;

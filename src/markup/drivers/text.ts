@@ -46,7 +46,9 @@ function writeText(control: Control, value: unknown): void {
   blur(control);
 }
 
-/** An input says nothing of being a date picker's, but the page stirs when it gets the focus. */
+/**
+ * Nothing marks a date picker's input, so this watches for mutations as the input gets the focus.
+ */
 async function writeDate(input: Control, value: unknown, hand: Hand): Promise<boolean | void> {
   const stirred: MutationRecord[] = [];
   const observer = new (viewOf(input).MutationObserver)((records) => stirred.push(...records));

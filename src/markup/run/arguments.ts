@@ -37,7 +37,7 @@ function isMisspelt(name: string, known: string): boolean {
   return distance(one, other) <= (lettersOf(one) === lettersOf(other) ? 2 : 1);
 }
 
-/** Pages show fields, and load lists, in answer to a choice. */
+/** Whether a field is a choice, in answer to which a page may show fields or load lists. */
 const isChoice = ({ driver }: Field): boolean => !!(driver.options ?? driver.group);
 
 /** One end of a range may have the other for its bound, until that has moved. */

@@ -185,7 +185,7 @@ export class Filling {
   }
 
   #findUnmet({ fields, controls }: Form): string | undefined {
-    // A field that is out of reach does for a blank, as long as it sends nothing.
+    // A blank argument needs no reachable field, as long as that field sends nothing.
     const sendsAny = (name: string): boolean =>
       controls.some(
         (one) => argumentOf(one) === name && !one.disabled && !isBlank(readControl(one)),

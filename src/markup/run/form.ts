@@ -33,7 +33,7 @@ export interface FormJob extends Arguments {
   propose(form: Form, button: Control | undefined): Proposal;
 }
 
-/** A wrapper that does for a form has no check of its own. */
+/** A wrapper that stands in for a `<form>` has no `checkValidity`, so its controls are asked. */
 const isValid = (form: Element): boolean =>
   own(form as HTMLFormElement, 'checkValidity')?.call(form) ??
   elementsOf(form).every((control) => (control as Control).checkValidity());

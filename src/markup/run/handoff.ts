@@ -21,7 +21,7 @@ const POLL_MS = 100;
 const GONE_MS = 500;
 /** A save or a change this soon after an act of the person's may be its work. */
 const ANSWER_MS = 3000;
-/** With these, and no save, the page has turned an attempt down or has yet to answer it. */
+/** With no save, these codes mean that the page has refused an attempt or has yet to answer it. */
 const UNFINISHED = ['NO_OUTCOME', 'STEP_FAILED', 'VALUE_REJECTED', 'PAGE_REFUSED'];
 
 /** What the call asked of a form. */

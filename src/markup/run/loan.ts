@@ -57,7 +57,8 @@ export class Loan {
   constructor(operation: Operation, options: LoanOptions) {
     this.#operation = operation;
     this.#options = options;
-    // The page may store or drop the form's text as the person leaves, so it must be theirs by then.
+    // The page may store or drop the form's text as the person moves on, so their own text is put
+    // back before it hears their click or key.
     const subject = new Subject(
       operation.page,
       options.find,

@@ -8,7 +8,7 @@ import { unsentIn } from './edits.js';
 import type { Operation } from './operation.js';
 import { guardSubmissions, requestSubmit } from './submissions.js';
 
-/** Submitting it sends nothing but this control, and runs no action of another name. */
+/** Whether submitting the form sends only this control, and runs no action of another name. */
 function isAllOf(form: HTMLFormElement, control: Control): boolean {
   const isOther = (at: Element): boolean =>
     isSubmitButton(at) ||
@@ -21,7 +21,7 @@ function isAllOf(form: HTMLFormElement, control: Control): boolean {
   return !isOperated(form) && !image && !elementsOf(form).some(isOther);
 }
 
-/** Submitting it would run another action that writes, or send what the person has not. */
+/** Whether submitting the form would run another action that writes, or send the person's edits. */
 function isAnothers(form: HTMLFormElement, control: Control, reads: boolean): boolean {
   const writes = isOperated(form) && !isRead(form);
   // For a write, the person has been asked about their edits.

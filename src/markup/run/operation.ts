@@ -128,7 +128,8 @@ export class Operation implements GestureWatch {
       for (const listener of this.#lookListeners) listener();
       context.look();
     };
-    // Only the verdict catches up. To a loan, a change that nobody can trace may be the person's.
+    // `catchUp` reads the page for the verdict alone, and not for a loan, which must assume that an
+    // untraced change may be the person's.
     const scene = new Scene({ ...options, wake, catchUp: () => context.look(), look });
     this.refocus = keepFocus(options.element);
     scene.onStop(() => this.refocus(true));
@@ -184,7 +185,7 @@ export class Operation implements GestureWatch {
     return this.scene.act(() => personAt(this.scene.view).asAgent(gesture));
   }
 
-  /** What a driver has of this step. `isOver` cuts short each wait for the page's work. */
+  /** What a driver may use of this step. `isOver` cuts short each wait for the page's work. */
   handFor(field: Field, use: Pick<Hand, 'mayQuote' | 'isLone'>, isOver?: () => unknown): Hand {
     const before = this.saves().length;
     const resume = <Found>(found: Found): Found =>
@@ -194,7 +195,6 @@ export class Operation implements GestureWatch {
       name: field.name,
       until: async (look, ms) => resume(await soon(look, ms)),
       settle: async () => {
-        // What is put back must be, though the call is cancelled.
         let lastBusy = Date.now();
         // An open popup may ask for frames without end, to stay in place.
         const isIdle = (): boolean => {
@@ -202,6 +202,7 @@ export class Operation implements GestureWatch {
           return Date.now() - lastBusy > IDLE_MS + (debounceOf(field.controls[0]!) ?? 0);
         };
         const work = this.awaitWork(field.controls[0]!, () => isOver?.() || isIdle());
+        // Putting the page back must go on, even if the call is cancelled.
         resume(await (this.isTidying ? work.catch(() => {}) : work));
       },
       check: () => (this.isTidying ? undefined : this.start()),

@@ -18,7 +18,7 @@ export const movedOn = (): CallError =>
 const stillTyping = (): CallError =>
   coreError('PERSON_EDITING', 'The person is typing, so nothing ran. Call again in a while.');
 
-/** Minds the person while a call waits to start. `find` is absent for an action that names its row. */
+/** Watches the person while a call waits to start. `find` is absent for a row action. */
 export function watchPerson(page: PageIndex, find?: () => Place | undefined): PersonWatch {
   const person = personAt(viewOf(page.root));
   const subject = find && new Subject(page, find);

@@ -64,7 +64,7 @@ export class Sending {
     vetoSaves(operation, (body) => {
       if (this.#isPersons) return false;
       // A page that saves as it is filled must not send what the person has yet to see.
-      // From then on it has saved nothing, so nor must the undoing.
+      // Once one such save is stopped, so are those that undoing the filling sets off.
       if (!this.hasBegun) return operation.owns() && (withheld ||= !filled.isAgreed());
       if (!this.#isGuarding) return false;
       const isOld = ({ field, old, value }: Expected): boolean =>

@@ -8,7 +8,10 @@ import { contentOf, personAt } from '../person.js';
 import { textOf } from '../text.js';
 import { editOf } from './edits.js';
 
-/** These may name its record, or another that a field picks. Some only name the request. */
+/**
+ * Hidden inputs such as `customer_id`, which may name the form's record or one that a field picks.
+ * Ids of a request or a session are left out.
+ */
 const OTHER_ID =
   /^(?!.*(request|session|form|trace|transaction|idempot))(.*(_id|_ID|-id|[a-z]I[dD]))\]?$/;
 const NAMES_ONE = /id$|open|select|current|edit/i;
@@ -56,7 +59,7 @@ export function identityOf(
   ]);
 }
 
-/** A state's key has no space before it. */
+/** `identityOf` puts a space before the key of an `OTHER_ID` input, and none before a state's. */
 const isOtherId = (key: string): boolean => key.startsWith(' ');
 
 /**

@@ -19,7 +19,7 @@ import { formOf } from './holder.js';
 import { argumentOf, nameControls } from './naming.js';
 
 export interface Form {
-  /** A `<form>`, or a wrapper that does for one. */
+  /** A `<form>`, or a wrapper that stands in for one. */
   readonly element: Element;
   /** The arguments that it takes now. */
   readonly fields: Map<string, Field>;

@@ -66,7 +66,7 @@ function mirrorsOf(control: Control): Control[] {
   const mirrors = ownMirrorsOf(control);
   const [value, mirror] = [driver.read(control), mirrors[0]];
   if (mirror?.type !== 'hidden' || matches(mirror, ADDED)) return mirrors;
-  // A page's own hidden input may lie as near. A toggle's or a number's shows by what it holds.
+  // An unrelated hidden input may lie as near, so a toggle's or a number's must hold its value.
   if (typeof value === 'number')
     return mirrors.some((one) => one.value.split(/[,;]/).map(Number).includes(value))
       ? mirrors

@@ -14,7 +14,10 @@ export interface Owner {
   forbids(use: Use): boolean;
   hear(use: Use, result: unknown, cause: Cause): void;
   wake(): void;
-  /** Another's task is beginning, which must not be blamed for what has changed unheard before it. */
+  /**
+   * Reads the page before another cause's task begins, so that it is not blamed for earlier
+   * changes.
+   */
   catchUp(): void;
   /** A task of known cause is ending. What it changed in script, no mutation will tell. */
   look(): void;
@@ -125,7 +128,8 @@ export class Causes implements Interceptor {
   /** Makes the rest of this task the owner's work or, with no owner, nobody's. */
   claim(owner?: Owner): void {
     const cause = owner ? { owners: [owner], traced: true } : BACKGROUND;
-    // Our socket's message or the person's Approve outlasts the reactions that are counted.
+    // The event that led here, such as our socket's message or the click on Approve, may outlast
+    // `MAX_REACTIONS`, so the cause is kept on the event too.
     if (this.#view.event) this.#through.set(this.#view.event, cause);
     this.#running = cause;
     this.resume(cause);
@@ -177,7 +181,8 @@ export class Causes implements Interceptor {
         for (const owner of this.#owners) unheard(() => owner.hear(use, result, cause));
       }
     };
-    // An owner that has ended by then is in nobody's way: to later ones it is the background.
+    // If this cause's owners have ended by the callback, later steps see its work as the
+    // background's.
     return carry(use, passAndTell, () => this.#owners.size && this.resume(cause));
   }
 

@@ -16,7 +16,8 @@ export function onNavigation(scene: Scene, listener: (event: Event) => void): vo
   if (!listenersByView.has(view)) {
     const all = new Set<(event: Event) => void>();
     listenersByView.set(view, all);
-    // These stay: each one that comes or goes is a message to the browser's process.
+    // These listeners are never removed: adding or removing one costs a message to the browser
+    // process.
     for (const type of TYPES) {
       (view as { navigation?: EventTarget }).navigation?.addEventListener(type, (event) =>
         all.forEach((one) => one(event)),

@@ -71,7 +71,8 @@ export function readArrival(view: View, load: HeardLoad, leftAt: number): Arriva
   const { performance, document } = view;
   const [entry] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   const redirected = !!entry?.redirectCount;
-  // A later page began to load after the old one had gone, and the person's own after our gesture.
+  // The load is ours only if it began before the old page had gone, and soon after our gesture. A
+  // later one is another page's, or the person's own.
   const isOurs =
     entry &&
     entry.type !== 'back_forward' &&

@@ -5,7 +5,7 @@ import { RENDER_MS, type HeardUse, type Scene } from './scene.js';
 
 /** Past this many requests in one step, its outcome is unknown. */
 const MAX_REQUESTS = 1000;
-/** After a save has ended. A read that takes longer still is a long poll. */
+/** How long reads are waited for after a save has ended. One that takes longer is a long poll. */
 const REFETCH_MS = 8000;
 
 interface Sent {
@@ -13,7 +13,7 @@ interface Sent {
   readonly address: string;
   /** Compared by identity, so one that cannot be read is like no other. */
   readonly body: unknown;
-  /** A beacon in all but name. */
+  /** A `keepalive` or `no-cors` request, which like a beacon decides nothing. */
   readonly fireAndForget?: boolean;
 }
 

@@ -20,7 +20,10 @@ const numbersIn = (root: Element): Element[] =>
       /^\d\d?$/.test(textOf(at)) && !at.querySelector('*:not(:empty)') && !matches(at, 'option'),
   ).filter(isShown);
 
-/** The days of the first month that it shows, in order. The months beside it may lend it some. */
+/**
+ * The days of the first month that it shows, in order. Days of the months before and after it are
+ * skipped.
+ */
 function daysOf(root: Element): Element[] {
   const numbers = numbersIn(root);
   // A week's number may stand between two days.
@@ -46,7 +49,7 @@ export const holdsPicker = (element: Element): boolean => numbersIn(element).len
 /** The month on show, counted from year 0: by a day's own label, or else by the heading. */
 function monthOf(root: Element): number | undefined {
   const days = daysOf(root);
-  // No month has this number, so its label can be read in one way only.
+  // The 15th cannot be mistaken for a month, so its label can be read in one way only.
   const cell = days[14];
   const labels = [cell, cell?.parentElement, cell?.parentElement?.parentElement].flatMap((one) =>
     [...(one?.attributes ?? [])].filter(({ name }) => /^(aria-label|title|data-)/.test(name)),

@@ -14,7 +14,7 @@ import { BRIEF_MS, Popup } from './popup.js';
 import { notTaken } from './refusals.js';
 
 const ORDERS = ['DD/MM/YYYY', 'MM/DD/YYYY', 'YYYY/MM/DD'];
-/** Its day is no month, so a mask that checks dates takes it in one order only. */
+/** A trial date. 31 cannot be a month, so a mask that checks dates takes it in one order only. */
 const PROBE = { year: 2001, month: 12, day: 31 };
 
 const plainTime = (text: string): string => text.replace('T', ' ').replace(/(\d\d:\d\d):00$/, '$1');

@@ -35,7 +35,7 @@ function useClipboard(editor: Element, type: 'copy' | 'paste', data: Map<string,
   const clipboard = new view.DataTransfer();
   for (const [kind, text] of data) clipboard.setData(kind, text);
   const event = new view.ClipboardEvent(type, { bubbles: true, cancelable: true, composed: true });
-  // Firefox gives a made event no data of the script's.
+  // Firefox ignores the `clipboardData` that a script gives to the constructor.
   Object.defineProperty(event, 'clipboardData', { value: clipboard });
   const isTaken = !personAt(view).asAgent(() => editor.dispatchEvent(event));
   for (const kind of clipboard.types) data.set(kind, clipboard.getData(kind));

@@ -24,7 +24,7 @@ async function tryEach(
 
 export function toggle(control: Control, value: unknown, hand: Hand): Promise<void> {
   return withFocus(control, async () => {
-    // What the page hears of a button's Space is a click, which it has had.
+    // Space on a button only sends a click, which has been tried already.
     const keys = matches(control, 'button') ? [] : [() => (focusOn(control), press(control, ' '))];
     await tryEach(
       hand,

@@ -35,7 +35,7 @@ export async function finishTyping(input: Control, hand: Hand): Promise<void> {
   await hand.settle();
 }
 
-/** The ways in which masks want a text: a number may need a comma, or all its places for a till. */
+/** The ways in which masks want a text: a number may need a comma, or every decimal place. */
 function spellingsOf(text: string, shown: string): string[] {
   const number = numberOf(text);
   if (!number || /^0\d|^\+/.test(text)) {

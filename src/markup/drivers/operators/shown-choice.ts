@@ -6,7 +6,7 @@ import { labelsIn } from '../widgets/labels.js';
 import { ownMirrorsOf } from '../widgets/parts.js';
 import type { Option } from './options.js';
 
-/** What a combobox lets on about its value. */
+/** What a combobox reveals of its value. */
 export interface Shown {
   readonly texts: readonly string[];
   /** What its hidden inputs hold, if it has any. */

@@ -17,7 +17,7 @@ const EDITABLE =
  */
 export const freeTexts = new WeakMap<Element, string>();
 
-/** One that has been emptied shows no more that it is for tags. */
+/** Inputs that were seen with tags. Once one is emptied, nothing shows that it takes them. */
 const tagInputs = new WeakSet<Element>();
 
 /** A lone action may be on the unseen input that follows a select-only combobox. */

@@ -27,7 +27,10 @@ export const RECORD_ID = /^(.*[[.$:])?_?(id|pk|uuid)\]?$/i;
 /** How far a widget's frame may lie above it, and its hidden input beside that. */
 const MAX_LEVELS = 8;
 const MAX_SIBLINGS = 3;
-/** A wrapper may lie at any height. Each frame is searched, so past this many only it counts. */
+/**
+ * A wrapper may lie at any height. Each frame costs a search, so past this many only the wrapper
+ * itself is added.
+ */
 const MAX_FRAMES = 32;
 
 type Side = 'previousElementSibling' | 'nextElementSibling';
@@ -123,7 +126,9 @@ function firstFamily([first, ...rest]: Control[]): Control[] {
   return RECORD_ID.test(sharedNameOf(family)) && !matches(first, ADDED) ? [] : family;
 }
 
-/** The hidden inputs on one side of a frame, unless the next widget has no others to call its own. */
+/**
+ * The hidden inputs on one side of a frame, unless they are the only ones that the next widget has.
+ */
 function beside(frame: Element, face: Element, side: Side): Control[] {
   const inputs: Control[] = [];
   let [at, skipped] = [frame[side], 0];

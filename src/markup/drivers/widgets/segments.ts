@@ -9,7 +9,7 @@ export type Part = 'year' | 'month' | 'day' | 'hour' | 'minute' | 'second' | 'pe
 const TIME: Part[] = ['hour', 'minute', 'second'];
 const SEGMENT = '[role=spinbutton],[role=textbox][inputmode]:not(input)';
 
-/** By its bounds and its place, since its label is in the page's language. */
+/** Tells each segment's part by its bounds and position, since its label may be in any language. */
 export function segmentsOf(group: Element): Map<Part, Control> {
   const all = findAll(group, (at) => matches(at, SEGMENT)) as Control[];
   const maxOf = (segment: Element): number => ariaNumber(segment, 'max') ?? NaN;
