@@ -23,6 +23,7 @@ import { MESSAGES, NOTES, readRow, type List, type Row } from './records.js';
 import type { Selectors } from './selectors.js';
 import { Slices } from './slices.js';
 import { isShelved, shelveNotes } from './shelved.js';
+import { SubtreeQueue, type Known } from './subtree-queue.js';
 import { VALUES, type Labels } from '../text.js';
 import { unheard } from '../witnesses/causes.js';
 
@@ -58,9 +59,6 @@ export interface Follower {
   element(element: Element): void;
   activity(): void;
 }
-
-/** The scopes that were worked out in one go, while no ancestor's entry changes. */
-type Scopes = Map<Element, Scope | undefined>;
 
 const DECLARATIONS =
   '[data-pling-action],[data-pling-step],[data-pling-records],[data-pling-record],[data-pling-state],[data-pling-feedback]';
@@ -104,9 +102,12 @@ export class PageIndex implements Labels {
   readonly #dirtyRows = new Set<Row>();
   readonly #dirtyLists = new Set<List>();
   readonly #dirtyFamilies = new Set<Family>();
-  /** The subtrees that are yet to be walked, and the walk through the one that was begun. */
-  readonly #waiting = new Set<Element>();
-  #walk = new Walk<Scope | undefined>();
+  readonly #subtrees = new SubtreeQueue<Scope>({
+    isTop: (element) => this.#isTop(element),
+    scopeAround: (element, known) => this.#outerScope(element, known),
+    visit: (element, around, walk) => this.#visit(element, around, walk),
+    onArrival: (parent) => touch(this.#touched, parent, Touch.Content),
+  });
   readonly #touched = new Map<Element, Touch>();
   /** Changes were received, and not all is done about them. */
   #isBehind = false;
@@ -158,7 +159,7 @@ export class PageIndex implements Labels {
     this.#slices.finish();
   }
 
-  /** As `sync`, but in short tasks. Gives nothing if it is up to date already, or after the first. */
+  /** As `sync`, but in short tasks. Gives a promise only if one was not enough. */
   catchUp(): Promise<void> | undefined {
     this.#observer.flush();
     return this.#advance();
@@ -167,11 +168,10 @@ export class PageIndex implements Labels {
   dispose(): void {
     this.#observer.stop();
     this.#isBehind = false;
-    this.#walk = new Walk();
     const { followers, families, steps, lists, states, links, notes, rowNotes, liveRows } = this;
     const read = [followers, families, steps, lists, states, links, notes, rowNotes, liveRows];
     const due = [
-      this.#waiting,
+      this.#subtrees,
       this.#touched,
       this.#dirtyRows,
       this.#dirtyLists,
@@ -249,7 +249,7 @@ export class PageIndex implements Labels {
     return element !== this.host && (isFence(element) || isShelved(element));
   }
 
-  #scopeIn(element: Element | undefined, known?: Scopes): Scope | undefined {
+  #scopeIn(element: Element | undefined, known?: Known<Scope>): Scope | undefined {
     return inherit(element, this.#scopeWithin, known, this.#isTop);
   }
 
@@ -264,7 +264,7 @@ export class PageIndex implements Labels {
     return value && value !== scope.value ? { ...scope, value } : scope;
   };
 
-  #outerScope(element: Element, known: Scopes): Scope | undefined {
+  #outerScope(element: Element, known: Known<Scope>): Scope | undefined {
     return this.#tops.get(element) ?? this.#scopeIn(parentOf(element), known);
   }
 
@@ -277,30 +277,12 @@ export class PageIndex implements Labels {
   #receive({ subtrees, touched }: Changes): void {
     this.#isBehind = true;
     for (const [element, how] of touched) touch(this.#touched, element, how);
-    if (!subtrees.size) return;
-    const scopes: Scopes = new Map();
-    const moved = new Map<Element, boolean | undefined>();
-    const hasMoved = (parent: Element): boolean =>
-      !!inherit(parent, (at, outer) => outer || subtrees.has(at), moved);
-    for (const parent of this.#walk.abandon(hasMoved, subtrees)) this.#waiting.add(parent);
-    const gone = new Set<Element>();
-    for (const element of subtrees) {
-      if (this.#outerScope(element, scopes)) this.#waiting.add(element);
-      else gone.add(element);
-    }
-    // What has left is no longer observed, so it is taken out before it can lose a part unheard.
-    const walk = new Walk<Scope | undefined>();
-    for (const element of gone) {
-      for (let at: Element | undefined = element; at; at = walk.next()) {
-        gone.delete(at);
-        this.#visit(at, at === element ? undefined : walk.state, walk);
-      }
-    }
+    if (subtrees.size) this.#subtrees.add(subtrees);
   }
 
   /** Does what the changes call for. Gives false if it has paused. */
   #work(mustPause: () => boolean): boolean {
-    if (!this.#walkSubtrees(mustPause) || !this.#readTouched(mustPause)) return false;
+    if (!this.#subtrees.work(mustPause) || !this.#readTouched(mustPause)) return false;
     for (const row of this.#dirtyRows) {
       this.#dirtyRows.delete(row);
       this.reread(row);
@@ -310,34 +292,8 @@ export class PageIndex implements Labels {
     return true;
   }
 
-  #walkSubtrees(mustPause: () => boolean): boolean {
-    const waiting = this.#waiting;
-    const walk = this.#walk;
-    const scopes: Scopes = new Map();
-    const covered = new Map<Element, boolean | undefined>();
-    const isCovered = (at: Element, outer?: boolean): boolean => outer || waiting.has(at);
-    const walkOn = (): boolean => {
-      for (let at; (at = walk.next());) {
-        this.#visit(at, walk.state, walk);
-        if (mustPause()) return false;
-      }
-      return true;
-    };
-    if (!walkOn()) return false;
-    for (const element of waiting) {
-      waiting.delete(element);
-      const parent = this.#isTop(element) ? undefined : parentOf(element);
-      if (inherit(parent, isCovered, covered, this.#isTop)) continue;
-      const scope = this.#outerScope(element, scopes);
-      this.#visit(element, scope, walk);
-      if (scope) touch(this.#touched, parent ?? element, Touch.Content);
-      if (mustPause() || !walkOn()) return false;
-    }
-    return true;
-  }
-
   #readTouched(mustPause: () => boolean): boolean {
-    const scopes: Scopes = new Map();
+    const scopes: Known<Scope> = new Map();
     const owners = new Map<Element, Declaration | undefined>();
     const ownerIn = (at: Element, outer?: Declaration): Declaration | undefined =>
       this.#operatedAt(at) ?? outer;
@@ -387,7 +343,6 @@ export class PageIndex implements Labels {
   /** Indexes an element afresh, or with no scope takes it out, and has its children follow. */
   #visit(element: Element, around: Scope | undefined, walk: Walk<Scope | undefined>): void {
     if (this.passesOver?.(element) && !this.#isTop(element)) return;
-    if (this.#waiting.size) this.#waiting.delete(element);
     const outer = around ?? this.#tops.get(element);
     this.#affected.noteMoved(element);
     const isFenced = this.#isFence(element);
