@@ -1,5 +1,6 @@
 import type { Schema } from '@cfworker/json-schema';
 import { isObject } from './json.js';
+import { withoutNestedRepeats } from './nested-repeats.js';
 
 // The validator tries a pattern on a text that it has already found too long, and a pattern that
 // backtracks can freeze the page on 30 characters. So each pattern is given a first alternative,
@@ -18,8 +19,9 @@ const BY_NAME = /^(properties|patternProperties|dependentSchemas|dependencies)$/
 const guarded = (pattern: string, limit: number): string =>
   limit < Infinity ? `^[^]{${limit + 1}}|${pattern}` : pattern;
 
-/** A pattern as its author wrote it. */
-export const unguarded = (pattern: string): string => pattern.replace(/^\^\[\^\]\{\d+\}\|/, '');
+/** As its author wrote it. */
+export const patternOf = (schema: Schema): string | undefined =>
+  (schema.writtenPattern as string | undefined) ?? schema.pattern;
 
 /** The length past which a schema takes no text. */
 function limitOf(schema: unknown, lookup: Lookup, seen = new Set<unknown>()): number {
@@ -58,7 +60,11 @@ export function guardPatterns(root: Schema, lookup: Lookup): Schema {
       __absolute_recursive_ref__: refer(schema.__absolute_recursive_ref__, Infinity),
     };
     for (const [keyword, value] of Object.entries<unknown>(schema)) {
-      if (keyword === 'pattern') copy.pattern = guarded(value as string, limit);
+      if (keyword === 'pattern' && typeof value === 'string')
+        Object.assign(copy, {
+          pattern: guarded(withoutNestedRepeats(value), limit),
+          writtenPattern: value,
+        });
       else if (IN_PLACE.test(keyword)) copy[keyword] = guard(value, limit);
       else if (ON_PARTS.test(keyword)) copy[keyword] = guard(value);
       else if (BY_NAME.test(keyword) && isObject(value)) {

@@ -1,7 +1,7 @@
 import type { Schema } from '@cfworker/json-schema';
 import { clipText } from './clip.js';
 import { isObject, type JsonSchema } from './json.js';
-import { unguarded, type Lookup } from './schema-patterns.js';
+import { patternOf, type Lookup } from './schema-patterns.js';
 
 const FORMATS: Record<string, string> = {
   date: 'a date, such as 2027-01-31',
@@ -62,7 +62,7 @@ export function takes(schema: JsonSchema, lookup: Lookup = {}, depth = 0): strin
     string: [
       FORMATS[format!] ?? `text${say(' in the format ', format)}`,
       span(all.minLength, all.maxLength, 'character') +
-        (all.pattern ? ` that matches "${clipText(unguarded(all.pattern), 200)}"` : ''),
+        (all.pattern ? ` that matches "${clipText(patternOf(all)!, 200)}"` : ''),
     ],
     number: ['a number', bounds],
     integer: ['a whole number', bounds],

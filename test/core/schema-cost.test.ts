@@ -2,12 +2,13 @@ import { format } from '@cfworker/json-schema';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_LIMITS } from '../../src/core/limits.js';
+import { withoutNestedRepeats } from '../../src/core/nested-repeats.js';
 import { checkSchema } from '../../src/core/schema-check.js';
 
 // Nothing here is timed: an expression that backtracked on these texts would take years.
 
 const library = { ...format };
-const pattern = '^([a-z]+ ?)+$';
+const pattern = '^(([a-z]+) ?)+$';
 const HOSTILE = `${'a'.repeat(80)}!`;
 
 function refusalOf(a, value, $defs = {}): string | undefined {
@@ -63,6 +64,48 @@ describe('a text past its maxLength meets no pattern', () => {
     const schema = { maxLength: 2, pattern: '^a' };
     expect(refusalOf(schema, 'a😀')).toBeUndefined();
     expect(refusalOf(schema, '😀😀')).toContain('at most 2 characters that matches "^a"');
+  });
+});
+
+describe('a repeat inside a repeated group', () => {
+  it.each(['^([a-z]+ ?)+$', '^(\\w+\\s*)*$', '^(?:[\\w.-]+)+@\\w+$', '^(-?\\p{L}+)+$'])(
+    'in %s is refused or taken at any length, in the author’s words',
+    (written) => {
+      const schema = { pattern: written };
+      const letters = 'a'.repeat(5000);
+      expect(refusalOf(schema, `${letters}!`)).toContain(`matches "${written}"`);
+      expect(refusalOf(schema, written.includes('@') ? `${letters}@b` : letters)).toBeUndefined();
+    },
+  );
+
+  it('is taken out only where the pattern then takes the same texts', () => {
+    const atom = fc.constantFrom('a', 'b', '[ab]', '[(a+)+]', '\\(', '\\+', '.', '\\b', '|', '\\1');
+    const repeated = fc.tuple(atom, fc.constantFrom('', '+', '+', '?', '*', '+?', '{2}'));
+    const parts = fc.array(repeated, { maxLength: 3 });
+    const opener = fc.constantFrom('(', '(', '(?:', '(?=', '\\(');
+    const closer = fc.constantFrom(')+', ')*', ')+?', ')?', '){2}', ')', '\\)+');
+    const patterns = fc.sample(fc.tuple(parts, opener, parts, closer, parts), {
+      numRuns: 20_000,
+      seed: 1,
+    });
+    const letters = fc.array(fc.constantFrom(...'aaabb(+)'.split('')), { maxLength: 5 });
+    const texts = fc.sample(letters, { numRuns: 300, seed: 1 }).map((text) => text.join(''));
+    let rewritten = 0;
+    for (const pieces of patterns) {
+      const written = `^(?:${pieces.flat(2).join('')})$`;
+      const simpler = withoutNestedRepeats(written);
+      if (simpler === written) continue;
+      const isValid = library.regex(written);
+      expect(library.regex(simpler), written).toBe(isValid);
+      if (!isValid) continue;
+      rewritten++;
+      const [before, after] = [written, simpler].map((source) => RegExp(source, 'u'));
+      expect(
+        texts.filter((text) => before.test(text) !== after.test(text)),
+        written,
+      ).toEqual([]);
+    }
+    expect(rewritten).toBeGreaterThan(100);
   });
 });
 

@@ -251,7 +251,7 @@ describe('a description', () => {
 
 // Nothing is timed: on these texts the pattern would take years.
 describe('a text past maxlength never meets a pattern that backtracks', () => {
-  const limits = 'pattern="([a-z😀]+ ?)+" maxlength="60"';
+  const limits = 'pattern="(([a-z😀]+) ?)+" maxlength="60"';
   const letters = `${'a'.repeat(80)}!`;
 
   for (const [name, controls, text] of [
@@ -268,4 +268,10 @@ describe('a text past maxlength never meets a pattern that backtracks', () => {
   it('and one that fits is saved', async () => {
     await openForm(input('name', limits)).saves({ name: 'a'.repeat(60) }, `name=${'a'.repeat(60)}`);
   });
+});
+
+it('a repeat inside a repeated group does not backtrack, even within maxlength', async () => {
+  const page = openForm(input('name', 'pattern="([a-z]+ ?)+" maxlength="200"'));
+  const { message } = await page.failsUntouched({ name: `${'a'.repeat(150)}!` });
+  expect(message).to.contain('([a-z]+ ?)+');
 });
