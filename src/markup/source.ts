@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../core/diagnostic.js';
+import { nextTask } from '../core/next-task.js';
 import { declaredTwice } from '../core/script-source.js';
 import { masked } from '../core/withheld.js';
 import type { Binding, ChangeListener, RecordList, Source, StateEntry } from '../core/source.js';
@@ -28,6 +29,7 @@ import { PageIndex } from './declarations/page-index.js';
 import { toRecord, type List } from './declarations/records.js';
 import type { RequestPattern } from './declarations/request-patterns.js';
 import { ticksOf } from './declarations/ticks.js';
+import { followDialogs } from './reach/modals.js';
 import { followPersonsSaves } from './run/persons-saves.js';
 import { followPicks } from './run/picks.js';
 import { nameOf } from './text.js';
@@ -177,7 +179,12 @@ export function createMarkupSource(options: MarkupOptions): MarkupSource {
   return {
     index: page,
     sync,
-    catchUp: () => page.catchUp(),
+    catchUp() {
+      const indexing = page.catchUp();
+      // On a page this large, the search for dialogs needs a task of its own too.
+      if (indexing) void nextTask().then(() => followDialogs(own(root, 'ownerDocument')));
+      return indexing;
+    },
     binding: (id) =>
       bindings.has(id) && flowBindings.has(id)
         ? undefined

@@ -73,6 +73,12 @@ function track(document: Document): () => Element[] {
   };
 }
 
+/** The first time, it searches the whole document. */
+export function followDialogs(document: Document): () => Element[] {
+  if (!trackers.has(document)) trackers.set(document, track(document));
+  return trackers.get(document)!;
+}
+
 const isOurPrompt = (dialog: Element): boolean => matches(dialog, 'dialog.panel[part=dialog]');
 
 /** The one fixed element that covers opposite corners of the window. */
@@ -102,8 +108,7 @@ function isUnderBackdrop(element: Element): boolean {
 /** Whether a modal dialog or menu of the page's keeps the person from this element. */
 export function isBehindModal(element: Element): boolean {
   const document = own(element, 'ownerDocument');
-  if (!trackers.has(document)) trackers.set(document, track(document));
-  const dialogs = trackers.get(document)!();
+  const dialogs = followDialogs(document)();
   // A form may be written around the dialog that holds its fields.
   const isIn = (dialog: Element): boolean =>
     isWithin(element, dialog) || (matches(element, 'form') && isWithin(dialog, element));
