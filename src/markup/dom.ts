@@ -26,7 +26,7 @@ export function own<Target extends Node, Key extends keyof Target>(
 export interface Giver {
   attribute(element: Element, name: string, written: string | null): string | null;
   /** The selector, with each such attribute in it standing for the elements that are given it too. */
-  widen(element: Element, selector: string): string;
+  widen(element: Element, selector: string, isForContent?: boolean): string;
 }
 
 let giver: Giver | undefined;
@@ -61,7 +61,8 @@ export function matches(element: Element, selector: string): boolean {
 }
 
 export function holdsMatch(element: Element, selector: string): boolean {
-  return !!own(element, 'querySelector').call(element, giver?.widen(element, selector) ?? selector);
+  const wide = giver?.widen(element, selector, true) ?? selector;
+  return !!own(element, 'querySelector').call(element, wide);
 }
 
 /** What a call operates: an action's element, or a step's. */

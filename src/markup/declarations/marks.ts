@@ -23,7 +23,7 @@ const GROUP = 8;
 const MAX_CAPTIONS = 8;
 const DIRECTIONS = ['nextSibling', 'previousSibling'] as const;
 
-const matchesAsIs = (element: Element, selector: string): boolean =>
+export const matchesAsIs = (element: Element, selector: string): boolean =>
   own(element, 'matches').call(element, selector);
 
 const further = (one: Reach, other: Reach = one): Reach =>

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../core/diagnostic.js';
 import { parentOf, setGiver, tagOf, viewOf, type Giver } from '../dom.js';
-import { Marks, type OnChange } from './marks.js';
+import { Marks, matchesAsIs, type OnChange } from './marks.js';
 import { file, first, toggle, type Multimap } from './multimap.js';
 import { isFor, isRuleAttribute, readRule, type Gift, type Rule } from './rule.js';
 
@@ -34,10 +34,16 @@ const giver: Giver = {
     }
     return value;
   },
-  widen(element, selector) {
+  widen(element, selector, isForContent) {
     for (const one of giving) {
       const wide = one.widen(element, selector);
-      if (wide !== selector && reaches(one, element)) selector = wide;
+      if (wide === selector) continue;
+      // Finding whose it is climbs the tree, so that is spared where the rule changes nothing.
+      const isMoot =
+        all.size > 1 &&
+        !isForContent &&
+        matchesAsIs(element, wide) === matchesAsIs(element, selector);
+      if (!isMoot && reaches(one, element)) selector = wide;
     }
     return selector;
   },

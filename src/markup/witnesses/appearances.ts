@@ -13,6 +13,12 @@ export function appearances(scene: Scene, test: (element: Element) => unknown): 
     if (attributeName && !attributeName.startsWith('aria-')) roots.add(elementAt(target)!);
   });
   const isRecord = (element: Element): boolean => matches(element, '[data-pling-record]');
+  const endsSearch = (element: Element): boolean => {
+    if (test(element) || isRecord(element)) return true;
+    // It is being searched as part of another root.
+    roots.delete(element);
+    return false;
+  };
 
   return () => {
     const found: Element[] = [];
@@ -20,7 +26,7 @@ export function appearances(scene: Scene, test: (element: Element) => unknown): 
       // What holds the operated element was in view already.
       const isOld = !root.isConnected || closest(scene.element, (at) => at === root);
       if (isOld || isFence(root) || isRecord(root) || matches(root, 'html,body')) continue;
-      const within = test(root) ? [root] : findAll(root, (at) => test(at) || isRecord(at));
+      const within = test(root) ? [root] : findAll(root, endsSearch);
       for (const element of within) if (test(element) && !isInValue(element)) found.push(element);
     }
     roots.clear();

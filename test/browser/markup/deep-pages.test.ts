@@ -110,3 +110,22 @@ it('a deep tree that is built in the page, level by level, costs as much as its 
   }
   expect(costs[1]).to.be.below(25 * costs[0]);
 });
+
+it('so does one that a call builds, where two surfaces have rules', async () => {
+  const costs = [];
+  for (const depth of [200, 2000]) {
+    const html = `<pling-declare select="button" action="grow"></pling-declare>
+      <button>Grow</button> <b data-pling-state="depth">0</b> <div hidden></div>`;
+    const [page, other] = [mount(html), mount(html)];
+    await Promise.all([page.describe(), other.describe()]);
+    page.$('button').onclick = () => {
+      let parent = page.$('div');
+      for (let level = 0; level < depth; level++)
+        parent = parent.appendChild(document.createElement('div'));
+      page.$('b').textContent = depth;
+    };
+    costs.push(await countMatches(() => page.run('grow')));
+    unmount();
+  }
+  expect(costs[1]).to.be.below(25 * costs[0]);
+});
