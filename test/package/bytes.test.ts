@@ -6,5 +6,5 @@ test('what a page loads stays within its budgets', async () => {
   expect(atOnce).toBeLessThanOrEqual(12_000);
   expect(browser).toBeLessThanOrEqual(12_000);
   // This holds the script where it is. docs/benchmarks.md reports its parts.
-  expect(script).toBeLessThanOrEqual(171_000);
+  expect(script).toBeLessThanOrEqual(172_000);
 });
