@@ -5,7 +5,7 @@ import type { JsonObject } from './json.js';
 import { unavailable } from './out-of-use.js';
 import type { Allows } from './session.js';
 import type { Binding, Prepared } from './source.js';
-import { readied, type LaterStep, type Leg, type Readying } from './step.js';
+import { readied, type LaterStep, type PlannedStep, type PlanningContext } from './step.js';
 import { strictestOfAll } from './strictness.js';
 import { visibleLists } from './view.js';
 
@@ -25,7 +25,7 @@ async function whenAvailable(
   id: string,
   record: string,
   waitMs: number,
-  context: Readying,
+  context: PlanningContext,
 ): Promise<Binding> {
   const person = page.binding(id)?.watchPerson?.(record);
   try {
@@ -47,15 +47,15 @@ async function whenAvailable(
 function rowSteps(
   count: number,
   canGoOn: (() => boolean) | undefined,
-  prepareAgain: (context: Readying) => Promise<Prepared>,
+  prepareAgain: (context: PlanningContext) => Promise<Prepared>,
 ): LaterStep[] {
-  let legs: readonly Leg[] = [];
+  let steps: readonly PlannedStep[] = [];
   return Array.from({ length: count }, (_, at) => ({
     async ready(context) {
-      if (!at) legs = (await prepareAgain(context)).steps;
-      return readied(legs[at]!, context);
+      if (!at) steps = (await prepareAgain(context)).steps;
+      return readied(steps[at]!, context);
     },
-    end: (status) => (legs[at] as LaterStep | undefined)?.end?.(status, canGoOn),
+    end: (status) => (steps[at] as LaterStep | undefined)?.end?.(status, canGoOn),
   }));
 }
 

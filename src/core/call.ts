@@ -6,7 +6,7 @@ import type { Position } from './position.js';
 import type { Offer } from './proposal.js';
 import type { Execution, Stage } from './receipt.js';
 import type { Allows, Session } from './session.js';
-import type { Leg } from './step.js';
+import type { PlannedStep } from './step.js';
 import type { Voucher } from './voucher.js';
 
 /** In order. A call skips those that it does not need, and may settle from any. */
@@ -28,7 +28,7 @@ export class Call {
   /** @internal Finer than the state: the check or the wait that it is in. */
   stage: Stage = 'replay';
   /** @internal What it runs, from `prepared` on. */
-  steps: readonly Leg[] = [];
+  steps: readonly PlannedStep[] = [];
   /** @internal What those steps would do. */
   offer: Offer | undefined;
   /** @internal What its last step gave, as it is: a handler's data. */

@@ -12,7 +12,7 @@ import { asFinal, executionAt, stepsPerRow, type Position } from './position.js'
 import type { Execution } from './receipt.js';
 import { RowWarnings } from './row-warnings.js';
 import type { Binding } from './source.js';
-import { ReadyingContext, RunningContext, type Shared } from './step-context.js';
+import { CallForPlanning, CallForRunning, type Shared } from './step-context.js';
 import type { LaterStep, Step, StepContext } from './step.js';
 import { toExecution, toFailure, type Ran } from './to-execution.js';
 import { judge, mayHaveSaved, type Verdict } from './verdict.js';
@@ -87,11 +87,12 @@ class StepRun {
     const call = this.#call;
     try {
       let verdict!: Verdict;
-      for (const [at, leg] of call.steps.entries()) {
+      for (const [at, planned] of call.steps.entries()) {
         if (at) await this.#leaveStep(verdict, at);
         this.#moveTo({ at });
-        if ('ready' in leg) this.#open = leg;
-        const step = 'ready' in leg ? await leg.ready(new ReadyingContext(this.#shared)) : leg;
+        if ('ready' in planned) this.#open = planned;
+        const step =
+          'ready' in planned ? await planned.ready(new CallForPlanning(this.#shared)) : planned;
         const observation = this.#begin(step);
         call.data = step.run(this.#contextOf(step, observation));
         if (isThenable(call.data)) call.data = await this.#inTime(call.data);
@@ -156,7 +157,7 @@ class StepRun {
   #contextOf(step: Step, observation: Observation | undefined): StepContext {
     const { page } = this.#setting;
     const call = this.#call;
-    return new RunningContext(this.#shared, observation, () => {
+    return new CallForRunning(this.#shared, observation, () => {
       call.leave = () => {
         observation!.leave();
         this.#course!.watch.leave();

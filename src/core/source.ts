@@ -12,7 +12,7 @@ import type { StandardSchema } from './input-type.js';
 import type { JsonObject, JsonSchema } from './json.js';
 import type { Proposal, Ticks } from './proposal.js';
 import type { Allows } from './session.js';
-import type { Leg, Step } from './step.js';
+import type { PlannedStep, Step } from './step.js';
 
 /** With `ids`, only the schemas and descriptions of these bindings may differ. There may be none. */
 export type ChangeListener = (ids?: readonly string[]) => void;
@@ -91,7 +91,7 @@ export interface PersonWatch {
 
 export interface Prepared extends Proposal {
   /** In order. Most often there is one. */
-  readonly steps: readonly Leg[];
+  readonly steps: readonly PlannedStep[];
 }
 
 export interface RecordList {

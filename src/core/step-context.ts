@@ -6,7 +6,7 @@ import type { Observation } from './observation.js';
 import type { Offer, Proposal } from './proposal.js';
 import type { Session } from './session.js';
 import type { Binding } from './source.js';
-import type { GestureWatch, Readying, StepContext } from './step.js';
+import type { GestureWatch, PlanningContext, StepContext } from './step.js';
 import type { Verdict } from './verdict.js';
 
 /** What all the steps of one call share. */
@@ -22,7 +22,7 @@ export interface Shared {
 }
 
 /** What a step may use of its call while the step is being worked out. */
-export class ReadyingContext implements Readying {
+export class CallForPlanning implements PlanningContext {
   protected readonly shared: Shared;
 
   constructor(shared: Shared) {
@@ -64,7 +64,7 @@ export class ReadyingContext implements Readying {
 }
 
 /** What a step may use of its call while the step runs. */
-export class RunningContext extends ReadyingContext implements StepContext {
+export class CallForRunning extends CallForPlanning implements StepContext {
   /** Absent for a read in script, which needs no evidence. */
   readonly #observation: Observation | undefined;
   readonly #onFollow: () => void;

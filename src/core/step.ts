@@ -16,7 +16,7 @@ export interface Step {
 /** A step that is worked out at its turn, from the page as earlier ones have left it. */
 export interface LaterStep {
   /** Throws if the call cannot go on. */
-  ready(context: Readying): Step | Promise<Step>;
+  ready(context: PlanningContext): Step | Promise<Step>;
   /**
    * Called once, on the last step that its row reached. After a failure it closes what the steps
    * opened, and gives whether some of that is still open. After a success it closes them only if
@@ -25,13 +25,13 @@ export interface LaterStep {
   end?(status: Verdict['status'], canGoOn?: () => boolean): Promise<boolean> | undefined;
 }
 
-export type Leg = Step | LaterStep;
+export type PlannedStep = Step | LaterStep;
 
-export const readied = (leg: Leg, context: Readying): Step | Promise<Step> =>
-  'ready' in leg ? leg.ready(context) : leg;
+export const readied = (planned: PlannedStep, context: PlanningContext): Step | Promise<Step> =>
+  'ready' in planned ? planned.ready(context) : planned;
 
 /** What a step may use of its call while the step is being worked out. */
-export interface Readying extends RunContext {
+export interface PlanningContext extends RunContext {
   /** Throws if the call may no longer go on. */
   check(): void;
   /** Call before a gesture that sends. Unless it gives nothing, await it, then read the page again. */
@@ -42,7 +42,7 @@ export interface Readying extends RunContext {
   askAgain(proposal: Proposal): Promise<void>;
 }
 
-export interface StepContext extends Readying {
+export interface StepContext extends PlanningContext {
   /**
    * Call immediately before anything that cannot be undone. Throws if the call was cancelled,
    * revoked or is past its deadline. A failure before it means that nothing happened.

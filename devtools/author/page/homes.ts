@@ -1,6 +1,6 @@
 import type { PlingSurface } from '../../../components/index.js';
 import { splitList } from '../../../components/surface/host.js';
-import { isFor, readRule, type Gift } from '../../../src/markup/declarations/rule.js';
+import { isFor, readRule, type Assignment } from '../../../src/markup/declarations/rule.js';
 import { isWithin, own, tagOf } from '../../../src/markup/dom.js';
 import type { Draft, Home } from '../contract.js';
 import { attributesText } from '../html-text.js';
@@ -21,9 +21,9 @@ export function rootOf(surface: PlingSurface): Element | undefined {
   }
 }
 
-const giftsOf = perTask((surface: Element): Gift[] =>
+const assignmentsOf = perTask((surface: Element): Assignment[] =>
   rulesOf(surface)
-    .flatMap((rule) => readRule(rule).gifts)
+    .flatMap((rule) => readRule(rule).assignments)
     .reverse(),
 );
 
@@ -64,8 +64,8 @@ export class Homes {
     const written = own(element, 'getAttribute').call(element, name);
     if (written !== null) return written.trim();
     return this.surfaces
-      .flatMap(giftsOf)
-      .find((gift) => gift.name === name && isFor(gift, element))
+      .flatMap(assignmentsOf)
+      .find((assignment) => assignment.name === name && isFor(assignment, element))
       ?.read(element);
   }
 

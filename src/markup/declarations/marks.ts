@@ -1,7 +1,7 @@
 import { elementAt, own, parentOf } from '../dom.js';
 import { STRUCTURAL } from './attribute-names.js';
 import { hasCaption } from './caption.js';
-import type { Gift } from './rule.js';
+import type { Assignment } from './rule.js';
 import { dependenciesOf, parses, type Reach } from './selector-syntax.js';
 
 /** Told of an element that matches differently. `isDeep` says that what it holds may too. */
@@ -11,7 +11,7 @@ export type OnChange = (element: Element, isDeep: boolean) => void;
 interface Probe {
   readonly id: number;
   readonly selector: string;
-  readonly gifts: Gift[];
+  readonly assignments: Assignment[];
   isDeep?: true;
   reach?: Reach;
 }
@@ -44,20 +44,20 @@ export class Marks {
   /** Under each element, the first matches of a rule with `text` whose parts its classes may hide. */
   readonly #captions = new WeakMap<Node, Set<Element>>();
 
-  constructor(near: Element, gifts: readonly Gift[], onChange: OnChange) {
+  constructor(near: Element, assignments: readonly Assignment[], onChange: OnChange) {
     const probes = new Map<string, Probe>();
     const probe = (selector: string): Probe =>
       probes.get(selector) ??
-      probes.set(selector, { id: probes.size, selector, gifts: [] }).get(selector)!;
+      probes.set(selector, { id: probes.size, selector, assignments: [] }).get(selector)!;
     let looksInside = false;
-    for (const gift of gifts) {
-      const { beginnings, anchors, onContent } = dependenciesOf(gift.selector);
-      probe(gift.selector).gifts.push(gift);
-      if (STRUCTURAL.test(gift.name)) beginnings.push(gift.selector);
+    for (const assignment of assignments) {
+      const { beginnings, anchors, onContent } = dependenciesOf(assignment.selector);
+      probe(assignment.selector).assignments.push(assignment);
+      if (STRUCTURAL.test(assignment.name)) beginnings.push(assignment.selector);
       for (const selector of beginnings) probe(selector).isDeep = true;
       for (const [selector, reach] of anchors)
         probe(selector).reach = further(reach, probe(selector).reach);
-      looksInside ||= onContent || gift.source === 'content' || !!gift.text;
+      looksInside ||= onContent || assignment.source === 'content' || !!assignment.text;
     }
     const sound = [...probes.values()].filter(({ selector }) => parses(near, selector));
     for (let at = 0; at < sound.length; at += GROUP) {
@@ -74,13 +74,14 @@ export class Marks {
     const parts = ['', ''];
     for (const probe of this.#matchedBy(element)) {
       parts[probe.isDeep ? 0 : 1] += `${probe.id} `;
-      for (const gift of probe.gifts) {
-        if (gift.text && own(element, 'firstElementChild')) this.#noteCaption(element);
-        if (gift.text && !hasCaption(element, gift.text)) continue;
-        const value = gift.source && gift.read(element);
-        if (value || gift.text)
-          parts[STRUCTURAL.test(gift.name) ? 0 : 1] += `${gift.name} ${gift.text}=${value}\n`;
-        gift.isGiven ||= value !== '';
+      for (const assignment of probe.assignments) {
+        if (assignment.text && own(element, 'firstElementChild')) this.#noteCaption(element);
+        if (assignment.text && !hasCaption(element, assignment.text)) continue;
+        const value = assignment.source && assignment.read(element);
+        if (value || assignment.text)
+          parts[STRUCTURAL.test(assignment.name) ? 0 : 1] +=
+            `${assignment.name} ${assignment.text}=${value}\n`;
+        assignment.isGiven ||= value !== '';
       }
       const parent = probe.reach && own(element, 'parentNode');
       if (parent) this.#reaches.set(parent, further(probe.reach!, this.#reaches.get(parent)));

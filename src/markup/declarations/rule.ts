@@ -12,7 +12,7 @@ const MEANT_FOR_US = /^((data-)?pling-|record|(?!(class|key|is|tabindex)$)[a-z]+
 const ITSELF = ':scope';
 
 /** One attribute that a rule gives. */
-export interface Gift {
+export interface Assignment {
   /** With the prefix. */
   readonly name: string;
   /** The elements that get it. */
@@ -29,21 +29,21 @@ export interface Gift {
 /** What one `<pling-declare>` says. */
 export interface Rule {
   readonly element: Element;
-  readonly gifts: readonly Gift[];
+  readonly assignments: readonly Assignment[];
   /** It has a mistake for which nothing of the page is read. */
   readonly withholds: boolean;
   /** The mistakes that it has now. Unless the page `isRead`, matching nothing is none. */
   diagnostics(isRead: boolean): Diagnostic[];
 }
 
-/** Whether a gift is for an element, leaving aside whose surface that lies in. */
-export const isFor = ({ selector, text }: Gift, element: Element): boolean =>
+/** Whether an assignment is for an element, leaving aside whose surface that lies in. */
+export const isFor = ({ selector, text }: Assignment, element: Element): boolean =>
   own(element, 'matches').call(element, selector) && (!text || hasCaption(element, text));
 
 export const isRuleAttribute = (element: Element, name: string): boolean =>
   ATTRIBUTE_NAME.test(name) || (MEANT_FOR_US.test(name) && !(name in element));
 
-function giftOf(select: string, word: string, value: string): Gift {
+function assignmentOf(select: string, word: string, value: string): Assignment {
   const name = `data-pling-${word}`;
   const [, source] = /^@([a-z_][\w:.-]*)$/i.exec(value) ?? [];
   if (!source) return { name, selector: select, read: () => value };
@@ -80,7 +80,7 @@ const PREFIX = 'data-pling-';
 
 export function readRule(element: Element): Rule {
   const faults: Diagnostic[] = [];
-  const gifts: Gift[] = [];
+  const assignments: Assignment[] = [];
   const has = (...names: string[]): boolean =>
     names.some((name) => element.hasAttribute(name) || element.hasAttribute(PREFIX + name));
   /** It makes stricter what other markup declares, which must not then stand without it. */
@@ -125,7 +125,7 @@ export function readRule(element: Element): Rule {
     const isOff = /^(submit|values)$/.test(name) && value.trim().toLowerCase() === 'false';
     if (ATTRIBUTE_NAME.test(name)) {
       if (isSound && !isOff && !(part && name === 'record'))
-        gifts.push({ ...giftOf(select, name, value.trim()), text });
+        assignments.push({ ...assignmentOf(select, name, value.trim()), text });
     } else if (!/^(select|text|record-text)$/.test(name) && isRuleAttribute(element, written)) {
       const fix = 'Check its spelling.';
       faults.push(about('UNKNOWN_ATTRIBUTE', `has the unknown attribute ${written}`, fix));
@@ -133,15 +133,21 @@ export function readRule(element: Element): Rule {
   }
   if (isSound && part) {
     const read = (row: Element): string => idIn(row, part, source);
-    gifts.push({ name: 'data-pling-record', selector: select, text, read, source: 'content' });
+    assignments.push({
+      name: 'data-pling-record',
+      selector: select,
+      text,
+      read,
+      source: 'content',
+    });
   }
   // A broken rule that restricts could have meant any element, so the whole page is withheld.
   const withholds = !isSound && restricts;
-  if (withholds) gifts.push({ name: 'data-pling-ignore', selector: '*', read: () => '' });
+  if (withholds) assignments.push({ name: 'data-pling-ignore', selector: '*', read: () => '' });
 
   function diagnostics(isRead: boolean): Diagnostic[] {
     const found = [...faults];
-    const unused = gifts.find(({ isGiven }) => !isGiven);
+    const unused = assignments.find(({ isGiven }) => !isGiven);
     // Steps and feedback are drawn only in answer to something, and a call reports a missing step.
     if (isRead && unused && !has('step', 'feedback')) {
       const words = text ? ` with the text "${text}"` : '';
@@ -155,5 +161,5 @@ export function readRule(element: Element): Rule {
     return found;
   }
 
-  return { element, gifts, withholds, diagnostics };
+  return { element, assignments, withholds, diagnostics };
 }

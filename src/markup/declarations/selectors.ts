@@ -2,7 +2,7 @@ import type { Diagnostic } from '../../core/diagnostic.js';
 import { parentOf, setGiver, tagOf, viewOf, type Giver } from '../dom.js';
 import { Marks, matchesAsIs, type OnChange } from './marks.js';
 import { file, first, toggle, type Multimap } from './multimap.js';
-import { isFor, isRuleAttribute, readRule, type Gift, type Rule } from './rule.js';
+import { isFor, isRuleAttribute, readRule, type Assignment, type Rule } from './rule.js';
 
 const TAG = 'pling-declare';
 
@@ -25,10 +25,10 @@ const giver: Giver = {
     // As requirements add up down the tree, so they do on one element: none lifts another.
     const adds = name === 'data-pling-requires';
     for (const one of giving) {
-      for (const gift of one.gifts.get(name) ?? []) {
+      for (const assignment of one.assignments.get(name) ?? []) {
         if (value !== null && !adds) return value;
-        if (!isFor(gift, element) || !reaches(one, element)) continue;
-        const given = gift.read(element);
+        if (!isFor(assignment, element) || !reaches(one, element)) continue;
+        const given = assignment.read(element);
         value = value === null ? given : `${value.trim() || '?'} ${given.trim() || '?'}`;
       }
     }
@@ -52,7 +52,7 @@ const giver: Giver = {
 /** One surface's `<pling-declare>` elements, kept current. */
 export class Selectors {
   /** By name. The later rule comes first. */
-  readonly gifts: Multimap<Gift> = new Map();
+  readonly assignments: Multimap<Assignment> = new Map();
   /** Absent while there are no rules, so that such a page pays nothing for them. */
   marks: Marks | undefined;
   readonly #host: Element;
@@ -60,8 +60,8 @@ export class Selectors {
   readonly #onChange: OnChange;
   readonly #misplaced = new Set<Element>();
   readonly #widened = new Map<string, string>();
-  /** The gifts that depend on an element's words. */
-  #worded: Gift[] = [];
+  /** The assignments that depend on an element's words. */
+  #worded: Assignment[] = [];
   #rules = new Map<Element, Rule>();
   /** The root and its ancestors: a selector may begin outside it, as with a class on the body. */
   #outer: Element[] = [];
@@ -97,13 +97,17 @@ export class Selectors {
   /** CSS cannot test words, so a rule with `text` counts only if `element` itself has them. */
   widen(element: Element, selector: string): string {
     const met = this.#worded.filter(
-      (gift) => selector.includes(`[${gift.name}]`) && isFor(gift, element),
+      (assignment) => selector.includes(`[${assignment.name}]`) && isFor(assignment, element),
     );
     let wide = met[0] ? undefined : this.#widened.get(selector);
     if (wide === undefined) {
       wide = selector.replace(/\[(data-pling-[a-z]+)\]/g, (test, name: string) => {
-        const given = this.gifts.get(name)?.filter((gift) => !gift.text || met.includes(gift));
-        return given?.[0] ? `:is(${test},${given.map((gift) => gift.selector).join()})` : test;
+        const given = this.assignments
+          .get(name)
+          ?.filter((assignment) => !assignment.text || met.includes(assignment));
+        return given?.[0]
+          ? `:is(${test},${given.map((assignment) => assignment.selector).join()})`
+          : test;
       });
       if (!met[0]) this.#widened.set(selector, wide);
     }
@@ -155,13 +159,13 @@ export class Selectors {
     const host = this.#host;
     const elements = [...host.children].filter(isRule);
     this.#rules = new Map(elements.map((one) => [one, this.#rules.get(one) ?? readRule(one)]));
-    const gifts = [...this.#rules.values()].flatMap((rule) => rule.gifts).reverse();
-    this.gifts.clear();
+    const assignments = [...this.#rules.values()].flatMap((rule) => rule.assignments).reverse();
+    this.assignments.clear();
     this.#widened.clear();
-    this.#worded = gifts.filter(({ text }) => text);
-    for (const gift of gifts) file(this.gifts, gift.name, gift, true);
-    this.marks = gifts.length
-      ? new Marks(host, gifts, (element, isDeep) =>
+    this.#worded = assignments.filter(({ text }) => text);
+    for (const assignment of assignments) file(this.assignments, assignment.name, assignment, true);
+    this.marks = assignments.length
+      ? new Marks(host, assignments, (element, isDeep) =>
           this.#onChange(this.#outer.includes(element) ? root : element, isDeep),
         )
       : undefined;

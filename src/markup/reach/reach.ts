@@ -55,12 +55,12 @@ function takesNoClick(element: Element): boolean {
 
 function ownObstacle(element: Element, limit?: Element): Obstacle | undefined {
   let disabled = false;
-  let inLegend = false;
+  let child: Element | undefined;
   for (let at: Element | undefined = element; at && at !== limit; at = parentOf(at)) {
     if (isHidden(at)) return 'hidden';
     // A disabled fieldset spares its first legend, which often holds the switch that enables it.
-    disabled ||= !inLegend && isDisabled(at);
-    inLegend = matches(at, 'fieldset > legend:first-of-type');
+    disabled ||= isDisabled(at) && !(child && matches(child, 'fieldset > legend:first-of-type'));
+    child = at;
   }
   if (matches(element, TRAP)) return 'hidden';
   if (isStyledAway(element, limit)) return 'hidden by a stylesheet';

@@ -5,7 +5,7 @@ import type { JsonObject } from '../../core/json.js';
 import { refusal } from '../../core/schema-check.js';
 import type { Allows } from '../../core/session.js';
 import type { Prepared } from '../../core/source.js';
-import type { LaterStep, Readying, Step } from '../../core/step.js';
+import type { LaterStep, PlanningContext, Step } from '../../core/step.js';
 import type { Caution } from '../../core/strictness.js';
 import { sentence } from '../../core/testimony.js';
 import type { Verdict } from '../../core/verdict.js';
@@ -94,7 +94,7 @@ class Flow {
     this.first = this.#plan(0, job.site.element);
   }
 
-  async ready(at: number, context: Readying, isApproved: boolean): Promise<Step> {
+  async ready(at: number, context: PlanningContext, isApproved: boolean): Promise<Step> {
     this.#trail ??= new Trail(this.#job.site, isApproved);
     for (let hasAsked = false; ; hasAsked = true) {
       // The first has just been checked, with the call as a whole.
