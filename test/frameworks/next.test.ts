@@ -10,7 +10,7 @@ import { createSandbox, eventually, freePort, ROOT, surfaceIs } from '../support
 
 const INSTALL_MS = 900_000;
 const complaints = [];
-let box, browser, page, agent, url, bridge;
+let box, browser, page, agent, url, bridge, link;
 
 /** Next.js has a lock file of its own, which keeps it out of the repository's install. */
 async function install(root) {
@@ -63,7 +63,8 @@ beforeAll(async () => {
   page = await browser.newPage();
   page.on('pageerror', (error) => complaints.push(error.message));
   page.on('console', (line) => /error|warning/.test(line.type()) && complaints.push(line.text()));
-  await page.goto(/http\S+#pling-pair=\w+/.exec((await agent.call('pling_describe')).message)[0]);
+  [link] = /http\S+#pling-pair=\w+/.exec((await agent.call('pling_describe')).message);
+  await page.goto(link);
   await page.getByRole('dialog').getByRole('button', { name: 'Connect' }).click();
   await agent.connected();
   await page.getByRole('link', { name: 'Desk' }).waitFor();
@@ -99,7 +100,8 @@ describe('a surface in a layout, over Server Components', () => {
   });
 
   test('a pairing link that the router has put back does not ask again', async () => {
-    expect(page.url()).toContain('#pling-pair');
+    // It does so whenever it starts before the surface has taken the code.
+    await page.evaluate((address) => history.replaceState(history.state, '', address), link);
     await page.reload();
     await surfaceIs(page, 'connected');
     await page.getByRole('link', { name: 'Desk' }).waitFor();
