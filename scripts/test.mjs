@@ -53,7 +53,7 @@ if (part === 'firefox' && !findFirefox()) {
 }
 if (part === 'webkit' && !findWebKit()) {
   console.error(
-    'WebKitWebDriver or Xvfb is absent. On Debian, install webkit2gtk-driver and xvfb.',
+    'WebKitWebDriver or Xvfb is absent. On Debian, install webkit2gtk-driver, xvfb and fonts-dejavu-core.',
   );
   process.exit(1);
 }
