@@ -58,7 +58,7 @@ export async function* saves(scale) {
   const { page, call, reset } = await startPling({ expose: 'todo.add' });
   await page.evaluate(() => {
     window.delays = [];
-    WebSocket.prototype.send = new Proxy(WebSocket.prototype.send, {
+    WebSocket.prototype.send = new Proxy(Reflect.get(WebSocket.prototype, 'send'), {
       apply(send, socket, [text]) {
         if (text.includes('"type":"result"'))
           window.delays.push(performance.now() - window.lastWork);
