@@ -44,7 +44,7 @@ export async function profileScript() {
   // The same modules, from the build that still tells them apart.
   const [{ output }] = await build({ root, mode: 'browser', build: { write: false } });
   const groups = new Map();
-  for (const [id, { code }] of output.flatMap(({ modules }) => Object.entries(modules))) {
+  for (const [id, { code }] of output.flatMap(({ modules = {} }) => Object.entries(modules))) {
     const path = relative(root, id);
     const dependency = path.includes('cfworker') ? 'JSON Schema validator' : 'Lit';
     const name =
