@@ -63,11 +63,15 @@ it('shows why a used link is refused, and keeps the pairing that it already made
   await becomes(stranger, 'refused');
   await stranger.getByRole('status').filter({ hasText: /link/ }).waitFor();
 
-  const answered = first.waitForEvent('websocket').then(() => first.waitForEvent('websocket'));
-  await first.goto(link);
-  await button(first, 'Connect').click();
+  // The tab that accepted the link does not ask again, but another of the same browser does.
+  const second = await first.context().newPage();
+  await second.goto(address);
+  await becomes(second, 'connected');
+  const answered = second.waitForEvent('websocket').then(() => second.waitForEvent('websocket'));
+  await second.goto(link);
+  await button(second, 'Connect').click();
   await answered;
-  await becomes(first, 'connected');
+  await becomes(second, 'connected');
 });
 
 it('never sends a code to a bridge that is not loopback', async () => {
