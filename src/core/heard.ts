@@ -37,6 +37,8 @@ export interface HeardLoad extends HeardHttp {
   readonly end: 'open' | 'arrived' | 'stayed' | 'elsewhere' | 'missed';
   /** Unix milliseconds. */
   readonly startedAt: number;
+  /** The browser sent a form that names no action and no method, as it does before hydration. */
+  readonly unhandled?: boolean;
   /** What the new page holds that is as likely after a refusal as after a save. */
   readonly shows?: 'the same form' | 'a sign-in form';
 }

@@ -245,6 +245,15 @@ function doubtfulPage({ of, read, praise }: Case): Verdict | undefined {
   return load && !praise.length ? unknown('NO_OUTCOME', [load]) : undefined;
 }
 
+/** A form whose script has not loaded yet only reloads its page. A search changes the list too. */
+function onlyReloaded({ of, read, praise, vouched, change }: Case): Verdict | undefined {
+  if (read || praise.length || vouched.length || some(change.own, RECORDS)) return undefined;
+  const load = of('page load').find(({ shows, unhandled }) => shows && unhandled);
+  if (!load) return undefined;
+  const message = `No script handled the form. ${sentence([load])}.`;
+  return { status: 'unknown', code: 'NO_OUTCOME', message, restsOn: [load] };
+}
+
 function waitsBehindUndo({ of, read, expect, vouched }: Case): Verdict | undefined {
   const undo = of('undo').find(({ end }) => end !== 'gone');
   // What was sent during the typing is not the save that the notice holds back.
@@ -377,6 +386,7 @@ const RULES = [
   handlerEnded,
   asksThePerson,
   doubtfulPage,
+  onlyReloaded,
   waitsBehindUndo,
   onlyDrafted,
   vouchedFor,

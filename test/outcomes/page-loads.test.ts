@@ -99,6 +99,28 @@ describe.concurrent('a form that loads a page', () => {
   });
 });
 
+describe.concurrent('a form that the browser sends by GET', () => {
+  const form = (attributes, more = LIST) =>
+    edit(more).replace('method="post" action="/contact"', attributes);
+
+  it.for([
+    ['has no action, as before hydration', '', LIST, 'unknown'],
+    ['has "#" for an action', 'action="#"', LIST, 'unknown'],
+    ['has no action, and narrows the list', '', '<ul data-pling-records="contacts"></ul>', 'done'],
+    ['has no action, and is a read', 'data-pling-effect="read"', LIST, 'done'],
+    ['names its method', 'method="get"', LIST, 'done'],
+    ['names its action', 'action="/"', LIST, 'done'],
+  ])('%s', async ([, attributes, list, status], test) => {
+    const app = await stage(test);
+    await app.open(form(attributes));
+    app.routes.set('/', app.html(form(attributes, list)));
+    const answer = await app.invoke('save', EMAIL);
+    test.expect(app.page.url()).toContain('?email=');
+    test.expect(answer.status).toBe(status);
+    test.expect(/no script/i.test(answer.message)).toBe(status === 'unknown');
+  });
+});
+
 describe.concurrent('other ways to a new page', () => {
   it.for([
     ['/list', 'done'],

@@ -6,6 +6,8 @@ export interface Destination {
   readonly method: string;
   readonly url: URL;
   readonly to: 'this tab' | 'another tab' | 'a download';
+  /** A form that names no action and no method. Its author most likely left it to a script. */
+  readonly unhandled?: boolean;
 }
 
 const THIS_TAB = ['', '_self', '_top', '_parent'];
@@ -35,7 +37,8 @@ function destinationOf(scene: Scene, event: Event, path: EventTarget[]): Destina
   if (url.protocol === 'javascript:' || scrolls) return undefined;
   let to: Destination['to'] = inThisTab && isPage ? 'this tab' : 'another tab';
   if (matches(source, '[download]')) to = 'a download';
-  return { method: method === 'POST' ? method : 'GET', url, to };
+  const unhandled = submits && !method && /^#?$/.test(setting('action'));
+  return { method: method === 'POST' ? method : 'GET', url, to, unhandled };
 }
 
 /**

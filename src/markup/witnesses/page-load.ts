@@ -17,10 +17,11 @@ export function pageLoadWitness(scene: Scene): Witness {
   let asked: NavigateEvent | undefined;
   let routed = false;
 
-  function begin(method: string, url: URL): void {
+  function begin(method: string, url: URL, unhandled?: boolean): void {
     const role = scene.roleOf(method, url) === 'decides' ? 'decides' : 'read';
     const end = url.origin === scene.view.location.origin ? 'open' : 'elsewhere';
-    load = { witness: 'page load', method, path: url.pathname, role, end, startedAt: Date.now() };
+    const path = url.pathname;
+    load = { witness: 'page load', method, path, role, end, startedAt: Date.now(), unhandled };
     scene.wake();
   }
 
@@ -32,7 +33,7 @@ export function pageLoadWitness(scene: Scene): Witness {
     const isPlanned = !asked && look()?.end === 'open' && load!.path === url.pathname;
     if (!isPlanned && !scene.owns()) return miss();
     asked = event;
-    begin(formData ? 'POST' : 'GET', url);
+    begin(formData ? 'POST' : 'GET', url, isPlanned && load!.unhandled);
   }
 
   function miss(): void {
@@ -52,8 +53,8 @@ export function pageLoadWitness(scene: Scene): Witness {
 
   function look(): HeardLoad | undefined {
     // Browsers without the Navigation API tell only this, and the others tell it a task sooner.
-    for (const { method, url, to } of destinations()) {
-      if (to === 'this tab' && !load && !routed) begin(method, url);
+    for (const { method, url, to, unhandled } of destinations()) {
+      if (to === 'this tab' && !load && !routed) begin(method, url, unhandled);
     }
     if (load?.end !== 'open') return load;
     const limit = STAYED_AFTER_MS[load.role === 'decides' ? 'decides' : 'read'];
