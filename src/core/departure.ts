@@ -38,6 +38,7 @@ function afterLeaving(fact: Heard, load: Partial<HeardLoad>): Heard | [] {
       if (fact.role !== 'decides') return [];
       return fact.end === 'open' ? { ...fact, end: 'lost' } : fact;
     case 'app':
+    case 'beacon':
     case 'error':
     case 'handoff':
     case 'native dialog':

@@ -109,6 +109,8 @@ export type Heard =
   | { readonly witness: 'undo'; readonly end: 'open' | 'gone' | 'pressed' }
   | { readonly witness: 'error'; readonly message: string }
   | { readonly witness: 'download' }
+  /** It proves no save, but may have been one. */
+  | { readonly witness: 'beacon' }
   /** `amended`: the person changed an argument. `bypassed`: they may have saved unobserved. */
   | { readonly witness: 'handoff'; readonly is: 'amended' | 'bypassed' }
   /** No save was traced to the step, and `message` names a script whose work cannot be. */

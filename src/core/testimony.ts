@@ -79,6 +79,7 @@ const SAYINGS: { [Fact in Heard as Fact['witness']]: (fact: Fact) => string } = 
   error: () => "the page's code threw an error",
   'earlier script': () => 'a script ran before Pling did, so its save may have gone unheard',
   retry: () => 'the app may yet try again',
+  beacon: () => 'the page sent a beacon, whose answer is not followed',
   download: () => 'a download began',
   tab: ({ end }) =>
     ({

@@ -193,6 +193,7 @@ function leadsOn(facts: Case): Verdict | undefined {
     ...vouched,
     ...praise,
     ...of('undo'),
+    ...of('beacon'),
     ...of('work').filter(({ kind }) => kind !== 'hidden tab'),
     ...(changesRecords ? [change] : []),
   ];

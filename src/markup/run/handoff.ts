@@ -10,7 +10,7 @@ import { personAt } from '../person.js';
 import { readForm, type Form } from '../schema/form.js';
 import { formOf } from '../schema/holder.js';
 import { unheard } from '../witnesses/causes.js';
-import { saveIn } from '../witnesses/requests.js';
+import { saveIn } from '../witnesses/sent.js';
 import { attemptOf, isInput, isUnfilled, type Attempt, type Handed } from './attempts.js';
 import { editOf } from './edits.js';
 import type { Operation } from './operation.js';

@@ -17,6 +17,7 @@ import type { Hand, Undo } from '../drivers/driver.js';
 import { amendField, holds, readField, writeField, type Field } from '../drivers/fields.js';
 import { soon } from '../drivers/gestures.js';
 import { personAt } from '../person.js';
+import { beaconWitness } from '../witnesses/beacons.js';
 import { unheard } from '../witnesses/causes.js';
 import { dialogWitness, type DialogWitness } from '../witnesses/dialogs.js';
 import { earlierScriptWitness } from '../witnesses/earlier-scripts.js';
@@ -46,6 +47,7 @@ const IDLE_MS = 100;
 const WITNESSES = [
   workWitness,
   socketWitness,
+  beaconWitness,
   errorWitness,
   nativeDialogWitness,
   tabAndDownloadWitness,

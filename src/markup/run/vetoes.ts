@@ -1,5 +1,5 @@
 import type { Use } from '../witnesses/globals/wrap.js';
-import { saveIn } from '../witnesses/requests.js';
+import { saveIn } from '../witnesses/sent.js';
 import type { Operation } from './operation.js';
 
 /** Stops each of a step's uses of these wrapped functions for which `test` holds. */

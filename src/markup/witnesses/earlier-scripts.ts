@@ -2,8 +2,8 @@ import type { Witness } from '../../core/heard.js';
 import type { View } from '../dom.js';
 import { unheard } from './causes.js';
 import { wrapAtLoad } from './globals/wrap.js';
-import { saveIn } from './requests.js';
 import type { Scene } from './scene.js';
+import { saveIn } from './sent.js';
 
 /** A script that is not read in this time counts as one whose work cannot be traced. */
 const READ_MS = 3000;

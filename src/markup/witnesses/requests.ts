@@ -1,21 +1,11 @@
 import type { HeardRequest, Witness } from '../../core/heard.js';
-import { own } from '../dom.js';
-import { wrapAtLoad, type Use } from './globals/wrap.js';
 import { RENDER_MS, type HeardUse, type Scene } from './scene.js';
+import { readFetch, readSent, urlOf, type Sent } from './sent.js';
 
 /** Past this many requests in one step, its outcome is unknown. */
 const MAX_REQUESTS = 1000;
 /** How long reads are waited for after a save has ended. One that takes longer is a long poll. */
 const REFETCH_MS = 8000;
-
-interface Sent {
-  readonly method: string;
-  readonly address: string;
-  /** Compared by identity, so one that cannot be read is like no other. */
-  readonly body: unknown;
-  /** A `keepalive` or `no-cors` request, which like a beacon decides nothing. */
-  readonly fireAndForget?: boolean;
-}
 
 interface Ending {
   /** Absent or 0 for one that got no answer. */
@@ -32,11 +22,6 @@ interface Followed {
   readonly fact: { -readonly [Key in keyof HeardRequest]: HeardRequest[Key] };
 }
 
-const comparable = (body: unknown): unknown =>
-  (body as { [Symbol.toStringTag]?: string } | null)?.[Symbol.toStringTag] === 'URLSearchParams'
-    ? (body as URLSearchParams).toString()
-    : (body ?? '');
-
 const isSame = (one: Sent, other: Sent): boolean =>
   one.method === other.method && one.address === other.address && one.body === other.body;
 
@@ -45,45 +30,6 @@ const succeeded = ({ fact }: Followed): boolean => fact.end === 'answered' && fa
 /** A server answers a stale session with a redirect, which ends in a 200 like a save's. */
 const isSignIn = ({ pathname }: { pathname: string }): boolean =>
   /\/(log[-_]?[io]n|sign[-_]?in|sso|authorize)\b/i.test(pathname);
-
-function readFetch([input, options]: unknown[]): Sent {
-  const request =
-    typeof (input as Request | null)?.url === 'string' ? (input as Request) : undefined;
-  const init = (options ?? {}) as RequestInit;
-  const method = String(init.method ?? request?.method ?? 'GET').toUpperCase();
-  return {
-    method,
-    address: request?.url ?? String(input),
-    // A request's own body cannot be read. Only POSTs to one address differ in what they do.
-    body: comparable(init.body ?? (method === 'POST' ? request : '')),
-    fireAndForget:
-      (init.keepalive ?? request?.keepalive) || (init.mode ?? request?.mode) === 'no-cors',
-  };
-}
-
-function readSent(scene: Scene, { name, self, args }: Use): Sent | undefined {
-  if (name === 'fetch') return readFetch(args);
-  const [method, address] = wrapAtLoad(scene.view).opened.get(self as object) ?? [];
-  if (name !== 'XMLHttpRequest.send' || !method) return undefined;
-  return {
-    method: String(method as string).toUpperCase(),
-    address: String(address),
-    body: comparable(args[0]),
-  };
-}
-
-function urlOf(scene: Scene, { address }: Sent): URL | undefined {
-  const base = own(scene.element, 'baseURI');
-  const url = URL.canParse(address, base) ? new URL(address, base) : undefined;
-  return url?.protocol.startsWith('http') ? url : undefined;
-}
-
-/** The save that a use of a wrapped function is about to send, if it is one. */
-export function saveIn(scene: Scene, use: Use): Pick<Sent, 'body'> | undefined {
-  const sent = readSent(scene, use);
-  const url = sent && urlOf(scene, sent);
-  return url && scene.roleOf(sent.method, url) === 'decides' ? sent : undefined;
-}
 
 /** Hears the requests that a step starts, by `fetch` or XHR, and how each ends. */
 export function requestWitness(scene: Scene): Witness {

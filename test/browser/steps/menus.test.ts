@@ -228,6 +228,9 @@ describe('an app that skips its own question', () => {
     'saves after a moment': (page, id) => setTimeout(() => page.remove(id), 200),
     'saves by a beacon, and says so': (page, id) =>
       navigator.sendBeacon(page.url(), id) && ($('[data-pling-feedback]').textContent = 'Deleted'),
+    'saves by a beacon, and shows nothing': (page, id) => navigator.sendBeacon(page.url(), id),
+    'saves with keepalive, and shows nothing': (page, id) =>
+      fetch(page.url(), { method: 'POST', body: id, keepalive: true }),
   };
   for (const [way, skip] of Object.entries(SKIPS)) {
     it(`and ${way} is unknown, never failed`, async () => {
@@ -257,6 +260,15 @@ describe('a chain that breaks', () => {
     expect(answer.flow).to.include({ completed: 2, total: 3 });
     expect([stepsOf(answer), $('.layer')]).to.eql(['menu delete confirm!', null]);
     expect(diagnostics.join()).to.contain('"confirm" did not appear');
+  });
+
+  it('fails beside beacons that are ignored, go to another origin, or were a feed’s', async () => {
+    const page = openDesk();
+    page.surface.setAttribute('ignore-requests', '/metrics');
+    const feed = setInterval(() => navigator.sendBeacon('/heartbeat'), 20);
+    const elsewhere = `http://localhost:${location.port}/collect`;
+    page.on.delete = () => ['/metrics', elsewhere].forEach((to) => navigator.sendBeacon(to));
+    await page.ends(page.act(O2), BROKEN, []).finally(() => clearInterval(feed));
   });
 
   it('closes a native dialog, and the details beneath it', async () => {

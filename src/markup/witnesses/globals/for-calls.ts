@@ -23,6 +23,7 @@ export const AT_FIRST_CALL = {
   clearTimeout: 'plain',
   clearInterval: 'plain',
   'MessagePort.postMessage': 'plain',
+  'Navigator.sendBeacon': 'plain',
   'WebSocket.send': 'plain',
   'Worker.postMessage': 'plain',
   'IDBFactory.open': 'plain',
