@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { createMarkupSource } from '../../../src/markup/source.js';
-import { eventually, mount, row, unmount } from './page.js';
+import { contentsOf, eventually, mount, row, unmount } from './page.js';
 
 const action = (id) => `<button data-pling-action="${id}">${id}</button>`;
 
@@ -161,23 +161,11 @@ describe('live pages', () => {
       () => any().append('!'),
       (from = any(), to = any()) => from.contains(to) || to.prepend(from),
     ];
-    const read = (source) => {
-      source.sync();
-      const lists = [...source.lists()].map((list) => [
-        list.name,
-        list.requires,
-        list.total,
-        list.ids(0, 999).map((id) => list.get(id, () => true)),
-      ]);
-      const actions = [...source.bindings()].map(({ id, rows }) => [id, rows?.total]);
-      const states = [...source.states()].map((state) => [state.key, state.requires, state.read()]);
-      return [...lists, ...actions, ...states].map((item) => JSON.stringify(item)).sort();
-    };
     const kept = createMarkupSource({ root: surface, host: surface });
     for (let round = 0; round < 400; round++) {
       for (let step = 0; step < 4; step++) pick(edits)();
       const fresh = createMarkupSource({ root: surface, host: surface });
-      expect(read(kept)).to.eql(read(fresh), `round ${round}`);
+      expect(contentsOf(kept)).to.eql(contentsOf(fresh), `round ${round}`);
       fresh.dispose();
     }
     kept.dispose();

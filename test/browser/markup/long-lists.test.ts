@@ -3,7 +3,7 @@ import { nextTask } from '../../../src/core/next-task.js';
 import { createMarkupSource } from '../../../src/markup/source.js';
 import { mirrorToWebMcp } from '../../../src/transports/webmcp.js';
 import { watchMatches } from './cost.js';
-import { mount, row, rows, unmount } from './page.js';
+import { contentsOf, mount, row, rows, unmount } from './page.js';
 
 const COUNT = 1500;
 const list = (count = COUNT) => `<ul hidden data-pling-records="todo">${rows(count)}</ul>`;
@@ -131,17 +131,6 @@ describe('while a list is half indexed', () => {
   it('any edits between slices leave what a fresh index would hold', async () => {
     let seed = 11;
     const pick = (items) => items[(seed = (seed * 48271) % 2147483647) % items.length];
-    const read = (source) => {
-      source.sync();
-      const lists = [...source.lists()].map((one) => [
-        one.name,
-        one.requires,
-        one.total,
-        one.ids(0, 9999).map((id) => one.get(id, () => true)),
-      ]);
-      const actions = [...source.bindings()].map(({ id, rows }) => [id, rows?.total]);
-      return [...lists, ...actions].map((item) => JSON.stringify(item)).sort();
-    };
     let ids = 0;
     const group = () => `<ol>${Array.from({ length: 12 }, () => row(`t${ids++}`)).join('')}</ol>`;
     let edited = 0;
@@ -172,7 +161,7 @@ describe('while a list is half indexed', () => {
         await kept.catchUp();
       });
       const fresh = createMarkupSource({ root: surface, host: surface });
-      expect(read(kept)).to.eql(read(fresh), `round ${round}`);
+      expect(contentsOf(kept)).to.eql(contentsOf(fresh), `round ${round}`);
       for (const source of [kept, fresh]) source.dispose();
       unmount();
     }

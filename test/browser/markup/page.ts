@@ -101,3 +101,17 @@ export const rows = (count) => Array.from({ length: count }, (_, at) => row(`t${
 export async function eventually(check) {
   while (!check()) await new Promise((resolve) => setTimeout(resolve, 10));
 }
+
+/** All that a source holds once it has caught up, in a form that can be compared. */
+export function contentsOf(source) {
+  source.sync();
+  const lists = [...source.lists()].map((list) => [
+    list.name,
+    list.requires,
+    list.total,
+    list.ids(0, 9999).map((id) => list.get(id, () => true)),
+  ]);
+  const actions = [...source.bindings()].map(({ id, rows }) => [id, rows?.total]);
+  const states = [...source.states()].map((state) => [state.key, state.requires, state.read()]);
+  return [...lists, ...actions, ...states].map((item) => JSON.stringify(item)).sort();
+}
